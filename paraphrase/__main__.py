@@ -1,0 +1,3 @@
+from paraphrase.cli import main
+
+main()

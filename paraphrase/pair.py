@@ -1,0 +1,52 @@
+"""The two texts being compared, with or without a known answer."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from paraphrase.errors import InputError
+
+MAX_CHARACTERS = 2_000
+
+
+class Pair(NamedTuple):
+    """Two short texts, exactly as they were given."""
+
+    a: str
+    b: str
+
+    def swapped(self) -> "Pair":
+        return Pair(self.b, self.a)
+
+    def fault(self) -> str | None:
+        """Why this pair cannot be scored or stored, if it cannot."""
+        for which, text in zip(("first", "second"), self, strict=True):
+            if not text.strip():
+                return f"the {which} sentence is empty"
+            if len(text) > MAX_CHARACTERS:
+                return f"the {which} sentence has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}"
+            if "\0" in text or text != text.encode(errors="replace").decode():
+                return f"the {which} sentence holds bytes that are not text"
+        return None
+
+    def checked(self) -> "Pair":
+        """This pair, or an InputError that says what is wrong with it."""
+        if fault := self.fault():
+            raise InputError(f"{fault.capitalize()}. Give two texts of 1 to {MAX_CHARACTERS:,} characters each.")
+        return self
+
+    def key(self) -> str:
+        """An identity that ignores which text comes first and runs of white space."""
+        texts = sorted(" ".join(text.split()) for text in self)
+        return hashlib.blake2b("\n".join(texts).encode(), digest_size=16).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledPair:
+    """A pair with its answer: 1 for same meaning, 0 for different, None where the labellers could not decide."""
+
+    pair: Pair
+    label: int | None
+    id: str = ""
+    topic: str = ""
+    grade: float | None = None  # graded similarity in [0, 1], where the corpus has one

@@ -1,0 +1,1 @@
+"""The neural verdict: a LoRA adapter over an NLI cross-encoder."""

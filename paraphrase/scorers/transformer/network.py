@@ -1,0 +1,87 @@
+"""A cross-encoder with its tokeniser: loading, adapters, and texts to logits."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from paraphrase.pair import Pair
+from paraphrase.resources import model_folder
+from paraphrase.scorers.transformer.deberta import Positions, class_logits
+from paraphrase.scorers.transformer.spacing import respace
+
+ADAPTER_FILE = "adapter_model.safetensors"
+RANK = 16
+ALPHA = 32
+ADAPTED_SHARE = 2 / 3  # the top layers: the backward pass stops below them
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+class CrossEncoder:
+    """Reads both texts at once, in the order given."""
+
+    def __init__(self, base: str) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        folder = model_folder(base)
+        self.model: Any = transformers.DebertaV2ForSequenceClassification.from_pretrained(folder, use_safetensors=True)
+        self.model.requires_grad_(False)
+        self.classes: dict[str, int] = self.model.config.label2id
+        self.positions: list[Positions] | None = None
+        self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokeniser.no_truncation()
+        self._tokeniser.no_padding()
+        self._tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
+
+    def encode(self, pairs: Sequence[Pair]) -> list[list[int]]:
+        return [self._tokeniser.encode(respace(a), respace(b)).ids for a, b in pairs]
+
+    def class_logits(self, sequences: Sequence[list[int]]) -> Tensor:
+        tokens = pad_sequence([torch.tensor(ids) for ids in sequences], batch_first=True, padding_value=-1)
+        tokens = tokens.to(self.model.device)
+        return class_logits(self.model, tokens.clamp(min=0), tokens >= 0, self.positions)
+
+    def log_odds(self, class_logits: Tensor) -> Tensor:
+        """Entailment against the other two classes."""
+        others = [self.classes["contradiction"], self.classes["neutral"]]
+        return class_logits[:, self.classes["entailment"]] - class_logits[:, others].logsumexp(dim=1)
+
+
+class AdaptedEncoder(CrossEncoder):
+    """A cross-encoder with a trainable adapter, new or read from a model's folder."""
+
+    def __init__(self, base: str, start: Path | None = None) -> None:
+        import peft
+
+        super().__init__(base)
+        depth = self.model.config.num_hidden_layers
+        config = peft.LoraConfig(
+            r=RANK,
+            lora_alpha=ALPHA,
+            target_modules=["query_proj", "key_proj", "value_proj", "dense"],
+            layers_to_transform=list(range(depth - round(ADAPTED_SHARE * depth), depth)),
+        )
+        self.network: Any = peft.get_peft_model(self.model, config).to(best_device())
+        if start:
+            peft.set_peft_model_state_dict(self.network, load_file(start / ADAPTER_FILE))
+
+    def lengths(self, pairs: Sequence[Pair]) -> list[int]:
+        return [len(ids) for ids in self.encode(pairs)]
+
+    def logits(self, pairs: Sequence[Pair]) -> Tensor:
+        return self.log_odds(self.class_logits(self.encode(pairs)))
+
+    def save(self, folder: Path) -> None:
+        import peft
+
+        weights = peft.get_peft_model_state_dict(self.network, save_embedding_layers=False)
+        save_file({name: tensor.half().cpu() for name, tensor in weights.items()}, folder / ADAPTER_FILE)

@@ -1,0 +1,28 @@
+"""What the operator can set, through PARAPHRASE_* environment variables."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PARAPHRASE_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("paraphrase", appauthor=False))
+    mirror: Path | None = None
+    database_url: str | None = None
+    wiki_contact: str | None = None
+    wiki_api: str = "https://en.wikipedia.org/w/api.php"
+
+    @field_validator("home", "mirror")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+
+def app_root() -> Path:
+    """The folder that holds app.py, pages/ and db/, in a wheel or in a checkout."""
+    package = Path(__file__).parent
+    return package / "_app" if (package / "_app").is_dir() else package.parent

@@ -1,0 +1,118 @@
+"""The one training loop: binary cross-entropy over length-sorted batches, with checkpoints."""
+
+import hashlib
+import random
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from paraphrase.pair import Pair
+from paraphrase.progress import Progress, silent
+from paraphrase.training.checkpoint import Checkpoint
+
+CHECKPOINT_SECONDS = 30
+SORTED_BATCHES = 40  # batches sorted by length together: little padding, and still a new mix each epoch
+WARM_UP_SHARE = 0.06
+
+
+class Example(NamedTuple):
+    pair: Pair
+    target: float  # a label, or another model's probability
+
+
+class Learner(Protocol):
+    @property
+    def network(self) -> nn.Module: ...
+
+    def lengths(self, pairs: Sequence[Pair]) -> list[int]:
+        """How long each pair is to this network, for batching."""
+
+    def logits(self, pairs: Sequence[Pair]) -> Tensor:
+        """The log-odds of "same meaning" for each pair, in the order given."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """AdamW warms up and decays linearly; Adadelta keeps its rate."""
+
+    epochs: int
+    learning_rate: float
+    batch_size: int = 16
+    optimiser: Literal["adamw", "adadelta"] = "adamw"
+    both_orders: bool = False  # swap augmentation; otherwise a pair's order alternates from epoch to epoch
+    seed: int = 0
+
+
+def fit(
+    learner: Learner,
+    examples: Sequence[Example],
+    schedule: Schedule,
+    *,
+    checkpoint_file: Path | None = None,
+    progress: Progress = silent,
+    on_loss: Callable[[int, float], None] | None = None,
+    after_epoch: Callable[[int], None] | None = None,
+) -> None:
+    """Train in place. A checkpoint of the same examples and schedule is resumed, to the same final weights."""
+    lengths = learner.lengths([example.pair for example in examples])
+    epochs = [_batches(examples, lengths, schedule, epoch) for epoch in range(schedule.epochs)]
+    steps = [(epoch, batch, batch is batches[-1]) for epoch, batches in enumerate(epochs) for batch in batches]
+    weights = {name: weight for name, weight in learner.network.named_parameters() if weight.requires_grad}
+    optimiser = {"adamw": torch.optim.AdamW, "adadelta": torch.optim.Adadelta}[schedule.optimiser](weights.values())
+    run = hashlib.sha256(repr((list(examples), schedule)).encode()).hexdigest()
+    checkpoint = Checkpoint(checkpoint_file, run, weights, optimiser) if checkpoint_file else None
+
+    saved_at = time.monotonic()
+    for step in range(checkpoint.load() if checkpoint else 0, len(steps)):
+        epoch, batch, ends_epoch = steps[step]
+        torch.manual_seed(schedule.seed * len(steps) + step)  # so that dropout repeats after a resume
+        optimiser.param_groups[0]["lr"] = _learning_rate(schedule, step, len(steps))
+        learner.network.train()
+        logits = learner.logits([example.pair for example in batch])
+        loss = binary_cross_entropy_with_logits(logits, logits.new_tensor([example.target for example in batch]))
+        optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimiser.step()
+        learner.network.eval()
+
+        if on_loss:
+            on_loss(step, loss.item())
+        if ends_epoch and after_epoch:
+            after_epoch(epoch)
+        if checkpoint and (ends_epoch or time.monotonic() - saved_at > CHECKPOINT_SECONDS):
+            checkpoint.save(step + 1)
+            saved_at = time.monotonic()
+        progress("Training", step + 1, len(steps))
+
+
+def _learning_rate(schedule: Schedule, step: int, steps: int) -> float:
+    if schedule.optimiser == "adadelta":
+        return schedule.learning_rate
+    warm_up = WARM_UP_SHARE * steps
+    return schedule.learning_rate * min(1.0, (step + 1) / warm_up, (steps - step) / (steps - warm_up))
+
+
+def _batches(examples: Sequence[Example], lengths: list[int], schedule: Schedule, epoch: int) -> list[list[Example]]:
+    sized = []
+    for (pair, target), length in zip(examples, lengths, strict=True):
+        orders = [pair, pair.swapped()]
+        if not schedule.both_orders:
+            orders = [orders[(zlib.crc32(pair.key().encode()) + schedule.seed + epoch) % 2]]
+        sized += [(length, Example(order, target)) for order in orders]
+
+    chance = random.Random(f"{schedule.seed}/{epoch}")
+    chance.shuffle(sized)
+    size, batches = schedule.batch_size, []
+    for start in range(0, len(sized), size * SORTED_BATCHES):
+        pool = [example for _, example in sorted(sized[start : start + size * SORTED_BATCHES], key=lambda row: row[0])]
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    chance.shuffle(batches)
+    return batches

@@ -1,0 +1,43 @@
+"""Named, repeatable training runs of the neural model."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from paraphrase.corpora.benchmarks import CORPORA, edits
+from paraphrase.pair import LabelledPair
+from paraphrase.resources import Resources
+from paraphrase.training.loop import Example, Schedule
+
+
+@dataclass(frozen=True)
+class Recipe:
+    summary: str
+    examples: Callable[[Resources], list[Example]]
+    schedule: Schedule
+    after: str | None = None  # the recipe whose weights this one starts from
+
+
+def as_examples(pairs: Iterable[LabelledPair]) -> list[Example]:
+    return [Example(row.pair, float(row.label)) for row in pairs if row.label is not None]
+
+
+def _clean(resources: Resources) -> list[Example]:
+    msrpc, paws = (CORPORA[name].read(resources, "train") for name in ("msrpc", "paws"))
+    return as_examples([*msrpc, *paws[:4_000]])
+
+
+def _general(resources: Resources) -> list[Example]:
+    msrpc, paws, pit = (CORPORA[name].read(resources, "train") for name in ("msrpc", "paws", "pit"))
+    return as_examples([*msrpc, *paws[4_000:], *random.Random(0).sample(pit, 5_000), *edits("train")])
+
+
+RECIPES = {
+    "clean": Recipe("MSRPC and 4,000 PAWS pairs; it has seen no tweet", _clean, Schedule(1, 4e-4)),
+    "general": Recipe(
+        "The shipped model: `clean`, then MSRPC again, 3,000 more PAWS pairs, 5,000 of PIT's and our edits",
+        _general,
+        Schedule(1, 3e-4, seed=1),
+        after="clean",
+    ),
+}

@@ -1,0 +1,1 @@
+"""The Streamlit face of the workspace. Only this package and pages/ draw."""

@@ -1,0 +1,24 @@
+"""What every page starts from: the shared workspace, and messages that keep users' text as text."""
+
+import re
+
+import streamlit as st
+
+from paraphrase.jobs import explain
+from paraphrase.workspace import Workspace
+
+
+@st.cache_resource(show_spinner=False)
+def workspace() -> Workspace:
+    return Workspace()
+
+
+def literal(text: str) -> str:
+    """`text` for a widget or message that renders Markdown, so that it shows as it was typed."""
+    # The word joiner stops Streamlit's own passes, which run after escapes: links, emoji codes, arrows.
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: "\\" + mark[0] + "\u2060" * (mark[0] in ":@.-<>=~"), text)
+
+
+def show_error(error: Exception) -> bool:
+    st.error(literal(explain(error)), icon=":material/error:")
+    return True

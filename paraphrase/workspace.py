@@ -1,0 +1,75 @@
+"""Wires the parts together from settings. Each part is imported and built when it is first used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from paraphrase.jobs import Jobs
+from paraphrase.lazy import once
+from paraphrase.resources import Resources
+from paraphrase.settings import Settings
+
+if TYPE_CHECKING:
+    from paraphrase.comparison import Comparer
+    from paraphrase.evaluation.predictions import Predictions
+    from paraphrase.scorers.registry import Scorers
+    from paraphrase.scorers.versions import Versions
+    from paraphrase.store import Store
+    from paraphrase.text import Analyser
+    from paraphrase.text.embeddings import Embedder
+    from paraphrase.wikipedia import Wikipedia
+
+
+class Workspace:
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.resources = Resources(self.settings.home / "downloads", self.settings.mirror)
+        self.jobs = Jobs()
+
+    @once
+    def store(self) -> Store:
+        from paraphrase.store import Store
+
+        return Store(self.settings)
+
+    @once
+    def analyser(self) -> Analyser:
+        from paraphrase.text import Analyser
+
+        return Analyser(self.resources)
+
+    @once
+    def embedder(self) -> Embedder:
+        from paraphrase.text.embeddings import Embedder
+
+        return Embedder()
+
+    @once
+    def wikipedia(self) -> Wikipedia:
+        from paraphrase.wikipedia import Wikipedia
+
+        return Wikipedia(self.settings, self.store, self.jobs)
+
+    @once
+    def versions(self) -> Versions:
+        from paraphrase.scorers.versions import Versions
+
+        return Versions(self.settings.home / "models", self.store)
+
+    @once
+    def scorers(self) -> Scorers:
+        from paraphrase.scorers.registry import Scorers
+
+        return Scorers(self.versions, self.store, self.analyser, self.embedder, self.wikipedia)
+
+    @once
+    def predictions(self) -> Predictions:
+        from paraphrase.evaluation.predictions import Predictions
+
+        return Predictions(self.store)
+
+    @once
+    def comparer(self) -> Comparer:
+        from paraphrase.comparison import Comparer
+
+        return Comparer(self.scorers, self.analyser, self.embedder, self.wikipedia)

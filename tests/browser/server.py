@@ -1,0 +1,35 @@
+"""The app in a process that a test can kill and start again."""
+
+import subprocess
+import time
+
+import requests
+
+from tests.support import ROOT, command, free_port
+
+PATIENCE_SECONDS = 90
+
+
+class Server:
+    def __init__(self, log, options=()):
+        self.log = log
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = command("serve", "--port", self.port, *options)
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, cwd=ROOT)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                requests.get(f"{self.url}/_stcore/health", timeout=5)
+                return self
+            except requests.RequestException:
+                time.sleep(0.2)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
