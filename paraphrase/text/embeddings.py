@@ -1,0 +1,89 @@
+"""Vectors for words and sentences, from one small sentence encoder."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraphrase.catalogue import EMBEDDER
+from paraphrase.lazy import once
+from paraphrase.progress import Progress, silent
+from paraphrase.resources import model_folder
+
+Vectors = NDArray[np.float32]
+
+DIMENSIONS = 384
+MAX_PIECES = 256  # the length that the encoder's authors cut texts to
+BATCH_PIECES = 1_024
+CACHED_WORDS = 40_000  # 61 MB
+
+
+class Embedder:
+    """Rows have unit length and do not depend on what else is asked for. The encoder loads on first use."""
+
+    name = EMBEDDER.name
+
+    def __init__(self) -> None:
+        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def words(self, words: Sequence[str]) -> Vectors:
+        """Static vectors: each word is encoded alone, from its pieces, so a misspelt one has a vector too."""
+        with self._lock:
+            found = {word: self._recent[word] for word in words if word in self._recent}
+        new = [word for word in dict.fromkeys(words) if word not in found]
+        # Copied, because a cached view would keep its whole batch alive.
+        found |= {word: row.copy() for word, row in zip(new, self.sentences(new), strict=True)}
+        with self._lock:
+            for word, vector in found.items():
+                self._recent[word] = vector
+                self._recent.move_to_end(word)
+            while len(self._recent) > CACHED_WORDS:
+                self._recent.popitem(last=False)
+        return np.array([found[word] for word in words], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def sentences(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        """One row a text. Texts of the same length are encoded together, so nothing is ever padded."""
+        by_length = defaultdict(list)
+        for row, text in enumerate(texts):
+            by_length[len(self._pieces(text))].append(row)
+        vectors, done = np.empty((len(texts), DIMENSIONS), dtype=np.float32), 0
+        for length, rows in sorted(by_length.items()):
+            size = BATCH_PIECES // length
+            for start in range(0, len(rows), size):
+                batch = rows[start : start + size]
+                vectors[batch] = self._encode([self._pieces(texts[row]) for row in batch])
+                done += len(batch)
+                progress("Embedding sentences", done, len(texts))
+        return vectors
+
+    def _pieces(self, text: str) -> list[int]:
+        return list(self._tokeniser.encode(text).ids)
+
+    def _encode(self, pieces: list[list[int]]) -> Vectors:
+        import torch
+
+        with torch.inference_mode():
+            states = self._encoder(input_ids=torch.tensor(pieces)).last_hidden_state
+            return torch.nn.functional.normalize(states.mean(dim=1), dim=1).numpy()
+
+    @once
+    def _tokeniser(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokeniser = Tokenizer.from_file(str(model_folder(self.name) / "tokenizer.json"))
+        tokeniser.no_padding()
+        tokeniser.enable_truncation(MAX_PIECES)
+        tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
+        return tokeniser
+
+    @once
+    def _encoder(self) -> Any:
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        return transformers.BertModel.from_pretrained(model_folder(self.name), use_safetensors=True)
