@@ -1,0 +1,7 @@
+"""How related two names are, from the number of Wikipedia articles that hold them."""
+
+from paraphrase.wikipedia.nwd import Counts
+from paraphrase.wikipedia.relating import Wikipedia
+from paraphrase.wikipedia.source import BY_NAME, CountSource, Relatedness
+
+__all__ = ["BY_NAME", "CountSource", "Counts", "Relatedness", "Wikipedia"]

@@ -1,0 +1,109 @@
+"""One polite request to a MediaWiki, retried while its failure may pass."""
+
+import threading
+import time
+from typing import Any
+
+import requests
+import tenacity
+
+from paraphrase.errors import UnavailableError
+
+ATTEMPTS = 4
+TIMEOUT_SECONDS = 20
+PAUSE_SECONDS = 5.0  # after a failure that names no pause of its own
+LONGEST_PAUSE_SECONDS = 60
+SECONDS_A_REQUEST = 60 / 200  # Wikimedia's allowance for one contact
+MAXLAG = 5
+
+_PASSING_ERRORS = ("maxlag", "ratelimited", "too-busy", "backend-error", "internal_api_error")
+_PASSING_STATUSES = {429, 500, 502, 503, 504}
+_PARTIAL = "cirrussearch-timed-out"
+
+
+class _Passing(Exception):
+    """A failure that is worth another try after `pause` seconds."""
+
+    def __init__(self, cause: str, retry_after: str = "") -> None:
+        super().__init__(cause)
+        self.pause = int(retry_after) if retry_after.isdecimal() else PAUSE_SECONDS
+
+
+class _Turns:
+    """Wikimedia asks for one request at a time and limits their rate, whichever thread sends them."""
+
+    lock = threading.Lock()
+    next_at = 0.0
+
+
+class Api:
+    def __init__(self, url: str, contact: str) -> None:
+        self._url = url
+        self._headers = {"User-Agent": f"paraphrase-workbench/0.1 ({contact}) requests/{requests.__version__}"}
+
+    def articles(self) -> int:
+        return self._number(("statistics", "articles"), meta="siteinfo", siprop="statistics")
+
+    def hits(self, query: str) -> int:
+        options = {"srwhat": "text", "srnamespace": "0", "srinfo": "totalhits", "srlimit": "1", "srprop": ""}
+        return self._number(("searchinfo", "totalhits"), list="search", srsearch=query, **options)
+
+    def _number(self, place: tuple[str, str], **parameters: str) -> int:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, _Passing) and error.pause <= LONGEST_PAUSE_SECONDS
+            ),
+            wait=lambda state: getattr(state.outcome and state.outcome.exception(), "pause", 0),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            reraise=True,
+        )
+        try:
+            with _Turns.lock:  # held through pauses too: a request to slow down is meant for every thread
+                number = retrying(self._query, parameters)[place[0]][place[1]]
+        except _Passing as error:
+            raise _unavailable(str(error), "Try again later") from error
+        except requests.RequestException as error:
+            raise _unavailable(f"it is out of reach ({type(error).__name__})", "Check the network") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise _unavailable("its answer holds no count", "Check that PARAPHRASE_WIKI_API is an api.php") from error
+        if type(number) is not int or number < 0:
+            raise _unavailable("its answer holds no count", "Check that PARAPHRASE_WIKI_API is an api.php")
+        return number
+
+    def _query(self, parameters: dict[str, str]) -> Any:
+        time.sleep(max(0.0, _Turns.next_at - time.monotonic()))
+        _Turns.next_at = time.monotonic() + SECONDS_A_REQUEST
+        common = {"action": "query", "format": "json", "formatversion": "2", "errorformat": "plaintext"}
+        parameters = {**common, "maxlag": str(MAXLAG), **parameters}
+        response = requests.get(self._url, parameters, headers=self._headers, timeout=TIMEOUT_SECONDS)
+        retry_after = response.headers.get("Retry-After", "")
+        if response.status_code in _PASSING_STATUSES:
+            raise _Passing(f"it is busy or limiting requests (HTTP {response.status_code})", retry_after)
+        if not response.ok:
+            raise _unavailable(f"it answered HTTP {response.status_code}", "Check PARAPHRASE_WIKI_API and the contact")
+        return _complete(_decoded(response), retry_after)
+
+
+def _decoded(response: requests.Response) -> Any:
+    try:
+        return response.json()
+    except requests.JSONDecodeError as error:
+        raise ValueError("not JSON") from error
+
+
+def _complete(answer: Any, retry_after: str) -> Any:
+    """The result inside an answer. MediaWiki reports failures and partial counts with HTTP 200."""
+    for error in answer.get("errors", []):
+        if any(code in error["code"] for code in _PASSING_ERRORS):
+            raise _Passing(f"it is busy ({error['code']})", retry_after)
+        raise _unavailable(f"it refused the search ({error['code']})", "Check PARAPHRASE_WIKI_API")
+    timed_out = any(warning["code"] == _PARTIAL for warning in answer.get("warnings", []))
+    if timed_out or answer["query"].get("searchinfo", {}).get("approximate_totalhits"):
+        raise _Passing("its search gave only a partial count")
+    return answer["query"]
+
+
+def _unavailable(cause: str, remedy: str) -> UnavailableError:
+    return UnavailableError(
+        f"Wikipedia gave no count: {cause}. {remedy}, or build a local index with `paraphrase wiki index simple`."
+    )
