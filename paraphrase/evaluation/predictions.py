@@ -1,0 +1,70 @@
+"""Scores that need not be computed twice: the committed ones first, then the database's, by signature and pair."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from paraphrase.evaluation.shipped import Shipped
+from paraphrase.pair import Pair
+from paraphrase.progress import Progress, silent
+from paraphrase.scorers import Scorer, Scores
+
+if TYPE_CHECKING:
+    from paraphrase.store import Store
+
+CHUNK_SECONDS = 1.0
+SMALLEST_CHUNK = 16
+LARGEST_CHUNK = 512
+
+
+class Predictions:
+    def __init__(self, store: Store, shipped: Shipped | None = None) -> None:
+        self._store = store
+        self._shipped = shipped or Shipped()
+
+    def known(self, scorer: Scorer, pairs: Sequence[Pair]) -> Scores:
+        """The scores at hand under the scorer's present signature, NaN where missing. Never runs a model."""
+        return self.by_key(scorer.signature, [pair.key() for pair in pairs])
+
+    def by_key(self, signature: str, keys: Sequence[str]) -> Scores:
+        """As `known`, for a caller that keeps its pairs' keys."""
+        scores = self._shipped.get(signature, keys)
+        missing = np.flatnonzero(np.isnan(scores))
+        if missing.size:
+            cached = self._store.scores.get(signature, [keys[index] for index in missing])
+            scores[missing] = [cached.get(keys[index], np.nan) for index in missing]
+        return scores
+
+    def complete(
+        self, scorer: Scorer, pairs: Sequence[Pair], progress: Progress = silent, *, fresh: bool = False
+    ) -> Scores:
+        """Every pair's score. Missing ones, or all if `fresh`, are computed and cached a chunk at a time."""
+        signature, keys = scorer.signature, [pair.key() for pair in pairs]
+        scores = np.full(len(keys), np.nan) if fresh else self.by_key(signature, keys)
+        missing = {keys[index]: pairs[index] for index in np.flatnonzero(np.isnan(scores))}
+        computed: dict[str, float] = {}
+        for chunk in _chunks(missing):
+            progress(f"Scoring {len(missing):,} pairs with {scorer.name}", len(computed), len(missing))
+            batch = dict(zip(chunk, scorer.score([missing[key] for key in chunk]).tolist(), strict=True))
+            if scorer.signature != signature:  # a source arrived or went: never mix its scores with the others
+                return self.complete(scorer, pairs, progress, fresh=fresh)
+            self._store.scores.put(signature, batch)
+            computed |= batch
+        return np.array([computed.get(key, score) for key, score in zip(keys, scores, strict=True)], dtype=np.float64)
+
+
+def _chunks(pairs: dict[str, Pair]) -> Iterator[list[str]]:
+    """Keys in chunks that take the caller about a second, of like length so that a network pads little."""
+    keys, size = list(pairs), SMALLEST_CHUNK
+    for start in range(0, len(keys), LARGEST_CHUNK):
+        window = sorted(keys[start : start + LARGEST_CHUNK], key=lambda key: len(pairs[key].a) + len(pairs[key].b))
+        while window:
+            began = time.monotonic()
+            yield window[:size]
+            window = window[size:]
+            quick = time.monotonic() - began < CHUNK_SECONDS
+            size = min(2 * size, LARGEST_CHUNK) if quick else max(size // 2, SMALLEST_CHUNK)

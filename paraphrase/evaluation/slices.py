@@ -1,0 +1,52 @@
+"""Where errors gather: the error rate of each kind of pair."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paraphrase.evaluation.metrics import Interval
+from paraphrase.pair import LabelledPair
+
+Z_95 = 1.959964
+
+Slices = Mapping[str, Sequence[int]]  # each slice's name, and the positions of its pairs
+
+
+@dataclass(frozen=True)
+class SliceErrors:
+    name: str
+    pairs: int
+    errors: int
+    error_rate: float
+    interval: Interval
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"interval": list(self.interval)}
+
+
+def error_rates(slices: Slices, wrong: ArrayLike) -> list[SliceErrors]:
+    """The errors of every slice that has a pair. `wrong` says, for each pair, whether its verdict missed its label."""
+    wrong = np.asarray(wrong, dtype=bool)
+    counted = [(name, len(members), int(wrong[members].sum())) for name, members in slices.items() if len(members)]
+    return [SliceErrors(name, size, errors, errors / size, wilson(errors, size)) for name, size, errors in counted]
+
+
+def wilson(count: int, size: int) -> Interval:
+    """The interval of a proportion. Unlike the bootstrap, it stays wide for a small slice with no errors."""
+    centre = count + Z_95**2 / 2
+    margin = Z_95 * sqrt(count * (size - count) / size + Z_95**2 / 4)
+    low, high = (centre - margin) / (size + Z_95**2), (centre + margin) / (size + Z_95**2)
+    return Interval(low if count else 0.0, high if count < size else 1.0)
+
+
+def by_topic(labelled_pairs: Iterable[LabelledPair]) -> Slices:
+    members = defaultdict(list)
+    for position, item in enumerate(labelled_pairs):
+        if item.topic:
+            members[item.topic].append(position)
+    return dict(sorted(members.items()))
