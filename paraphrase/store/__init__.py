@@ -1,0 +1,35 @@
+"""Everything that lasts, and the only code that touches the database. A project is always given by its name."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from paraphrase.lazy import once
+from paraphrase.settings import Settings
+from paraphrase.store.database import Database
+from paraphrase.store.imports import Imports
+from paraphrase.store.labels import Labels
+from paraphrase.store.projects import Projects
+from paraphrase.store.values import Counts, Preferences, Scores
+
+if TYPE_CHECKING:
+    from paraphrase.store.users import Users
+
+
+class Store:
+    """Nothing is opened until the first query."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.database = Database(settings)
+        self.preferences = Preferences(self.database)
+        self.counts = Counts(self.database)
+        self.scores = Scores(self.database)
+        self.projects = Projects(self.database)
+        self.imports = Imports(self.database)
+        self.labels = Labels(self.database)
+
+    @once
+    def users(self) -> Users:
+        from paraphrase.store.users import Users
+
+        return Users(self.database)
