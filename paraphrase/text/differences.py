@@ -1,0 +1,84 @@
+"""What one text has and the other lacks, as character spans. No model is needed."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from paraphrase.lexicon import load_wordnet
+from paraphrase.pair import Pair
+from paraphrase.text.tagging import is_known
+from paraphrase.text.tokens import Token, tokenise
+from paraphrase.text.vocabulary import GLUE, NEGATIONS, NUMBERS, STOP_WORDS
+
+Kind = Literal["word", "number", "name", "negation"]
+
+CACHED_STEMS = 20_000
+
+_SAME_AS = {"%": "percent", "&": "and", "'ll": "will", "'d": "would"}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+class Differences(NamedTuple):
+    """The unmatched parts of each text, in order. Offsets count code points, as Python does."""
+
+    a: tuple[Span, ...]
+    b: tuple[Span, ...]
+
+    @property
+    def kinds(self) -> frozenset[Kind]:
+        return frozenset(span.kind for span in self.a + self.b)
+
+
+def differences(pair: Pair) -> Differences:
+    """Case, endings and the spelling of a number are not differences. Negations differ when their counts do."""
+    a, b = tokenise(pair.a), tokenise(pair.b)
+    return Differences(_unmatched(a, b), _unmatched(b, a))
+
+
+def _unmatched(tokens: Sequence[Token], others: Sequence[Token]) -> tuple[Span, ...]:
+    matched = {_key(token.lower) for token in others}
+    more_negated = _negations(tokens) > _negations(others)
+    # Where every word has a capital, as in a headline, a capital does not mark a name.
+    capitals_tell = any(token.text.islower() for token in tokens)
+    spans = []
+    for n, token in enumerate(tokens):
+        lower = _SAME_AS.get(token.lower, token.lower)
+        if lower in NEGATIONS:
+            if more_negated:
+                spans.append(Span(token.start, token.end, "negation"))
+        elif _key(lower) not in matched and lower not in GLUE and not (token.is_punctuation and lower == token.lower):
+            opens = n == 0 or tokens[n - 1].text in '.!?:"“'
+            spans.append(Span(token.start, token.end, _kind(token, opens=opens, capitals_tell=capitals_tell)))
+    return tuple(spans)
+
+
+def _negations(tokens: Sequence[Token]) -> int:
+    return sum(token.lower in NEGATIONS for token in tokens)
+
+
+def _kind(token: Token, *, opens: bool, capitals_tell: bool) -> Kind:
+    if token.lower in NUMBERS or token.text.lstrip("-−")[:1].isdigit():
+        return "number"
+    capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS
+    if token.text[0] == "@" or (capitalised and not (opens and is_known(token.lower))):
+        return "name"
+    return "word"
+
+
+@lru_cache(CACHED_STEMS)
+def _key(lower: str) -> str:
+    from nltk.stem import PorterStemmer
+
+    if re.fullmatch(r"[-−]?[\d,]+(\.\d+)?", lower):
+        figures = re.sub(r",(?=\d{3})", "", lower).replace("−", "-")
+        return figures.rstrip("0").rstrip(".") if "." in figures else figures
+    word = _SAME_AS.get(lower, lower).lstrip("#")
+    if word[:1].isalpha():
+        word = word.replace(".", "")
+    return NUMBERS.get(word) or str(PorterStemmer().stem(load_wordnet().regular(word)))

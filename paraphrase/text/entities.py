@@ -1,0 +1,99 @@
+"""Find names with a small BERT tagger."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from paraphrase.catalogue import ENTITY_TAGGER
+from paraphrase.lazy import once
+from paraphrase.resources import model_folder
+from paraphrase.text.sentence import Entity
+from paraphrase.text.tokens import Token, tokenise
+from paraphrase.text.vocabulary import GLUE
+
+CACHED_TEXTS = 20_000
+WINDOW, OVERLAP = 512, 64  # in word pieces
+PIECES_A_BATCH = 1_024
+
+
+class EntityTagger:
+    def __init__(self) -> None:
+        self._known: OrderedDict[str, tuple[Entity, ...]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @once
+    def _model(self) -> tuple[Any, Any]:
+        folder = model_folder(ENTITY_TAGGER.name)
+
+        from tokenizers import Tokenizer
+        from transformers import DistilBertForTokenClassification
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()
+        splitter = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        splitter.no_padding()
+        splitter.enable_truncation(WINDOW, stride=OVERLAP)
+        return splitter, DistilBertForTokenClassification.from_pretrained(folder).eval()
+
+    def of(self, text: str) -> tuple[Entity, ...]:
+        return self.of_all([text])[0]
+
+    def of_all(self, texts: Sequence[str]) -> list[tuple[Entity, ...]]:
+        """Each text's entities. Recent texts are remembered, so tag a batch here before reading its sentences."""
+        with self._lock:
+            found = {text: self._known[text] for text in texts if text in self._known}
+        if new := [text for text in dict.fromkeys(texts) if text not in found]:
+            tokens = [tokenise(text) for text in new]
+            for text, its_tokens, labels in zip(new, tokens, self._labels(tokens), strict=True):
+                found[text] = tuple(join_names(text, its_tokens, labels))
+        with self._lock:
+            for text, entities in found.items():
+                self._known[text] = entities
+                self._known.move_to_end(text)
+            while len(self._known) > CACHED_TEXTS:
+                self._known.popitem(last=False)
+        return [found[text] for text in texts]
+
+    def _labels(self, sentences: Sequence[Sequence[Token]]) -> list[list[str]]:
+        """A token's label is that of its first word piece. A long text is read in overlapping windows."""
+        import torch
+
+        splitter, network = self._model
+        # Only windows of one length share a batch: without padding, a text's company cannot change its names.
+        by_length = defaultdict(list)
+        for n, tokens in enumerate(sentences):
+            first = splitter.encode([token.text for token in tokens], is_pretokenized=True)
+            for place, window in enumerate((first, *first.overflowing)):
+                by_length[len(window)].append((n, place, window))
+        pieces: list[list[tuple[int, int, int, str]]] = [[] for _ in sentences]
+        for length, windows in by_length.items():
+            size = PIECES_A_BATCH // length
+            for batch in (windows[start : start + size] for start in range(0, len(windows), size)):
+                with torch.inference_mode():
+                    classes = network(torch.tensor([window.ids for *_, window in batch])).logits.argmax(-1).tolist()
+                for (n, place, window), row in zip(batch, classes, strict=True):
+                    pieces[n] += [
+                        (place, position, token, network.config.id2label[label])
+                        for position, (token, label) in enumerate(zip(window.word_ids, row, strict=True))
+                        if token is not None
+                    ]
+        firsts = [{token: label for *_, token, label in sorted(found, reverse=True)} for found in pieces]
+        return [[first.get(n, "O") for n in range(len(s))] for first, s in zip(firsts, sentences, strict=True)]
+
+
+def join_names(text: str, tokens: Sequence[Token], labels: Sequence[str]) -> Iterator[Entity]:
+    """Gather tokens labelled B-KIND (begins) and I-KIND (continues) into entities; O is outside any."""
+    runs: list[tuple[str, list[Token]]] = []
+    previous = "O"
+    for token, label in zip(tokens, labels, strict=True):
+        if label.startswith("I-") and previous != "O":
+            runs[-1][1].append(token)
+        elif label != "O":
+            runs.append((label[2:], [token]))
+        previous = label
+    for kind, run in runs:
+        solid = [token for token in run if any(map(str.isalnum, token.text)) and token.text not in GLUE]
+        if solid:
+            start, end = solid[0].start, solid[-1].end
+            yield Entity(text[start:end], start, end, kind)

@@ -1,0 +1,50 @@
+"""Split news and tweets alike into tokens that remember where they stood. No model is needed."""
+
+import unicodedata
+from functools import cache
+from typing import Any, NamedTuple
+
+_CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
+
+
+class Token(NamedTuple):
+    """`text` is `sentence[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def lower(self) -> str:
+        """The spelling by which tokens are matched."""
+        return unicodedata.normalize("NFKC", self.text).lower().replace("’", "'")
+
+    @property
+    def is_punctuation(self) -> bool:
+        return all(unicodedata.category(character)[0] in "PC" or character == "`" for character in self.text)
+
+
+@cache
+def _pattern() -> Any:
+    # TweetTokenizer itself rewrites its input and gives no offsets, so its patterns are used directly.
+    import regex
+    from nltk.tokenize.casual import EMOTICONS, URLS
+
+    kinds = (
+        rf"(?=https?://|www\.)(?:{URLS})",
+        rf"(?<!\S)(?:{EMOTICONS})(?!\S)",
+        r"[@\#]\w+",
+        r"(?:\p{L}\.){2,}",  # U.S., p.m.
+        r"(?:(?<!\S)[-−](?=\d))?\d+(?:[.,:/]\d+)*(?:(?:st|nd|rd|th|s)\b)?",
+        _CLITIC,
+        rf"\w+?(?={_CLITIC})",
+        rf"\w+(?:(?!{_CLITIC})['’&]\w+)*",
+        r"\.{2,}",
+        r"(?=\S)\X",  # one character as a reader sees it, so that an emoji stays whole
+    )
+    return regex.compile("|".join(kinds), regex.VERBOSE | regex.IGNORECASE)
+
+
+def tokenise(text: str) -> tuple[Token, ...]:
+    """Links, @names, #tags, emoticons and numbers stay whole; "didn't" is "did" and "n't"."""
+    return tuple(Token(match[0], *match.span()) for match in _pattern().finditer(text))
