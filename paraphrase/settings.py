@@ -1,6 +1,7 @@
 """What the operator can set, through PARAPHRASE_* environment variables."""
 
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from pydantic import Field, field_validator
@@ -15,6 +16,8 @@ class Settings(BaseSettings):
     database_url: str | None = None
     wiki_contact: str | None = None
     wiki_api: str = "https://en.wikipedia.org/w/api.php"
+    precision: Literal["int8", "fp32"] | None = None  # of the neural scorer; by default, what suits the processor
+    public_url: str | None = None  # where people reach a shared app, if through a proxy or by another name
 
     @field_validator("home", "mirror")
     @classmethod

@@ -60,7 +60,7 @@ class Workspace:
     def scorers(self) -> Scorers:
         from paraphrase.scorers.registry import Scorers
 
-        return Scorers(self.versions, self.store, self.analyser, self.embedder, self.wikipedia)
+        return Scorers(self.versions, self.store, self.analyser, self.embedder, self.wikipedia, self.settings.precision)
 
     @once
     def predictions(self) -> Predictions:

@@ -1,52 +1,88 @@
 """DeBERTa-v3's forward pass over transformers' own modules, without the work that a verdict never reads.
 
-It gives transformers' logits, and differs in three ways: only the relative positions that occur are projected
-(and at inference only once), they are not copied for each sequence, and the last layer computes one token.
+It gives transformers' logits. Sequences are laid end to end instead of padded, only the relative positions that
+occur are projected (and at inference only once), and the last layer computes the first token alone.
+
+Attention runs one sequence at a time. That costs little, and it makes each sequence's arithmetic the same in any
+batch, which int8 needs: its rounding would blow a last-bit difference up into a visible one.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import gelu
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 QUERY_BLOCK = 256  # bounds the attention tables of very long texts
 
-Positions = tuple[Tensor, Tensor]  # one layer's position queries and keys: (head, position, feature)
+
+@dataclass(frozen=True)
+class Positions:
+    """Each layer's queries and keys, as (head, position, feature), for the position embeddings from `first` on."""
+
+    first: int
+    layers: list[tuple[Tensor, Tensor]]
 
 
-def project_positions(model: Any, rows: slice = slice(None)) -> list[Positions]:
-    """Each layer's view of the relative position embeddings. It depends on the weights alone."""
-    encoder = model.deberta.encoder
-    embeddings = encoder.get_rel_embedding()[rows]
-    shape = len(embeddings), model.config.num_attention_heads, -1
-    return [
-        (
-            layer.attention.self.query_proj(embeddings).view(shape).transpose(0, 1).contiguous(),
-            layer.attention.self.key_proj(embeddings).view(shape).transpose(0, 1).contiguous(),
-        )
-        for layer in encoder.layer
-    ]
+def project_positions(model: Any, first: int = 0, last: int | None = None) -> Positions:
+    """This depends on the weights alone, so inference does it once."""
+    encoder, heads = model.deberta.encoder, model.config.num_attention_heads
+    embeddings = encoder.get_rel_embedding()[first : None if last is None else last + 1]
+    attentions = [layer.attention.self for layer in encoder.layer]
+    return Positions(
+        first,
+        [(_by_head(a.query_proj(embeddings), heads), _by_head(a.key_proj(embeddings), heads)) for a in attentions],
+    )
 
 
-def class_logits(model: Any, tokens: Tensor, present: Tensor, projected: list[Positions] | None = None) -> Tensor:
-    """The three NLI logits for each padded row of `tokens`; `present` is false on padding."""
-    encoder, embeddings = model.deberta.encoder, model.deberta.embeddings
-    buckets = _buckets(encoder, tokens.shape[1], tokens.device)
-    rows = slice(int(buckets.min()), int(buckets.max()) + 1)
-    buckets = buckets - rows.start
-    positions = [(q[:, rows], k[:, rows]) for q, k in projected] if projected else project_positions(model, rows)
+def class_logits(model: Any, sequences: Sequence[list[int]], positions: Positions | None = None) -> Tensor:
+    """The three NLI logits of each sequence of token ids."""
+    encoder, embeddings, heads = model.deberta.encoder, model.deberta.embeddings, model.config.num_attention_heads
+    lengths = [len(ids) for ids in sequences]
+    tokens = torch.tensor([token for ids in sequences for token in ids], device=model.device)
+    starts = torch.tensor([0, *lengths[:-1]], device=model.device).cumsum(0)
+    buckets = _buckets(encoder, max(lengths), model.device)
+    positions = positions or project_positions(model, int(buckets[0, -1]), int(buckets[-1, 0]))
+    windows = {length: _window(buckets[:length, :length] - positions.first) for length in set(lengths)}
 
-    hidden = embeddings.LayerNorm(embeddings.word_embeddings(tokens).float())
-    padding = torch.where(present, 0.0, -torch.inf)[:, None, :]
-    for layer, layer_positions in zip(encoder.layer, positions, strict=True):
-        wanted = hidden[:, :1] if layer is encoder.layer[-1] else hidden
-        context = _attend(layer.attention.self, wanted, hidden, layer_positions, buckets, padding)
-        hidden = layer.attention.output.LayerNorm(layer.attention.output.dense(context) + wanted)
+    hidden = embeddings.LayerNorm(embeddings.word_embeddings(tokens))
+    for layer, (position_queries, position_keys) in zip(encoder.layer, positions.layers, strict=True):
+        attention, is_last = layer.attention.self, layer is encoder.layer[-1]
+        wanted = hidden[starts] if is_last else hidden
+        queries = attention.query_proj(wanted).split(1 if is_last else lengths)
+        keys, values = attention.key_proj(hidden).split(lengths), attention.value_proj(hidden).split(lengths)
+        contexts = []
+        for length, *states in zip(lengths, queries, keys, values, strict=True):
+            rows, index = windows[length]
+            query, key, value = (_by_head(state, heads) for state in states)
+            contexts += _attend(query, key, value, position_queries[:, rows], position_keys[:, rows], index)
+        hidden = layer.attention.output.LayerNorm(layer.attention.output.dense(torch.cat(contexts)) + wanted)
         hidden = layer.output.LayerNorm(layer.output.dense(gelu(layer.intermediate.dense(hidden))) + hidden)
-    logits: Tensor = model.classifier(gelu(model.pooler.dense(hidden[:, 0])))
-    return logits.float()
+    logits: Tensor = model.classifier(gelu(model.pooler.dense(hidden)))
+    return logits
+
+
+def _attend(
+    query: Tensor, key: Tensor, value: Tensor, position_queries: Tensor, position_keys: Tensor, buckets: Tensor
+) -> list[Tensor]:
+    """One sequence's disentangled attention, as blocks of (token, feature)."""
+    heads, queries, features = query.shape
+    key_to_position = position_queries @ key.mT
+    blocks = []
+    for block, index in zip(query.split(QUERY_BLOCK, dim=1), buckets[:queries].split(QUERY_BLOCK), strict=True):
+        index = index.expand(heads, -1, -1)
+        by_position = (block @ position_keys.mT).gather(2, index) + key_to_position.gather(1, index)
+        scale = (3 * features) ** -0.5
+        weights = torch.baddbmm(by_position, block, key.mT, beta=scale, alpha=scale).softmax(dim=-1)
+        blocks.append((weights @ value).transpose(0, 1).flatten(1))
+    return blocks
+
+
+def _by_head(states: Tensor, heads: int) -> Tensor:
+    return states.unflatten(1, (heads, -1)).transpose(0, 1).contiguous()
 
 
 def _buckets(encoder: Any, length: int, device: torch.device) -> Tensor:
@@ -59,27 +95,7 @@ def _buckets(encoder: Any, length: int, device: torch.device) -> Tensor:
     return buckets
 
 
-def _attend(
-    attention: Any, wanted: Tensor, hidden: Tensor, positions: Positions, buckets: Tensor, padding: Tensor
-) -> Tensor:
-    """Disentangled attention: content to content, content to position and position to content."""
-    heads, batch = attention.num_attention_heads, len(hidden)
-
-    def by_head(states: Tensor) -> Tensor:
-        return states.unflatten(-1, (heads, -1)).permute(2, 0, 1, 3).contiguous()
-
-    def against(states: Tensor, table: Tensor) -> Tensor:
-        return (states.flatten(1, 2) @ (scale * table.mT)).unflatten(1, (batch, -1))
-
-    query = by_head(attention.query_proj(wanted))
-    key, value = by_head(attention.key_proj(hidden)), by_head(attention.value_proj(hidden))
-    scale = (3 * query.shape[-1]) ** -0.5
-    query_to_position, key_to_position = against(query, positions[1]), against(key, positions[0])
-
-    blocks = []
-    for start in range(0, query.shape[2], QUERY_BLOCK):
-        block = slice(start, min(start + QUERY_BLOCK, query.shape[2]))
-        index = buckets[block].expand(heads, batch, -1, -1)
-        bias = query_to_position[:, :, block].gather(-1, index) + key_to_position.gather(-1, index.mT).mT + padding
-        blocks.append(scaled_dot_product_attention(query[:, :, block], key, value, bias.to(query.dtype), scale=scale))
-    return torch.cat(blocks, dim=2).permute(1, 2, 0, 3).flatten(2)
+def _window(buckets: Tensor) -> tuple[slice, Tensor]:
+    """The rows that these buckets use, and the buckets counted from the first of those."""
+    first, last = int(buckets[0, -1]), int(buckets[-1, 0])
+    return slice(first, last + 1), buckets - first

@@ -6,17 +6,18 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
+from paraphrase.errors import UnavailableError
 from paraphrase.pair import Pair
 from paraphrase.resources import model_folder
 from paraphrase.scorers.transformer.deberta import Positions, class_logits
 from paraphrase.scorers.transformer.spacing import respace
+from paraphrase.scorers.versions import ADAPTER_FILE
 
-ADAPTER_FILE = "adapter_model.safetensors"
 RANK = 16
 ALPHA = 32
 ADAPTED_SHARE = 2 / 3  # the top layers: the backward pass stops below them
@@ -33,22 +34,36 @@ class CrossEncoder:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         folder = model_folder(base)
-        self.model: Any = transformers.DebertaV2ForSequenceClassification.from_pretrained(folder, use_safetensors=True)
+        try:
+            self.model: Any = transformers.DebertaV2ForSequenceClassification.from_pretrained(
+                folder, use_safetensors=True, dtype=torch.float32
+            )
+        except (OSError, SafetensorError) as error:
+            raise UnavailableError(
+                f"The model {base} is damaged. Delete {folder}, then run `paraphrase data fetch models`."
+            ) from error
         self.model.requires_grad_(False)
         self.classes: dict[str, int] = self.model.config.label2id
-        self.positions: list[Positions] | None = None
+        self.positions: Positions | None = None
         self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokeniser.no_truncation()
         self._tokeniser.no_padding()
         self._tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
 
+    def merge(self, folder: Path) -> None:
+        """Add an adapter into the weights for good. Scoring then needs neither peft nor the extra products."""
+        adapter = load_file(folder / ADAPTER_FILE)
+        for key, down in adapter.items():
+            if key.endswith(".lora_A.weight"):
+                up = adapter[key.replace("lora_A", "lora_B")]
+                weight = self.model.get_parameter(key.removeprefix("base_model.model.").replace("lora_A.", ""))
+                weight.data = torch.addmm(weight, up.float(), down.float(), alpha=ALPHA / RANK)
+
     def encode(self, pairs: Sequence[Pair]) -> list[list[int]]:
         return [self._tokeniser.encode(respace(a), respace(b)).ids for a, b in pairs]
 
     def class_logits(self, sequences: Sequence[list[int]]) -> Tensor:
-        tokens = pad_sequence([torch.tensor(ids) for ids in sequences], batch_first=True, padding_value=-1)
-        tokens = tokens.to(self.model.device)
-        return class_logits(self.model, tokens.clamp(min=0), tokens >= 0, self.positions)
+        return class_logits(self.model, sequences, self.positions)
 
     def log_odds(self, class_logits: Tensor) -> Tensor:
         """Entailment against the other two classes."""

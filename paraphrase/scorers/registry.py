@@ -1,0 +1,90 @@
+"""Scorers by name, each with the threshold that was saved for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from paraphrase.errors import InputError
+from paraphrase.pair import Pair
+from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers.deep import SHIPPED, DeepScorer
+from paraphrase.scorers.lexical import lexical_scorers
+from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.versions import Versions
+from paraphrase.store import Store
+from paraphrase.text import Analyser
+from paraphrase.text.embeddings import Embedder
+from paraphrase.wikipedia import Wikipedia
+
+
+@dataclass(frozen=True)
+class _WithThreshold:
+    scorer: Scorer
+    threshold: float
+
+    @property
+    def name(self) -> str:
+        return self.scorer.name
+
+    @property
+    def signature(self) -> str:
+        return self.scorer.signature
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        return self.scorer.score(pairs)
+
+
+class Scorers:
+    def __init__(
+        self,
+        versions: Versions,
+        store: Store,
+        analyser: Analyser,
+        embedder: Embedder,
+        wikipedia: Wikipedia,
+        precision: str | None = None,
+    ) -> None:
+        self._versions = versions
+        self._store = store
+        self._analyser = analyser
+        self._embedder = embedder
+        self._precision = precision
+        self._lexical = lexical_scorers(analyser, wikipedia)
+        self._deep: dict[str, DeepScorer] = {}
+
+    def names(self) -> list[str]:
+        """The shipped model is listed under its own name too once there is another to tell it from."""
+        models = self._versions.names()
+        return ["neural", *self._lexical, *SHIPPED, *(models if len(models) > 1 else [])]
+
+    def get(self, name: str) -> Scorer:
+        scorer = self._find(name)
+        saved = self._store.preferences.get(f"threshold/{scorer.name}")
+        return scorer if saved is None else _WithThreshold(scorer, saved)
+
+    def save_threshold(self, name: str, threshold: float | None) -> None:
+        """None returns to the scorer's own. One saved for `neural` stays with the model that was active."""
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"A threshold lies between 0 and 1, and {threshold} does not.")
+        self._store.preferences.set(f"threshold/{self._find(name).name}", threshold)
+
+    def neural(self) -> NeuralScorer:
+        """The active model as of now, so that a promotion needs no restart."""
+        return NeuralScorer(self._versions.active(), self._precision)
+
+    def deep(self, name: str) -> DeepScorer:
+        if name not in self._deep:
+            folder = SHIPPED.get(name) or self._versions.get(name).verified().folder
+            self._deep.setdefault(name, DeepScorer(name, folder, self._analyser, self._embedder))
+        return self._deep[name]
+
+    def _find(self, name: str) -> Scorer:
+        if name == "neural":
+            return self.neural()
+        if name in self._lexical:
+            return self._lexical[name]
+        if name in SHIPPED:
+            return self.deep(name)
+        if name not in self._versions.names():
+            raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
+        version = self._versions.get(name)
+        return self.deep(name) if version.record.kind == "deep" else NeuralScorer(version, self._precision)

@@ -1,0 +1,105 @@
+"""The neural scorer. Importing it and reading its signature load nothing."""
+
+from __future__ import annotations
+
+import platform
+import re
+import shutil
+import threading
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from paraphrase.pair import Pair
+from paraphrase.scorers import Scores
+from paraphrase.scorers.versions import Version
+
+if TYPE_CHECKING:
+    from paraphrase.scorers.transformer.engine import Engine
+
+Relation = Literal["a says more", "b says more", "contradiction"]
+
+SURE = 0.95
+SHARED_WORDS_TO_CONTRADICT = 0.3
+ENGINES_KEPT = 3  # the active model, its base, and one that it is being compared with
+
+_loading = threading.Lock()
+
+
+@cache
+def best_precision() -> str:
+    """int8 on an x86 processor; fp32 on a GPU and on other processors."""
+    if shutil.which("nvidia-smi"):  # asked first, since importing torch takes seconds
+        import torch
+
+        if torch.cuda.is_available():
+            return "fp32"
+    return "int8" if platform.machine().lower() in ("x86_64", "amd64") else "fp32"
+
+
+@lru_cache(ENGINES_KEPT)
+def _engine(base: str, version: Version | None, precision: str) -> Engine:
+    from paraphrase.scorers.transformer.engine import Engine
+
+    return Engine(base, version.verified().folder if version else None, precision)
+
+
+def probabilities(log_odds: Scores, scale: float, offset: float) -> Scores:
+    return np.asarray(0.5 + np.tanh((scale * log_odds + offset) / 2) / 2)  # a sigmoid that cannot overflow
+
+
+class NeuralScorer:
+    def __init__(self, version: Version, precision: str | None = None) -> None:
+        self.version = version
+        self.name = version.name
+        self.threshold = version.record.threshold
+        self._base = str(version.record.base)
+        self._precision = precision or best_precision()
+
+    @property
+    def signature(self) -> str:
+        record = self.version.record
+        base = Path(self._base).name if Path(self._base).is_absolute() else self._base
+        calibration = f"{record.scale:.4f}{record.offset:+.4f}"
+        return f"neural|base:{base}|weights:{record.digest[:12]}|calibration:{calibration}|precision:{self._precision}"
+
+    def load(self) -> None:
+        """Load now what `score` and `relation` would load on their first call."""
+        self._engine(self.version)
+        self._engine(None)
+
+    def log_odds(self, pairs: Sequence[Pair]) -> Scores:
+        """Before calibration."""
+        return self._engine(self.version).log_odds(pairs).double().numpy()
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        return probabilities(self.log_odds(pairs), self.version.record.scale, self.version.record.offset)
+
+    def relation(self, pair: Pair) -> Relation | None:
+        """How the texts relate according to the base model, without the adapter, where it is sure both ways."""
+        engine = self._engine(None)
+        chances, classes = engine.both_orders([pair])[0].softmax(dim=1).max(dim=1)
+        if chances.min() < SURE:
+            return None
+        names = {index: name for name, index in engine.encoder.classes.items()}
+        match [names[int(index)] for index in classes]:
+            case ["entailment", "neutral"]:
+                return "a says more"
+            case ["neutral", "entailment"]:
+                return "b says more"
+            # Its training captions teach it that any two unrelated scenes contradict each other.
+            case ["contradiction", "contradiction"] if _shared_words(pair) >= SHARED_WORDS_TO_CONTRADICT:
+                return "contradiction"
+        return None
+
+    def _engine(self, version: Version | None) -> Engine:
+        with _loading:
+            return _engine(self._base, version, self._precision)
+
+
+def _shared_words(pair: Pair) -> float:
+    a, b = (set(re.findall(r"\w+", text.lower())) for text in pair)
+    return len(a & b) / max(len(a | b), 1)
