@@ -1,0 +1,135 @@
+"""CSV, TSV and their dialects, and plain text with one item a line."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from paraphrase.corpora.formats.records import MAX_LINE_CHARACTERS, MAX_ROWS, Record, Sheet
+from paraphrase.errors import InputError
+
+DELIMITERS = "\t;|,"  # the likelier a mark is in prose, the later it stands
+NO_DELIMITER = "\x1f"
+SAMPLE_LINES = 200
+QUOTE_VOTES = 1_000
+STRAY_QUOTE = "a quotation mark is not closed where its cell ends"
+
+# What a spreadsheet would run, behind any apostrophes: escaping those too makes the escape reversible.
+FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+
+Lines = Callable[[], Iterator[str]]
+
+
+def escape(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def unescape(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
+
+
+def read_lines(lines: Lines) -> Sheet:
+    return Sheet(lambda: (Record(n, [line.rstrip("\r\n")]) for n, line in enumerate(lines(), 1)))
+
+
+def read_delimited(lines: Lines, is_header: Callable[[list[str]], bool]) -> Sheet:
+    sample = [line[:10_000] for line in islice(filter(str.strip, lines()), SAMPLE_LINES)]
+    declared = re.fullmatch(r'"?sep=([^"\r\n ])"?[,;\t]*\s*', sample[0], re.IGNORECASE) if sample else None
+    delimiter = declared[1] if declared else _find_delimiter(sample, is_header)
+    padded = delimiter != "\t" and _is_padded(sample, delimiter)
+    literal = delimiter == "\t" and _quotes_are_literal(lines())
+
+    def records() -> Iterator[Record]:
+        found = _split(lines()) if literal else (record for record, _ in _parse(lines(), delimiter, padded))
+        return islice(found, bool(declared), None)
+
+    return Sheet(records)
+
+
+def _find_delimiter(sample: list[str], is_header: Callable[[list[str]], bool]) -> str:
+    """The mark that gives a known header, or else cuts the most lines into the same number of cells."""
+
+    def fit(delimiter: str) -> tuple[bool, float]:
+        rows = [record.cells for record, _ in _parse(sample, delimiter, False) if not record.fault]
+        if delimiter == "\t" and 2 * sum("\t" in line for line in sample) > len(sample):
+            rows = [line.split("\t") for line in sample]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        if not widths or 2 * widths.total() < len(rows):
+            return any(len(cells) > 1 and is_header(cells) for cells in rows[:20]), 0.0
+        # A mark that a space follows is more likely punctuation.
+        prose = sum(cells[1].startswith(" ") for cells in rows if len(cells) > 1) / len(rows)
+        if prose > 0.5 and len(rows[0]) == 1 and is_header(rows[0]):
+            return False, 0.0
+        regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
+        return any(len(cells) > 1 and is_header(cells) for cells in rows[:20]), regular - prose / 4
+
+    fits = {delimiter: fit(delimiter) for delimiter in DELIMITERS}
+    best = max(fits, key=fits.__getitem__)
+    return best if any(fits[best]) else NO_DELIMITER
+
+
+def _is_padded(sample: list[str], delimiter: str) -> bool:
+    """Whether the file is typed as `a, b, label`, so that a space after the delimiter is no part of a cell."""
+    cut = [line for line in sample if delimiter in line]
+    return (
+        bool(cut)
+        and all(f"{delimiter} " in line for line in cut)
+        and not re.search(rf"{re.escape(delimiter)}\S", cut[0])
+    )
+
+
+def _quotes_are_literal(lines: Iterable[str]) -> bool:
+    """Spreadsheets quote the cells of a TSV file, while corpora such as MSRPC do not. The cells vote."""
+    votes: Counter[bool] = Counter()
+    for record, raw in _parse(lines, "\t", False):
+        if record.fault == STRAY_QUOTE:
+            votes[True] += 1
+        elif len(raw) > 1:
+            votes[False] += 1
+        elif '"' in raw[0]:
+            votes.update(cell in raw[0].rstrip("\r\n").split("\t") for cell in record.cells if '"' in cell)
+        if votes.total() >= QUOTE_VOTES:
+            break
+    return votes[True] > votes[False]
+
+
+def _split(lines: Iterable[str]) -> Iterator[Record]:
+    for n, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            yield Record(n, [], "the row is too long")
+        else:
+            yield Record(n, line.rstrip("\r\n").split("\t"))
+
+
+def _parse(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[tuple[Record, list[str]]]:
+    """Each record with its raw lines. A stray quote costs its own line: the lines that it swallowed are read again."""
+    source, again = iter(lines), deque[str]()
+    raw: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            raw.append(line)
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise csv.Error("line larger than the limit")
+            yield line
+
+    number, reread = 1, 0
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded, strict=True):
+                if delimiter == "\t" and len(raw) > 1 and all(0 < line.count("\t") >= len(cells) - 1 for line in raw):
+                    raise csv.Error("whole rows stand between two stray quotes")
+                yield Record(number, [unescape(cell) for cell in cells]), raw
+                number += len(raw)
+                raw = []
+            return
+        except csv.Error as error:
+            too_long = "limit" in str(error) and len(raw) == 1
+            yield Record(number, [], "the row is too long" if too_long else STRAY_QUOTE), raw[:1]
+            again.extendleft(reversed(raw[1:]))
+            number, reread, raw = number + 1, reread + len(raw) - 1, []
+            if reread > 2 * MAX_ROWS:
+                raise InputError(
+                    f"its quotation marks do not pair up, near line {number}. Save it again from a spreadsheet."
+                ) from None

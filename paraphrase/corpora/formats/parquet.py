@@ -1,0 +1,59 @@
+"""Parquet, read a few rows at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from paraphrase.corpora.formats.records import (
+    MAX_CELLS,
+    MAX_ROWS,
+    MAX_UNPACKED_BYTES,
+    Record,
+    Sheet,
+    cell_text,
+    check_limit,
+    check_unpacked,
+)
+from paraphrase.errors import InputError
+
+
+def read_parquet(data: bytes) -> Sheet:
+    with _damage_explained():
+        file = pq.ParquetFile(pa.BufferReader(data))
+        names, metadata = file.schema_arrow.names, file.metadata
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        chunks = [group.column(n) for group in groups for n in range(group.num_columns)]
+    check_limit(metadata.num_rows, MAX_ROWS, "rows")
+    check_limit(sum(chunk.num_values for chunk in chunks), MAX_CELLS, "cells")
+    size = sum(chunk.total_uncompressed_size for chunk in chunks)
+    check_unpacked(size)
+    # A value is stored once however often it is repeated, so one row may be as large as all of its group.
+    batch_size = max(1, min(1024, MAX_UNPACKED_BYTES * metadata.num_row_groups // max(size, 1) // 2))
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        return iter(pq.ParquetFile(pa.BufferReader(data)).iter_batches(batch_size, use_threads=False))
+
+    with _damage_explained():
+        unpacked = 0
+        for batch in batches():
+            check_unpacked(unpacked := unpacked + batch.nbytes)
+
+    def records() -> Iterator[Record]:
+        with _damage_explained():
+            rows = (row for batch in batches() for row in zip(*(c.to_pylist() for c in batch.columns), strict=True))
+            for line, row in enumerate(rows, 1):
+                yield Record(line, [cell_text(value) for value in row])
+
+    return Sheet(records, names)
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError("the Parquet file is damaged. Write it again.") from error

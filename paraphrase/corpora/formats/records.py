@@ -1,0 +1,83 @@
+"""What every format is read into, and how much of it is accepted."""
+
+import datetime
+import io
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from paraphrase.errors import InputError
+
+MEGABYTE = 2**20
+MAX_BYTES = 200 * MEGABYTE
+MAX_UNPACKED_BYTES = 400 * MEGABYTE
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 500
+MAX_CELLS = 10_000_000  # of a workbook or Parquet file, where an empty cell takes no room until it is read
+MAX_LINE_CHARACTERS = 1_000_000
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Records that can be walked any number of times. `names` is set where the format itself names the columns."""
+
+    records: Callable[[], Iterator[Record]]
+    names: list[str] | None = None
+    title: str = ""
+
+
+class Nested(str):
+    """A list or an object, as JSON: it can be kept beside a pair but is not a sentence."""
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a spreadsheet would show it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return "" if value != value else repr(value).removesuffix(".0")
+        case datetime.datetime():
+            return value.isoformat(" ").removesuffix(" 00:00:00")
+        case bytes():
+            return value.decode(errors="surrogateescape")
+        case list() | dict():
+            return Nested(json.dumps(value, ensure_ascii=False, default=str))
+    return str(value)
+
+
+def text_lines(data: bytes) -> Callable[[], Iterator[str]]:
+    """The lines of a text file with their ends, decoded afresh on each walk so that only the bytes are held."""
+    import charset_normalizer
+
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError(
+            "this is not text in UTF-8, UTF-16 or Windows-1252, a workbook or a Parquet file. Save it as CSV UTF-8."
+        )
+    encoding = match.encoding.replace("utf_8", "utf_8_sig")
+    return lambda: io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+def check_limit(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"it has more than {limit:,} {what}, which is the limit. Split it into smaller files.")
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"it unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB, which is the limit. "
+            "Split it into smaller files."
+        )

@@ -1,0 +1,184 @@
+"""A user's file as named columns of text, whatever its format and whatever stands above its header."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from paraphrase.corpora import names
+from paraphrase.corpora.formats import delimited
+from paraphrase.corpora.formats.objects import read_json
+from paraphrase.corpora.formats.records import MAX_BYTES, MAX_COLUMNS, MEGABYTE, Record, Sheet, check_limit, text_lines
+from paraphrase.corpora.labels import PIT_JUDGEMENT, is_undecided, number, word_label
+from paraphrase.errors import InputError
+
+SAMPLE_ROWS = 500
+TITLE_ROWS = 20
+PIT_COLUMNS = ["topic_id", "topic", "sentence1", "sentence2", "judgement", "tags1", "tags2"]
+OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file. Save it as xlsx or CSV.",
+    b"\x1f\x8b": "this file is compressed. Unpack it first.",
+    b"%PDF-": "this is a PDF file. Give CSV, TSV, JSON Lines, JSON, xlsx or Parquet.",
+}
+
+
+class Upload(NamedTuple):
+    """A file that is already in memory."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: Sheet
+    columns: list[str]
+    header: Record | None
+    sample: list[list[str]]
+    unnamed: frozenset[int]
+
+    def records(self) -> Iterator[Record]:
+        """The rows under the header, each as wide as it. Blank rows and repeats of the header are left out."""
+        width, header = len(self.columns), self.header
+        start, repeat = (header.line, _trimmed(header.cells)) if header else (0, None)
+        for line, cells, fault in _filled(self.sheet):
+            if line <= start or (repeat and repeat[-1] in "".join(cells) and _trimmed(cells) == repeat):
+                continue
+            if len(cells) != width:
+                if any(map(str.strip, cells[width:])):
+                    fault = f"the row has {len(cells)} cells where {width} are expected; a separator may need quotes"
+                cells = (cells + [""] * width)[:width]
+            yield Record(line, cells, fault)
+
+    def values(self, column: int) -> list[str]:
+        """What a column holds in the first rows, blanks aside."""
+        return [cells[column] for cells in self.sample if column < len(cells) and cells[column].strip()]
+
+
+def load(source: Path | Upload) -> bytes:
+    if isinstance(source, Upload):
+        data, size = source.data, len(source.data)
+    else:
+        try:
+            size = source.stat().st_size
+            with source.open("rb") as file:  # a pipe has no size until it is read
+                data = b"" if size > MAX_BYTES else file.read(size or MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"it cannot be opened ({error.strerror}). Check the path {source}.") from error
+    if max(size, len(data)) > MAX_BYTES:
+        raise InputError(f"it is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit. Split it into parts.")
+    return data
+
+
+def read_sheets(name: str, data: bytes, *, prose: bool = False) -> list[Sheet]:
+    """The format is told by the contents. With `prose`, a text file without tabs is one item a line."""
+    if data.startswith(b"PK\x03\x04"):
+        from paraphrase.corpora.formats.workbook import read_workbook
+
+        return read_workbook(data)
+    if data.startswith(b"PAR1"):
+        from paraphrase.corpora.formats.parquet import read_parquet
+
+        return [read_parquet(data)]
+    for signature, message in OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise InputError(message)
+    lines, suffix = text_lines(data), Path(name).suffix.lower()
+    head = [line[:1000] for line in islice(filter(str.strip, lines()), TITLE_ROWS)]
+    if head and (suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")', "".join(head))):
+        return [read_json(lines, len(data))]
+    if prose and suffix not in (".csv", ".tsv") and not all("\t" in line.strip() for line in head):
+        return [delimited.read_lines(lines)]
+    return [delimited.read_delimited(lines, names.is_usual_header)]
+
+
+def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[str] = ()) -> Table:
+    """Name a sheet's columns. `expected` are names that the user has given, which mark the header."""
+    head = list(islice(_filled(sheet), SAMPLE_ROWS))
+    rows = [record for record in head if not record.fault]
+    if not rows:
+        where = f"line {head[0].line}: {head[0].fault}. Mend it" if head else "it is empty. Add a row for each pair"
+        raise InputError(f"{where} and try again.")
+    check_limit(max(len(_trimmed(row.cells)) for row in rows), MAX_COLUMNS, "columns")
+    header, given = None, sheet.names
+    if given is None and not has_header and _is_pit(rows):
+        given = PIT_COLUMNS[: len(rows[0].cells)]
+    elif given is None and has_header is not False:
+        header = _find_header(rows, expected) or (rows[0] if has_header else None)
+    sample = [row.cells for row in rows if not header or (row.line > header.line and row.cells != header.cells)]
+    if header:
+        given = header.cells[:MAX_COLUMNS]
+        if sample and all(len(cells) == len(given) + 1 and cells[0].isdigit() for cells in sample):
+            given = ["", *given]  # R gives its row numbers no heading
+    elif given is None:
+        widths = Counter(len(cells) for cells in sample)
+        given = [""] * min(max(widths, key=lambda width: (widths[width], width)), MAX_COLUMNS)
+    titles = [storable(name).strip() for name in given]
+    columns = names.distinct([title or f"column {n}" for n, title in enumerate(titles, 1)])
+    return Table(sheet, columns, header, sample, frozenset(n for n, title in enumerate(titles) if not title))
+
+
+def storable(text: str) -> str:
+    """A name without the NUL bytes and half characters that no database holds."""
+    return text.encode(errors="replace").decode().replace("\0", "?")
+
+
+def _filled(sheet: Sheet) -> Iterator[Record]:
+    return (record for record in sheet.records() if record.fault or any(map(str.strip, record.cells)))
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    trimmed = [cell.strip().lstrip("\ufeff") for cell in cells]
+    while trimmed and not trimmed[-1]:
+        trimmed.pop()
+    return trimmed
+
+
+def _is_pit(rows: list[Record]) -> bool:
+    """PIT-2015 has no header: topic number, topic, two tweets, the votes or grade, and both tweets tagged."""
+    return all(
+        len(cells) in (5, 7)
+        and cells[0].isdigit()
+        and PIT_JUDGEMENT.fullmatch(cells[4])
+        and ("(" in cells[4] or "/" in cells[-1])
+        for _, cells, _ in rows
+    )
+
+
+def _find_header(rows: list[Record], expected: Sequence[str]) -> Record | None:
+    wanted = {names.plain(name) for name in expected if not name.isdigit()} - {""}
+    width = median(len(_trimmed(row.cells)) for row in rows)
+    for n, row in enumerate(rows[:TITLE_ROWS]):
+        filled = [cell for cell in row.cells if cell.strip()]
+        if wanted and wanted <= {names.plain(cell) for cell in filled}:
+            return row
+        if len(filled) >= min(width, 2) and names.is_usual_header(filled) and (width > 1 or n == 0):
+            return row
+    for n, row in enumerate(rows[:TITLE_ROWS]):
+        if sum(bool(cell.strip()) for cell in row.cells) >= min(width, 2):
+            return row if _reads_as_header(row.cells, [below.cells for below in rows[n + 1 :]]) else None
+    return None
+
+
+def _reads_as_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of unfamiliar names is unlike the rows under it."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if len(filled) > 1 and filled == [str(n) for n in range(len(filled))]:
+        return True  # pandas numbers the columns that have no name
+    if any(number(cell) is not None or len(cell) > 40 or cell.endswith((".", "!")) for cell in filled):
+        return False
+    if len(filled) > 1 and any(map(names.is_usual, filled)):
+        return True
+    longest = 0.0
+    for n, cell in enumerate(cells):
+        values = [row[n] for row in below if n < len(row) and row[n].strip()]
+        if values and not is_undecided(cell) and word_label(cell) is None:
+            if all(number(value) is not None or word_label(value) is not None for value in values):
+                return True
+            longest = max(longest, median(len(value.split()) for value in values))
+    words = max(len(cell.split()) for cell in filled)
+    return words <= min(len(filled), 2) and longest >= words + 2 and not any("?" in cell for cell in filled)

@@ -1,0 +1,133 @@
+"""The one writer of users' files. What it writes, the reader gives back letter for letter."""
+
+import csv
+import io
+import json
+import os
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from paraphrase.corpora.formats.delimited import escape
+from paraphrase.errors import InputError
+
+Value = str | int | float | bool | None
+Columns = dict[str, type]  # each column's name, with str, int, float or bool
+Rows = Iterable[Sequence[Value]]
+
+SHEET_ROWS = 1_048_576
+CELL_CHARACTERS = 32_767
+PARQUET_GROUP_ROWS = 20_000
+
+
+def _csv(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+    def cell(value: Value) -> Value:
+        return escape(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
+
+    text = io.StringIO(newline="")
+    lines = csv.writer(text)
+    # Excel reads UTF-8 only behind a byte order mark, which a pipe's reader would not expect.
+    text.write("\ufeff" * file.seekable())
+    lines.writerow(map(cell, columns))
+    for row in rows:
+        lines.writerow(map(cell, row))
+        file.write(text.getvalue().encode(errors="replace"))
+        text.seek(0)
+        text.truncate()
+    file.write(text.getvalue().encode(errors="replace"))
+
+
+def _jsonl(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+    for row in rows:
+        # Escaped to ASCII, so that no reader takes U+2028 or U+0085 for the end of a line.
+        file.write(json.dumps(dict(zip(columns, row, strict=True)), allow_nan=False).encode() + b"\n")
+
+
+def _xlsx(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("pairs")
+        sheet.freeze_panes(1, 0)
+        for x, name in enumerate(columns):
+            sheet.set_column(x, x, 60 if name in ("a", "b") else 14)
+        for y, row in enumerate(chain([list(columns)], rows)):
+            for x, value in enumerate(row):
+                if y >= SHEET_ROWS or (isinstance(value, str) and len(value) > CELL_CHARACTERS):
+                    raise InputError(f"Row {y + 1:,} does not fit in a workbook. Choose CSV, JSON Lines or Parquet.")
+                if not isinstance(value, str):
+                    sheet.write(y, x, value)
+                elif value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own markup
+                    sheet.write_rich_string(y, x, value[:1], value[1:2], value[2:])
+                elif value:
+                    sheet.write_string(y, x, value)
+
+
+def _parquet(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+    schema, remaining = pa.schema({name: types[kind] for name, kind in columns.items()}), iter(rows)
+    with pq.ParquetWriter(file, schema) as parquet:
+        while group := list(islice(remaining, PARQUET_GROUP_ROWS)):
+            parquet.write_table(pa.table(list(zip(*group, strict=True)), schema=schema))
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    media_type: str
+    write: Callable[[IO[bytes], Columns, Rows], None]
+    is_text: bool = False
+
+    def to_bytes(self, columns: Columns, rows: Rows) -> bytes:
+        self.write(buffer := io.BytesIO(), columns, rows)
+        return buffer.getvalue()
+
+    def to_file(self, path: Path, columns: Columns, rows: Rows) -> None:
+        with replacing(path) as file:
+            self.write(file, columns, rows)
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("csv", "CSV", "text/csv", _csv, is_text=True),
+        Format("jsonl", "JSON Lines", "application/jsonl", _jsonl, is_text=True),
+        Format("xlsx", "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
+        Format("parquet", "Parquet", "application/vnd.apache.parquet", _parquet),
+    )
+}
+
+
+def format_of(path: Path | None, default: str = "csv") -> Format:
+    """The format that a file's name asks for."""
+    suffix = path.suffix.lower().lstrip(".") if path else ""
+    return FORMATS.get("jsonl" if suffix in ("json", "ndjson") else suffix, FORMATS[default])
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written. Give a file's name in a folder that exists.")
+    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
