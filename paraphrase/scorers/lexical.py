@@ -1,0 +1,147 @@
+"""Paper 1 (Mohamed and Oussalah): WordNet, CatVar and Wikipedia, with its TF-IDF baseline."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from paraphrase.catalogue import ENTITY_TAGGER
+from paraphrase.lazy import once
+from paraphrase.lexicon import NOUN, VERB, Entry, Matrix, WuPalmer, best_match_mean
+from paraphrase.pair import Pair
+from paraphrase.scorers import Scorer, Scores
+from paraphrase.text import Analyser, Sentence, Word
+from paraphrase.wikipedia import BY_NAME, Relatedness, Wikipedia
+from paraphrase.wikipedia.names import names_match
+
+NAMES = ("tfidf", "wordnet", "catvar", "entities", "hybrid")
+THRESHOLD = 0.7
+VERSION = 1  # Raise it with any change to tokens, tags, stop words or formulas: it retires cached scores.
+MAX_LOOK_UPS = 400  # A pair whose names make more combinations than this is matched by name.
+CHUNK_PAIRS = 512
+
+Item = TypeVar("Item")
+Relate = Callable[[str, str], Relatedness]
+
+
+@dataclass(frozen=True, eq=False)
+class Matching(Generic[Item]):
+    """The words or the names of two sentences, and the similarity of each with each."""
+
+    a: Sequence[Item]
+    b: Sequence[Item]
+    matrix: Matrix
+
+    @property
+    def score(self) -> float:
+        """Equations 1, 4 and 5."""
+        return best_match_mean(self.matrix)
+
+    @property
+    def count(self) -> int:
+        """How many items are weighed: none if one sentence has nothing for the other's to match."""
+        return len(self.a) + len(self.b) if self.matrix.size else 0
+
+
+def match_words(wu_palmer: WuPalmer, a: Sequence[Word], b: Sequence[Word]) -> Matching[Word]:
+    """Nouns with nouns and verbs with verbs."""
+    a, b = ([word for word in words if word.pos in (NOUN, VERB)] for words in (a, b))
+    return Matching(a, b, wu_palmer.similarities([word.entry for word in a], [word.entry for word in b]))
+
+
+class Evidence:
+    """The paper's measures of one pair, each worked out when first asked for."""
+
+    def __init__(self, a: Sentence, b: Sentence, wu_palmer: WuPalmer, relate: Relate) -> None:
+        self.a, self.b = a, b
+        self._wu_palmer = wu_palmer
+        self._relate = relate
+
+    @once
+    def words(self) -> Matching[Word]:
+        return match_words(self._wu_palmer, self.a.common_words, self.b.common_words)
+
+    @once
+    def nouns(self) -> Matching[Word]:
+        """Every word with every word, by way of their nouns."""
+        a, b = self.a.common_words, self.b.common_words
+        matrix = self._wu_palmer.similarities(
+            [Entry(self.a.noun(word), NOUN) for word in a], [Entry(self.b.noun(word), NOUN) for word in b]
+        )
+        # A lemma matches itself even where one use of it was converted and the other was a noun already.
+        matrix[np.equal.outer(_lemmas(a), _lemmas(b))] = 1
+        return Matching(a, b, matrix)
+
+    @once
+    def relations(self) -> list[Relatedness]:
+        """Each name in the first sentence with each in the second, row by row."""
+        a, b = _names(self.a), _names(self.b)
+        relate = self._relate if len(a) * len(b) <= MAX_LOOK_UPS else _by_name
+        return [relate(x, y) for x in a for y in b]
+
+    @once
+    def names(self) -> Matching[str]:
+        a, b = _names(self.a), _names(self.b)
+        return Matching(a, b, np.array([relation.similarity for relation in self.relations]).reshape(len(a), len(b)))
+
+    def score(self, scorer: str) -> float:
+        match scorer:
+            case "tfidf" if self.a.terms or self.b.terms:
+                return self.a.cosine(self.b)
+            case "wordnet" if self.words.count:
+                return self.words.score
+            case "catvar" if self.nouns.count:
+                return self.nouns.score
+            case "entities" if self.names.count:
+                return self.names.score
+            case "hybrid" if total := self.nouns.count + self.names.count:  # equations 6 and 7
+                return (self.nouns.count * self.nouns.score + self.names.count * self.names.score) / total
+        # With nothing to compare, all that can be said is whether the texts are the same.
+        return float([token.lower for token in self.a.tokens] == [token.lower for token in self.b.tokens])
+
+
+def _lemmas(words: Sequence[Word]) -> np.ndarray:
+    return np.array([word.lemma for word in words], dtype=object)
+
+
+def _names(sentence: Sentence) -> list[str]:
+    return list(dict.fromkeys(" ".join(entity.text.split()) for entity in sentence.entities))
+
+
+def _by_name(a: str, b: str) -> Relatedness:
+    return Relatedness(a, b, float(names_match(a, b)), "no source", BY_NAME)
+
+
+@dataclass(frozen=True)
+class LexicalScorer:
+    name: str
+    analyser: Analyser
+    wikipedia: Wikipedia
+    threshold: float = THRESHOLD
+
+    @property
+    def signature(self) -> str:
+        parts = [self.name, f"version:{VERSION}", "wordnet:3.0"]
+        if self.name != "tfidf":
+            parts.append(f"tagger:{ENTITY_TAGGER.name}")
+        if self.name in ("catvar", "hybrid"):
+            parts.append(f"nouns:{self.analyser.nouns.source}")
+        if self.name in ("entities", "hybrid"):
+            parts.append(f"counts:{self.wikipedia.source_name}")
+        return "|".join(parts)
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        analyse, scores = self.analyser.analyse, []
+        for start in range(0, len(pairs), CHUNK_PAIRS):
+            chunk = pairs[start : start + CHUNK_PAIRS]
+            if self.name != "tfidf":
+                self.analyser.entity_tagger.of_all([text for pair in chunk for text in pair])
+            for a, b in chunk:
+                evidence = Evidence(analyse(a), analyse(b), self.analyser.wu_palmer, self.wikipedia.relate)
+                scores.append(evidence.score(self.name))
+        return np.array(scores, dtype=np.float64)
+
+
+def lexical_scorers(analyser: Analyser, wikipedia: Wikipedia) -> dict[str, Scorer]:
+    return {name: LexicalScorer(name, analyser, wikipedia) for name in NAMES}
