@@ -1,0 +1,24 @@
+"""Which parts of the paper's architecture a network has, and how large they are."""
+
+from dataclasses import dataclass
+
+WIDTH = 64  # tokens of each text that the similarity matrix covers
+
+
+@dataclass(frozen=True)
+class Design:
+    sentences: bool  # section 4.1: CNN, LSTM, difference
+    matrix: bool  # section 4.2: word similarities, convolved both ways
+    features: tuple[int, ...] = ()  # section 4.3, by the paper's numbers
+    word_size: int = 64
+    filters: int = 32
+    state_size: int = 32
+    hidden_size: int = 32
+
+
+DESIGNS = {
+    "sentmod": Design(sentences=True, matrix=False),
+    "pairwise": Design(sentences=False, matrix=True),
+    "deep": Design(sentences=True, matrix=True),
+    "augdeep": Design(sentences=True, matrix=True, features=(1, 2, 3, 4, 5, 6, 7)),
+}

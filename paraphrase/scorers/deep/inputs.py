@@ -1,0 +1,103 @@
+"""From a pair of texts to the arrays that the network reads."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from paraphrase.pair import Pair
+from paraphrase.scorers.deep.design import WIDTH
+from paraphrase.scorers.deep.features import Side, features
+from paraphrase.scorers.deep.space import Space
+from paraphrase.scorers.deep.vectors import WordVectors
+from paraphrase.text import Analyser, Sentence
+from paraphrase.text.embeddings import Vectors
+from paraphrase.text.tokens import Token
+from paraphrase.text.vocabulary import NUMBERS
+
+
+class SimilarityMatrix(NamedTuple):
+    """Cosines from -1 to 1, with a row for each token of `a` and a column for each of `b`."""
+
+    a: list[str]
+    b: list[str]
+    similarities: Vectors
+    truncated: bool  # a text has more than `width` tokens, and the rest are not in the matrix
+    width: int = WIDTH
+
+
+class Inputs(NamedTuple):
+    a: Vectors  # a row for each token
+    b: Vectors
+    matrix: Vectors
+    features: Vectors
+
+    @property
+    def length(self) -> int:
+        return max(len(self.a), len(self.b))
+
+    def swapped(self) -> "Inputs":
+        return Inputs(self.b, self.a, self.matrix.T, self.features)
+
+
+@dataclass(frozen=True)
+class Reader:
+    analyser: Analyser
+    vectors: WordVectors
+    space: Space
+    features: tuple[int, ...]
+
+    def read(self, pairs: Sequence[Pair]) -> list[Inputs]:
+        sentences = [self.analyser.analyse(text) for pair in pairs for text in pair]
+        vectors = self._vectors(sentences)
+        return [
+            self._inputs(_side(a, vectors), _side(b, vectors))
+            for a, b in zip(sentences[::2], sentences[1::2], strict=True)
+        ]
+
+    def matrix(self, pair: Pair) -> SimilarityMatrix:
+        sentences = [self.analyser.analyse(text) for text in pair]
+        vectors = self._vectors(sentences)
+        a, b = (_side(sentence, vectors) for sentence in sentences)
+        truncated = max(len(a.tokens), len(b.tokens)) > WIDTH
+        return SimilarityMatrix(a.tokens[:WIDTH], b.tokens[:WIDTH], _similarities(a, b), truncated)
+
+    def _vectors(self, sentences: Sequence[Sentence]) -> dict[str, Vectors]:
+        words = vocabulary(sentence.tokens for sentence in sentences)
+        return dict(zip(words, self.space.centred(self.vectors.words(words)), strict=True))
+
+    def _inputs(self, a: Side, b: Side) -> Inputs:
+        values = np.array(features(self.features, a, b, self.analyser), dtype=np.float32)
+        return Inputs(self.space.reduced(a.vectors), self.space.reduced(b.vectors), _similarities(a, b), values)
+
+
+def vocabulary(texts: Iterable[Sequence[Token]]) -> list[str]:
+    """The words that need a vector."""
+    return sorted({token.lower for tokens in texts for token in _read(tokens)})
+
+
+def _read(tokens: Sequence[Token]) -> list[Token]:
+    """Punctuation is left out, as it is from PIT's tweets, unless it is all there is."""
+    return [token for token in tokens if not token.is_punctuation] or list(tokens) or [Token("", 0, 0)]
+
+
+def _side(sentence: Sentence, vectors: dict[str, Vectors]) -> Side:
+    tokens, lemma_at = _read(sentence.tokens), {word.start: word.lemma for word in sentence.words}
+    words = [token.lower for token in tokens]
+    lemmas = [lemma_at.get(token.start) or NUMBERS.get(word, word) for token, word in zip(tokens, words, strict=True)]
+    return Side(sentence, [token.text for token in tokens], lemmas, np.array([vectors[word] for word in words]))
+
+
+def _similarities(a: Side, b: Side) -> Vectors:
+    """A word matches its own lemma fully, with or without a vector. A number matches nothing else: 12 is not 13."""
+    ours, theirs = a.lemmas[:WIDTH], b.lemmas[:WIDTH]
+    matrix: Vectors = (a.vectors[:WIDTH] @ b.vectors[:WIDTH].T).clip(-1, 1)
+    matrix[[_is_number(lemma) for lemma in ours], :] = 0
+    matrix[:, [_is_number(lemma) for lemma in theirs]] = 0
+    matrix[np.equal.outer(np.array(ours), np.array(theirs))] = 1
+    return matrix
+
+
+def _is_number(lemma: str) -> bool:
+    return lemma.lstrip("-−")[:1].isdigit()

@@ -1,0 +1,108 @@
+"""Word vectors from a GloVe or word2vec file, read in one pass and in memory that does not grow with the file."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+import numpy as np
+
+from paraphrase.errors import InputError
+from paraphrase.progress import Progress, silent
+from paraphrase.text.embeddings import Vectors
+
+COMMON_WORDS = 100_000
+LONGEST_LINE = 100_000
+LONGEST_WORD = 1_000
+
+
+class WordVectors(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def words(self, words: Sequence[str]) -> Vectors:
+        """A row for each lower-case word: all zeros if it is unknown."""
+
+
+@dataclass(frozen=True)
+class VectorTable:
+    """The part of a file that a model keeps, so that it scores without the file."""
+
+    name: str
+    rows: dict[str, int]
+    vectors: Vectors
+
+    def words(self, words: Sequence[str]) -> Vectors:
+        rows = np.array([self.rows.get(word, -1) for word in words], dtype=np.intp)
+        return np.where(rows[:, None] >= 0, self.vectors[rows], np.float32(0))
+
+
+def read_vectors(path: Path, wanted: Collection[str] = (), progress: Progress = silent) -> VectorTable:
+    """Keep the `wanted` words and the file's first ones, which are its commonest. Case is folded: the first form wins."""
+    kept: dict[str, Vectors] = {}
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            for number, (spelling, values) in enumerate(_entries(file, binary=path.suffix.lower() == ".bin")):
+                word = spelling.decode(errors="replace").lower()
+                if word not in kept and (number < COMMON_WORDS or word in wanted):
+                    kept[word] = _vector(values, number)
+                if number % 10_000 == 0:
+                    progress(f"Reading {path.name}", file.tell(), size)
+        if not kept:
+            raise ValueError("it holds no vectors")
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read ({error.strerror}). Give the path of a file of word vectors."
+        ) from error
+    except ValueError as error:
+        raise InputError(
+            f"{path.name}: {error}. Give an unpacked GloVe or word2vec file; a binary one's name must end in .bin."
+        ) from error
+    return VectorTable(path.name, {word: row for row, word in enumerate(kept)}, np.stack(list(kept.values())))
+
+
+def _vector(values: Vectors | list[bytes], number: int) -> Vectors:
+    try:
+        return np.asarray_chkfinite(values, dtype=np.float32)
+    except ValueError:
+        raise ValueError(f"vector {number + 1:,} holds something that is not a number") from None
+
+
+def _entries(file: BinaryIO, *, binary: bool) -> Iterator[tuple[bytes, Vectors | list[bytes]]]:
+    """word2vec opens with a count of words and of dimensions; GloVe goes straight to its first vector."""
+    first = file.readline(LONGEST_LINE)
+    header = re.fullmatch(rb"(\d+) ([1-9]\d{0,3})\s*", first)
+    if not header:
+        if binary:
+            raise ValueError("it does not open with a count of words and of dimensions")
+        file.seek(0)
+        yield from _text_entries(file, max(1, len(first.split()) - 1))
+        return
+    promised, dimensions = int(header[1]), int(header[2])
+    found = 0
+    for entry in _binary_entries(file, dimensions) if binary else _text_entries(file, dimensions):
+        found += 1
+        yield entry
+    if found != promised:
+        raise ValueError(f"it promises {promised:,} vectors and holds {found:,}")
+
+
+def _text_entries(file: BinaryIO, dimensions: int) -> Iterator[tuple[bytes, list[bytes]]]:
+    lines = (line.rstrip() for line in iter(lambda: file.readline(LONGEST_LINE), b""))
+    for number, line in enumerate(filter(None, lines), 1):
+        word, *values = line.rsplit(b" ", dimensions)  # from the right: some of GloVe's words hold spaces
+        if len(values) < dimensions:
+            raise ValueError(f"vector {number:,} has {len(values):,} numbers and should have {dimensions:,}")
+        yield word, values
+
+
+def _binary_entries(file: BinaryIO, dimensions: int) -> Iterator[tuple[bytes, Vectors]]:
+    size, pending = 4 * dimensions, b""
+    while pending := (pending + file.read(LONGEST_WORD + size - len(pending))).lstrip(b"\n"):
+        word, _, rest = pending.partition(b" ")
+        if len(rest) < size:
+            raise ValueError("a vector is cut short")
+        yield word, np.frombuffer(rest[:size], dtype="<f4")
+        pending = rest[size:]
