@@ -33,6 +33,27 @@ class HubModel:
     size: int
 
 
+@dataclass(frozen=True)
+class Dump:
+    """A Wikipedia as plain text in Parquet parts (CC BY-SA), pinned to one revision of the hub's copy."""
+
+    folder: str
+    parts: int
+    size: int
+    sha256: str | None = None  # of its only part
+
+    def paths(self) -> list[str]:
+        return [f"{self.folder}/train-{part:05}-of-{self.parts:05}.parquet" for part in range(self.parts)]
+
+
+DUMPS_URL = "https://huggingface.co/datasets/wikimedia/wikipedia/resolve/b04c8d1ceb2f5cd4588862100d08de323dccfbaa"
+DUMPS = {
+    "simple": Dump(
+        "20231101.simple", 1, 157_000_000, "31bded16768a47c286becd292079122f5d7d4397a17b87d4250a00ccd581e6f0"
+    ),
+    "en": Dump("20231101.en", 41, 11_600_000_000),
+}
+
 NLI_BASE = HubModel(
     "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7", "Apache 2.0", 746_000_000
 )

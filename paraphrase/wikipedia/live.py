@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from paraphrase.errors import InputError
 from paraphrase.wikipedia.nwd import Counts
 
+if TYPE_CHECKING:
+    from paraphrase.store import values
+
 MAX_NAME_CHARACTERS = 147  # Two quoted names must fit the API's 300.
 
 _ALL_ARTICLES = "*"  # No name's query can be this.
-
-
-class CountCache(Protocol):
-    def get(self, source: str, query: str) -> int | None: ...
-
-    def put(self, source: str, query: str, count: int) -> None: ...
 
 
 def checked_contact(contact: str) -> str:
@@ -31,7 +28,7 @@ def checked_contact(contact: str) -> str:
 
 
 class LiveWiki:
-    def __init__(self, api: str, contact: str, cache: CountCache) -> None:
+    def __init__(self, api: str, contact: str, cache: values.Counts) -> None:
         address = urlsplit(api)
         self.name = f"live:{address.netloc.rpartition('@')[2]}{re.sub(r'(/w)?/api.php$', '', address.path)}"
         self._api = api

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import time
 from collections import deque
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from paraphrase.catalogue import DUMPS
 from paraphrase.jobs import Jobs
-from paraphrase.progress import Progress
+from paraphrase.progress import Progress, silent
 from paraphrase.settings import Settings
-from paraphrase.wikipedia.index import LocalIndex
+from paraphrase.wikipedia.index import LocalIndex, build_index
 from paraphrase.wikipedia.live import LiveWiki, checked_contact
 from paraphrase.wikipedia.names import names_match, same_name
 from paraphrase.wikipedia.source import BY_NAME, CountSource, Relatedness
@@ -45,6 +48,19 @@ class Wikipedia:
         """Turn live look-ups on, or with None off."""
         self._store.preferences.set(_CONTACT, None if contact is None else checked_contact(contact))
         self.retry()
+
+    def build_index(self, dump: str, progress: Progress = silent) -> LocalIndex:
+        """Index a dump, given by its name in the catalogue or by its path. It is the source from then on."""
+        from paraphrase.wikipedia import dumps
+
+        if dump in DUMPS:
+            articles = dumps.fetch(
+                DUMPS[dump], self.index_path.with_name("part.parquet"), self._settings.mirror, progress
+            )
+        else:
+            articles = dumps.read(Path(dump), progress)
+        with closing(articles):
+            return build_index(self.index_path, articles, Path(dump).absolute().name)
 
     @property
     def source(self) -> CountSource | None:
