@@ -24,6 +24,11 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
+    @field_validator("public_url")
+    @classmethod
+    def _without_last_slash(cls, url: str | None) -> str | None:
+        return url and url.lower().rstrip("/")
+
 
 def app_root() -> Path:
     """The folder that holds app.py, pages/ and db/, in a wheel or in a checkout."""

@@ -1,0 +1,64 @@
+"""Who may sign in. A key is shown once, and only its hash is kept."""
+
+import hashlib
+import secrets
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from paraphrase.errors import InputError
+from paraphrase.store.database import Database
+from paraphrase.store.records import check_name
+from paraphrase.store.schema import now, users
+
+Role = Literal["owner", "annotator"]
+
+_ACTIVE = sa.select(users.c.name, users.c.role).where(users.c.revoked_at.is_(None))
+
+
+class User(NamedTuple):
+    name: str
+    role: Role
+
+
+class Users:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, name: str, role: Role | None = None) -> tuple[User, str]:
+        """The user and their new key. Unless `role` says otherwise, only the first user of all is an owner."""
+        check_name(name, "user's name")
+        key = secrets.token_urlsafe(32)
+        with self._database.write() as connection:
+            if connection.execute(_ACTIVE.where(users.c.name == name)).first():
+                raise InputError(
+                    f"{name!r} already has a link. For a new one, run `paraphrase users remove`, then add them again."
+                )
+            others = connection.execute(sa.select(users.c.id).where(users.c.name != name)).first()
+            user = User(name, role or ("annotator" if others else "owner"))
+            connection.execute(users.delete().filter_by(name=name))
+            connection.execute(users.insert().values(**user._asdict(), key_hash=_hashed(key)))
+        return user, key
+
+    def remove(self, name: str) -> User:
+        check_name(name, "user's name")
+        with self._database.write() as connection:
+            found = connection.execute(_ACTIVE.where(users.c.name == name)).first()
+            if found is None:
+                raise InputError(f"There is no user named {name!r}. `paraphrase users list` shows who there is.")
+            connection.execute(users.update().filter_by(name=name).values(revoked_at=now()))
+        return User(*found)
+
+    def active(self) -> list[User]:
+        with self._database.read() as connection:
+            return [User(*row) for row in connection.execute(_ACTIVE.order_by(users.c.id))]
+
+    def with_key(self, key: str) -> User | None:
+        with self._database.read() as connection:
+            found = connection.execute(_ACTIVE.where(users.c.key_hash == _hashed(key))).first()
+        return User(*found) if found else None
+
+
+def _hashed(key: str) -> str:
+    # A key is 256 random bits, so it needs neither salt nor a slow hash.
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
