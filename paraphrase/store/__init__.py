@@ -10,6 +10,7 @@ from paraphrase.store.database import Database
 from paraphrase.store.imports import Imports
 from paraphrase.store.labels import Labels
 from paraphrase.store.projects import Projects
+from paraphrase.store.queue import Queue
 from paraphrase.store.values import Counts, Preferences, Scores
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class Store:
         self.projects = Projects(self.database)
         self.imports = Imports(self.database)
         self.labels = Labels(self.database)
+        self.queue = Queue(self.database)
 
     @once
     def users(self) -> Users:

@@ -1,0 +1,1 @@
+from tests.databases import database_url, postgresql, store  # noqa: F401
