@@ -22,6 +22,9 @@ class Nouns:
     by_pos: Mapping[str, Mapping[str, str]]
     fallback_reason: str = ""
 
+    def converts(self, entry: Entry) -> bool:
+        return entry.lemma in self.by_pos.get(entry.pos, {})
+
     def of(self, entry: Entry) -> str:
         """The entry's noun. A noun, and a word that has none, stay as they are."""
         return self.by_pos.get(entry.pos, {}).get(entry.lemma, entry.lemma)

@@ -65,8 +65,12 @@ class WordNet:
         """The base of an irregular verb or plural, such as "paid" or "mice"; any other word as it is."""
         return (self._exceptions[VERB].get(word) or self._exceptions[NOUN].get(word) or [word])[0]
 
+    def is_attested(self, lemma: str) -> bool:
+        """Whether a lemma occurs in the texts that WordNet's makers tagged."""
+        return lemma in self._counts
+
     def rarity(self, lemma: str) -> float:
-        """The log of a lemma's inverse frequency in the texts that WordNet's makers tagged."""
+        """The log of a lemma's inverse frequency in those texts."""
         return math.log(self._total / (1 + self._counts.get(lemma, 0)))
 
 

@@ -1,7 +1,7 @@
 """A text, analysed once."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from paraphrase.lexicon import Entry
@@ -56,6 +56,10 @@ class Sentence:
         """The words that are no part of a name."""
         entities = self.entities
         return tuple(word for word in self.words if not any(name.start <= word.start < name.end for name in entities))
+
+    def without_entities(self) -> "Sentence":
+        """This sentence with its names taken for common words, for when the tagger cannot be had."""
+        return replace(self, _entities=lambda _: ())
 
     def cosine(self, other: "Sentence") -> float:
         """The cosine of the two TF-IDF vectors."""
