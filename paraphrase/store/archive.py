@@ -1,0 +1,97 @@
+"""The backup file: a zip of a manifest, the database as one SQLite file, and the trained models."""
+
+import json
+import os
+import shutil
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+
+from paraphrase.errors import InputError, UnavailableError
+
+FORMAT = 1
+MANIFEST = "paraphrase-backup.json"
+DATABASE = "paraphrase.db"
+MODELS = "models"
+
+# Real databases shrink 3 to 50 times, and weights hardly at all.
+MAX_RATIO = 200
+ALWAYS_ALLOWED_BYTES = 64 * 2**20
+MAX_FILES = 100_000
+
+
+def finished_models(folder: Path) -> list[Path]:
+    """A name that starts with a dot is a training run that has not ended."""
+    return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
+
+
+def pack(target: Path, database: Path, models: Path) -> None:
+    with target.open("wb") as file:
+        target.chmod(0o600)
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
+            archive.write(database, DATABASE)
+            for model in finished_models(models):
+                for path in filter(Path.is_file, [model, *sorted(model.rglob("*"))]):
+                    archive.write(path, f"{MODELS}/{path.relative_to(models).as_posix()}")
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except (zipfile.BadZipFile, IsADirectoryError):
+        return False
+
+
+def unpack(path: Path, folder: Path) -> None:
+    """Check the archive and every file's checksum, and leave its contents in `folder`."""
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                _check_contents(archive, path)
+                _check_room(archive, folder)
+                if json.loads(archive.open(MANIFEST).read(2**16))["format"] > FORMAT:
+                    raise from_newer_version(path)
+                archive.extractall(folder)
+        except InputError:
+            raise
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise damaged(path) from error
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged or is not a backup, so nothing was changed. Restore another backup.")
+
+
+def from_newer_version(path: Path) -> InputError:
+    return InputError(
+        f"{path} comes from a newer version, so nothing was changed. Upgrade paraphrase-workbench to restore it."
+    )
+
+
+def _check_contents(archive: zipfile.ZipFile, path: Path) -> None:
+    members = archive.infolist()
+    size = sum(member.file_size for member in members)
+    if size > max(ALWAYS_ALLOWED_BYTES, MAX_RATIO * path.stat().st_size) or len(members) > MAX_FILES:
+        raise InputError(
+            f"{path} would unpack to {size / 1e6:,.0f} MB in {len(members):,} files, far more than a backup of its "
+            "size holds, so nothing was changed. Restore another backup."
+        )
+    for member in members:
+        name = PurePosixPath(member.filename)
+        # Only deflate is unpacked a little at a time, and so held to the size that it declares.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.header_offset < 0:
+            raise damaged(path)
+        if name.is_absolute() or ".." in name.parts:
+            raise damaged(path)
+
+
+def _check_room(archive: zipfile.ZipFile, folder: Path) -> None:
+    size = sum(member.file_size for member in archive.infolist())
+    if size > shutil.disk_usage(folder).free:
+        raise UnavailableError(
+            f"The backup needs {size / 1e6:,.0f} MB in {folder.parent}, so nothing was changed. Make room there."
+        )
