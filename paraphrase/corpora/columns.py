@@ -79,7 +79,7 @@ def label_column(table: Table, choice: Choice, sentences: tuple[int, int]) -> in
     if is_pit(table):
         return PIT_COLUMNS.index("judgement")
     others = {n: names.plain(name) for n, name in enumerate(table.columns) if n not in sentences}
-    if {"score", "paraphrase", "cause"} <= {*table.columns}:  # what `score` wrote is a model's opinion
+    if table.columns[:4] == ["a", "b", "score", "paraphrase"]:  # what `score` and `mine` write is a model's opinion
         others = {n: name for n, name in others.items() if name not in ("score", "paraphrase")}
     free = [n for n in others if not names.is_id(table.columns[n]) and not (table.header and n in table.unnamed)]
     binary = [n for n in free if _mostly(table, n, is_binary, 0.9)]
@@ -112,8 +112,8 @@ def is_pit(table: Table) -> bool:
 def _named_pair(table: Table) -> list[int]:
     likely = names.pairs_among(table.columns, names.LIKELY_SENTENCES)
     usual = names.pairs_among(table.columns, names.SENTENCES)
-    if table.columns[:3] == ["a", "b", "label"] and (not usual or _mostly(table, 0, _is_phrase, 0.5)):
-        return [0, 1]  # our own export, whatever other columns it carries
+    if table.columns[:2] == ["a", "b"] and (not usual or _mostly(table, 0, _is_phrase, 0.5)):
+        return [0, 1]  # what we write ourselves, whatever other columns it carries
     texts = _text_columns(table, 2, [])
     if len(usual) > 1:
         usual = [pair for pair in usual if {*pair} <= {*texts}] or usual

@@ -72,3 +72,8 @@ def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
         used.add(candidate)
         result.append(candidate)
     return result
+
+
+def storable(text: str) -> str:
+    """Text without the NUL bytes and half characters that no database holds."""
+    return text.encode(errors="replace").decode().replace("\0", "?")

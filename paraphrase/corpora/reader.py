@@ -11,7 +11,7 @@ from typing import NamedTuple
 from paraphrase.corpora import columns, labels, names
 from paraphrase.corpora.columns import NO_LABEL, Choice
 from paraphrase.corpora.formats.records import MAX_ROWS, Nested, Sheet, check_limit
-from paraphrase.corpora.table import Table, Upload, find_table, load, read_sheets, storable
+from paraphrase.corpora.table import Table, Upload, find_table, load, read_sheets
 from paraphrase.errors import InputError
 from paraphrase.pair import LabelledPair, Pair
 
@@ -46,7 +46,7 @@ class PairFile:
         self._count, cells = 0, Counter[str]()
         for self._count, record in enumerate(table.records(), 1):
             check_limit(self._count, MAX_ROWS, "rows")
-            if self.label is not None and not record.fault:
+            if self.label is not None and not record.fault and record.cells[self.a] and record.cells[self.b]:
                 cells[record.cells[self.label]] += 1
         if not self._count:
             raise InputError("it has a header but no rows. Add a row for each pair.")
@@ -61,11 +61,12 @@ class PairFile:
         """Every row in the file's order, duplicates and rejected rows too."""
         for line, cells, fault in self.table.records():
             pair = Pair(cells[self.a], cells[self.b])
-            extra = {name: storable(cells[n]) for n, name in self._others if cells[n]}
-            meaning = labels.Meaning() if fault or self.label is None else self._meanings[cells[self.label]]
+            extra = {name: names.storable(cells[n]) for n, name in self._others if cells[n]}
             if isinstance(pair.a, Nested) or isinstance(pair.b, Nested):
                 fault = "a sentence is a list or an object, not text"
-            yield Row(line, pair, meaning.label, extra, fault or pair.fault() or meaning.fault, meaning.grade)
+            fault = fault or pair.fault()
+            meaning = labels.Meaning() if fault or self.label is None else self._meanings[cells[self.label]]
+            yield Row(line, pair, meaning.label, extra, fault or meaning.fault, meaning.grade)
 
     @property
     def other_columns(self) -> list[str]:
@@ -97,7 +98,7 @@ class PairFile:
 
 
 class SentenceList(NamedTuple):
-    sentences: list[str]
+    sentences: dict[int, str]  # by line
     rejected: list[Rejection]
     notes: list[str]
 
@@ -119,13 +120,13 @@ def read_sentences(source: Path | Upload, choice: Choice | None = None) -> Sente
     with named(source.name):
         sheets = read_sheets(source.name, load(source), prose=choice.a is None)
         table = choose_table(sheets, choice, lambda table: columns.list_column(table, choice.a))
-        column, found = columns.list_column(table, choice.a), SentenceList([], [], _header_notes(table))
+        column, found = columns.list_column(table, choice.a), SentenceList({}, [], _header_notes(table))
         for count, (line, cells, fault) in enumerate(table.records(), 1):
             check_limit(count, MAX_ROWS, "rows")
             if cause := fault or Pair(cells[column], cells[column]).fault():
                 found.rejected.append(Rejection(line, cause.replace("first sentence", "sentence")))
             else:
-                found.sentences.append(cells[column])
+                found.sentences[line] = cells[column]
         return found
 
 
@@ -160,7 +161,7 @@ def named(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(storable(f"{name}: {error}")) from error
+        raise type(error)(names.storable(f"{name}: {error}")) from error
 
 
 def _header_notes(table: Table) -> list[str]:

@@ -117,14 +117,9 @@ def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[
     elif given is None:
         widths = Counter(len(cells) for cells in sample)
         given = [""] * min(max(widths, key=lambda width: (widths[width], width)), MAX_COLUMNS)
-    titles = [storable(name).strip() for name in given]
+    titles = [names.storable(name).strip() for name in given]
     columns = names.distinct([title or f"column {n}" for n, title in enumerate(titles, 1)])
     return Table(sheet, columns, header, sample, frozenset(n for n, title in enumerate(titles) if not title))
-
-
-def storable(text: str) -> str:
-    """A name without the NUL bytes and half characters that no database holds."""
-    return text.encode(errors="replace").decode().replace("\0", "?")
 
 
 def _filled(sheet: Sheet) -> Iterator[Record]:

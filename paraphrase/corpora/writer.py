@@ -1,5 +1,6 @@
 """The one writer of users' files. What it writes, the reader gives back letter for letter."""
 
+import codecs
 import csv
 import io
 import json
@@ -8,6 +9,7 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -24,21 +26,12 @@ CELL_CHARACTERS = 32_767
 PARQUET_GROUP_ROWS = 20_000
 
 
-def _csv(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+def _csv(file: IO[bytes], columns: Columns, rows: Rows, delimiter: str = ",") -> None:
     def cell(value: Value) -> Value:
         return escape(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
 
-    text = io.StringIO(newline="")
-    lines = csv.writer(text)
-    # Excel reads UTF-8 only behind a byte order mark, which a pipe's reader would not expect.
-    text.write("\ufeff" * file.seekable())
-    lines.writerow(map(cell, columns))
-    for row in rows:
-        lines.writerow(map(cell, row))
-        file.write(text.getvalue().encode(errors="replace"))
-        text.seek(0)
-        text.truncate()
-    file.write(text.getvalue().encode(errors="replace"))
+    lines = csv.writer(codecs.getwriter("utf-8")(file, errors="replace"), delimiter=delimiter)
+    lines.writerows(map(cell, row) for row in chain([list(columns)], rows))
 
 
 def _jsonl(file: IO[bytes], columns: Columns, rows: Rows) -> None:
@@ -85,20 +78,22 @@ class Format:
     media_type: str
     write: Callable[[IO[bytes], Columns, Rows], None]
     is_text: bool = False
+    mark: bytes = b""  # opens a file but not a pipe: Excel reads UTF-8 only behind a byte order mark
 
     def to_bytes(self, columns: Columns, rows: Rows) -> bytes:
         self.write(buffer := io.BytesIO(), columns, rows)
-        return buffer.getvalue()
+        return self.mark + buffer.getvalue()
 
     def to_file(self, path: Path, columns: Columns, rows: Rows) -> None:
         with replacing(path) as file:
+            file.write(self.mark)
             self.write(file, columns, rows)
 
 
 FORMATS = {
     format.name: format
     for format in (
-        Format("csv", "CSV", "text/csv", _csv, is_text=True),
+        Format("csv", "CSV", "text/csv", _csv, is_text=True, mark=codecs.BOM_UTF8),
         Format("jsonl", "JSON Lines", "application/jsonl", _jsonl, is_text=True),
         Format("xlsx", "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
         Format("parquet", "Parquet", "application/vnd.apache.parquet", _parquet),
@@ -106,10 +101,13 @@ FORMATS = {
 }
 
 
-def format_of(path: Path | None, default: str = "csv") -> Format:
-    """The format that a file's name asks for."""
-    suffix = path.suffix.lower().lstrip(".") if path else ""
-    return FORMATS.get("jsonl" if suffix in ("json", "ndjson") else suffix, FORMATS[default])
+TSV = Format("tsv", "TSV", "text/tab-separated-values", partial(_csv, delimiter="\t"), is_text=True)
+SUFFIXES = FORMATS | {"tsv": TSV, "json": FORMATS["jsonl"], "ndjson": FORMATS["jsonl"]}
+
+
+def format_of(path: Path | None) -> Format:
+    """The format that a file's name asks for, or else CSV."""
+    return SUFFIXES.get(path.suffix.lower().lstrip(".") if path else "", FORMATS["csv"])
 
 
 @contextmanager
@@ -122,12 +120,12 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
         return
     path = path.resolve()
-    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:
-        with partial.open("xb") as file:
+        with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        draft.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)

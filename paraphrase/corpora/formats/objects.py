@@ -1,6 +1,7 @@
 """JSON Lines, and JSON in the shapes that pandas and most scripts write."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice, zip_longest
 from typing import Any
@@ -18,6 +19,7 @@ from paraphrase.corpora.formats.records import (
 from paraphrase.errors import InputError
 
 MAX_DOCUMENT_BYTES = 50 * MEGABYTE  # one JSON value cannot be streamed
+OPENS_DOCUMENT = re.compile(r"^\s*\[|\[\s*\{|[\[{]$")
 NOT_A_ROW = "the row is not a valid JSON object"
 
 Items = Callable[[], Iterator[tuple[int, Any]]]
@@ -28,9 +30,8 @@ def read_json(lines: Callable[[], Iterator[str]], size: int) -> Sheet:
         return ((n, _parse_line(line)) for n, line in enumerate(lines(), 1) if line.strip())
 
     head = [line.rstrip() for line in islice(filter(str.strip, lines()), 20)]
-    is_indented = len(head) > 1 and head[0].strip() in ("[", "{")
     rows = [line for line in head if not line[0].isspace() and isinstance(_parse_line(line), dict | list)]
-    if len(head) > 1 and rows and not is_indented:
+    if len(head) > 1 and rows and (head[0] in rows or not OPENS_DOCUMENT.search(head[0])):
         return _sheet(by_line)
     if size > MAX_DOCUMENT_BYTES:
         raise InputError(f"a JSON file may hold {MAX_DOCUMENT_BYTES // MEGABYTE} MB. Save it as JSON Lines.")
@@ -47,7 +48,7 @@ def read_json(lines: Callable[[], Iterator[str]], size: int) -> Sheet:
 
 def _parse_line(line: str) -> Any:
     try:
-        return json.loads(line.lstrip("\ufeff")) if len(line) <= MAX_LINE_CHARACTERS else None
+        return json.loads(line.lstrip("\ufeff").rstrip(", \r\n")) if len(line) <= MAX_LINE_CHARACTERS else None
     except (ValueError, RecursionError):
         return None
 
