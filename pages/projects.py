@@ -1,3 +1,35 @@
 import streamlit as st
 
-st.title("projects")
+from paraphrase.ui import pickers
+from paraphrase.ui.projects import manage
+from paraphrase.ui.projects.mining import mining_panel
+from paraphrase.ui.projects.upload import upload_panel
+from paraphrase.ui.visitor import visitor
+
+if not visitor().is_owner:
+    st.info("Only owners import, export and change projects. Your pairs are on the Label page.")
+    st.stop()
+
+adding, current = st.columns([4, 3], gap="large")
+with adding:
+    st.header("Add pairs", anchor=False)
+    pairs, sentences = st.tabs(["Upload pairs", "Mine a list"])
+    with pairs:
+        upload_panel()
+    with sentences:
+        mining_panel()
+
+with current, st.container(border=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header("Project", anchor=False)
+        project = pickers.project()
+    manage.overview(project)
+    export, settings, imports, name = st.tabs(["Export", "Settings", "Imports", "Rename or delete"])
+    with export:
+        manage.export(project)
+    with settings:
+        manage.settings(project)
+    with imports:
+        manage.imports(project)
+    with name:
+        manage.name_and_deletion(project)

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraphrase.corpora import columns, labels, names
-from paraphrase.corpora.columns import NO_LABEL, Choice
+from paraphrase.corpora.columns import Choice
 from paraphrase.corpora.formats.records import MAX_ROWS, Nested, Sheet, check_limit
 from paraphrase.corpora.table import Table, Upload, find_table, load, read_sheets
 from paraphrase.errors import InputError
 from paraphrase.pair import LabelledPair, Pair
-
-__all__ = ["NO_LABEL", "Choice", "PairFile", "Rejection", "Row", "Upload", "read_pairs", "read_sentences"]
 
 
 class Rejection(NamedTuple):
@@ -120,14 +118,18 @@ def read_sentences(source: Path | Upload, choice: Choice | None = None) -> Sente
     with named(source.name):
         sheets = read_sheets(source.name, load(source), prose=choice.a is None)
         table = choose_table(sheets, choice, lambda table: columns.list_column(table, choice.a))
-        column, found = columns.list_column(table, choice.a), SentenceList({}, [], _header_notes(table))
-        for count, (line, cells, fault) in enumerate(table.records(), 1):
-            check_limit(count, MAX_ROWS, "rows")
-            if cause := fault or Pair(cells[column], cells[column]).fault():
-                found.rejected.append(Rejection(line, cause.replace("first sentence", "sentence")))
-            else:
-                found.sentences[line] = cells[column]
-        return found
+        return list_sentences(table, choice.a)
+
+
+def list_sentences(table: Table, wanted: str | None) -> SentenceList:
+    column, found = columns.list_column(table, wanted), SentenceList({}, [], _header_notes(table))
+    for count, (line, cells, fault) in enumerate(table.records(), 1):
+        check_limit(count, MAX_ROWS, "rows")
+        if cause := fault or Pair(cells[column], cells[column]).fault():
+            found.rejected.append(Rejection(line, cause.replace("first sentence", "sentence")))
+        else:
+            found.sentences[line] = cells[column]
+    return found
 
 
 def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table], object]) -> Table:

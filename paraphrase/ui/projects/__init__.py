@@ -1,0 +1,1 @@
+"""The Projects page: bringing pairs in, a project's settings, and taking labels out."""

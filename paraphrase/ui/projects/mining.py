@@ -1,0 +1,111 @@
+"""Upload a list of sentences, mine it in the background, and queue the pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from paraphrase.corpora.writer import FORMATS
+from paraphrase.errors import ParaphraseError
+from paraphrase.progress import Progress
+from paraphrase.ui.jobs import background
+from paraphrase.ui.projects import preview, upload
+from paraphrase.ui.session import literal, show_error, workspace
+
+if TYPE_CHECKING:
+    from paraphrase.labelling.mining import Mined
+    from paraphrase.workspace import Workspace
+
+BUDGETS = (200, 500, 2_000, 10_000, 50_000)
+SHOWN_PAIRS = 200
+
+
+@dataclass(frozen=True)
+class Order:
+    """Kept in the session, so that the result is still here after a visit to another page."""
+
+    key: Hashable
+    source: str
+    lines: dict[int, str]
+    judged: int
+
+    def run(self, space: Workspace, progress: Progress) -> Mined:
+        progress("Loading the models")
+        from paraphrase.labelling.mining import mine
+
+        return mine(self.lines, space.embedder, space.scorers.get("neural"), judged=self.judged, progress=progress)
+
+
+def mining_panel() -> None:
+    order: Order | None = st.session_state.get("mining")
+    if order is None:
+        _take_order()
+        return
+    job = background(order.key, partial(order.run, workspace()), cancellable=True)
+    if job.state == "done" and job.result:
+        _show(order, job.result)
+    if job.state != "running":
+        st.button("Mine another list", type="tertiary", icon=":material/refresh:", on_click=_drop, args=(order,))
+
+
+def _take_order() -> None:
+    file = st.file_uploader("A text file with one sentence a line, or a table with a column of sentences")
+    if file is None:
+        st.caption("Finds the sentences that mean the same, and the near misses that are worth labelling.")
+    elif listed := preview.sentences(file):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            judged = st.selectbox(
+                "Pairs to judge, at most",
+                BUDGETS,
+                index=1,
+                format_func="{:,}".format,
+                help="The most similar pairs are judged first. More find more, and take longer.",
+            )
+            if st.button("Find pairs", type="primary", icon=":material/search:"):
+                st.session_state["mining"] = Order(("mine", file.file_id), file.name, listed.sentences, judged)
+                st.rerun()
+
+
+def _show(order: Order, mined: Mined) -> None:
+    st.caption(literal(f"{order.source}: {mined.summary()}"))
+    if not mined.candidates:
+        st.info("No two different sentences in this list are close in meaning.")
+    else:
+        shown = mined.candidates[:SHOWN_PAIRS]
+        rows = [{"First sentence": pair.a, "Second sentence": pair.b, "Score": score} for pair, score, _ in shown]
+        score = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
+        st.dataframe(rows, hide_index=True, height=min(250, 35 * len(rows) + 37), column_config={"Score": score})
+        _offer_queue(order, mined)
+    if mined.groups:
+        groups = [[n, line, order.lines[line]] for n, group in enumerate(mined.groups, 1) for line in group]
+        st.download_button(
+            f"Download the groups of duplicates ({len(mined.groups):,})",
+            partial(FORMATS["csv"].to_bytes, {"group": int, "line": int, "sentence": str}, groups),
+            "groups.csv",
+            FORMATS["csv"].media_type,
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+
+def _offer_queue(order: Order, mined: Mined) -> None:
+    most = len(mined.candidates)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        project = upload.destination(order.source, key="mined into")
+        help = "Likely paraphrases, by turns with pairs that look alike but are judged different."
+        count = st.number_input("Pairs to queue", 1, most, min(most, 500), help=help, width=150)
+        pressed = st.button("Queue and label", type="primary", icon=":material/playlist_add:")
+    if pressed:
+        try:
+            upload.finish(mined.queue(workspace().store, project, order.source, count))
+        except ParaphraseError as error:
+            show_error(error)
+
+
+def _drop(order: Order) -> None:
+    workspace().jobs.forget(order.key)
+    st.session_state.pop("mining", None)

@@ -1,0 +1,102 @@
+"""Upload, check the columns, import. The Label page draws this too while there is nothing to label."""
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from paraphrase.corpora import names
+from paraphrase.errors import ParaphraseError
+from paraphrase.labelling.importing import Receipt, import_file, import_sample
+from paraphrase.store.records import CORRECTIONS, MAX_NAME
+from paraphrase.ui import pickers
+from paraphrase.ui.projects import preview
+from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.visitor import visitor
+
+SAMPLE_PROJECT = "sample"
+
+
+def upload_panel() -> None:
+    """For owners only. A clean import goes straight on to labelling; any other stops at its receipt."""
+    if not visitor().is_owner:
+        return
+    upload = st.file_uploader(
+        "A file with two sentences in each row: CSV, TSV, Excel, JSON, JSON Lines or Parquet",
+        key=f"pairs upload {st.session_state.get('imports made', 0)}",
+        on_change=_start_afresh,
+    )
+    if upload is None:
+        if receipt := st.session_state.get("receipt"):
+            _show_receipt(receipt)
+        else:
+            _offer_sample()
+        return
+    if file := preview.pairs(upload):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            project = destination(upload.name, key=f"into {upload.file_id}")
+            pressed = st.button("Import and label", type="primary", icon=":material/upload:")
+        if pressed:
+            try:
+                with st.spinner("Importing"):
+                    finish(import_file(workspace().store, project, file))
+            except ParaphraseError as error:
+                show_error(error)
+
+
+def destination(file_name: str, *, key: str) -> str:
+    """Draw the choice of project: by default a new one named after the file."""
+    existing = [project.name for project in workspace().store.projects.all() if project.name != CORRECTIONS]
+    named = _tidy(names.storable(PurePath(file_name).stem)[:MAX_NAME]) or "pairs"
+    chosen = st.selectbox(
+        "Into project",
+        list(dict.fromkeys([named, *existing])),
+        accept_new_options=True,
+        key=key,
+        help="Choose a project, or type a name to make a new one.",
+    )
+    return _tidy(chosen)
+
+
+def finish(receipt: Receipt) -> None:
+    """Leave the upload behind, and go on to labelling unless the receipt needs reading."""
+    _start_afresh()
+    st.session_state["imports made"] = st.session_state.get("imports made", 0) + 1
+    pickers.choose_project(receipt.project)
+    if receipt.is_clean:
+        st.toast(literal(receipt.summary()), icon=":material/check_circle:", duration="long")
+        open_label_page(receipt.project)
+    st.session_state["receipt"] = receipt
+    st.switch_page("pages/projects.py", query_params={"project": receipt.project})
+
+
+def open_label_page(project: str) -> None:
+    st.session_state.pop("receipt", None)
+    st.switch_page("pages/label.py", query_params={"project": project})
+
+
+def _show_receipt(receipt: Receipt) -> None:
+    st.warning(literal(f"{receipt.source}: {receipt.summary()}"), icon=":material/receipt_long:")
+    st.dataframe(
+        [{"Line": line, "What is wrong": cause} for line, cause in receipt.problems()],
+        hide_index=True,
+        column_config={"Line": st.column_config.NumberColumn(width=60), "What is wrong": {"width": 520}},
+    )
+    st.caption("Mend these rows and upload the file again: pairs that are already in the project are not doubled.")
+    if st.button("Start labelling", type="primary", icon=":material/keyboard:"):
+        open_label_page(receipt.project)
+
+
+def _offer_sample() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("The columns are found for you, and you can check them before anything is imported.")
+        if st.button("Try the sample pairs", help="A small set of pairs to practise on, without labels."):
+            finish(import_sample(workspace().store, SAMPLE_PROJECT, workspace().resources))
+
+
+def _start_afresh() -> None:
+    st.session_state.pop("receipt", None)
+    preview.forget()
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.split())
