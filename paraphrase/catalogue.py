@@ -39,7 +39,6 @@ class Dump:
 
     folder: str
     parts: int
-    size: int
     sha256: str | None = None  # of its only part
 
     def paths(self) -> list[str]:
@@ -48,10 +47,8 @@ class Dump:
 
 DUMPS_URL = "https://huggingface.co/datasets/wikimedia/wikipedia/resolve/b04c8d1ceb2f5cd4588862100d08de323dccfbaa"
 DUMPS = {
-    "simple": Dump(
-        "20231101.simple", 1, 157_000_000, "31bded16768a47c286becd292079122f5d7d4397a17b87d4250a00ccd581e6f0"
-    ),
-    "en": Dump("20231101.en", 41, 11_600_000_000),
+    "simple": Dump("20231101.simple", 1, "31bded16768a47c286becd292079122f5d7d4397a17b87d4250a00ccd581e6f0"),
+    "en": Dump("20231101.en", 41),
 }
 
 NLI_BASE = HubModel(

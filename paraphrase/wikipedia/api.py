@@ -1,7 +1,7 @@
 """One polite request to a MediaWiki, retried while its failure may pass."""
 
-import threading
-import time
+import json
+from time import monotonic, sleep
 from typing import Any
 
 import requests
@@ -29,14 +29,9 @@ class _Passing(Exception):
         self.pause = int(retry_after) if retry_after.isdecimal() else PAUSE_SECONDS
 
 
-class _Turns:
-    """Wikimedia asks for one request at a time and limits their rate, whichever thread sends them."""
-
-    lock = threading.Lock()
-    next_at = 0.0
-
-
 class Api:
+    _next_at = 0.0  # The rate limit is the whole process's.
+
     def __init__(self, url: str, contact: str) -> None:
         self._url = url
         self._headers = {"User-Agent": f"paraphrase-workbench/0.1 ({contact}) requests/{requests.__version__}"}
@@ -55,24 +50,24 @@ class Api:
             ),
             wait=lambda state: getattr(state.outcome and state.outcome.exception(), "pause", 0),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
+            sleep=sleep,
             reraise=True,
         )
         try:
-            with _Turns.lock:  # held through pauses too: a request to slow down is meant for every thread
-                number = retrying(self._query, parameters)[place[0]][place[1]]
+            number = retrying(self._query, parameters)[place[0]][place[1]]
+            if type(number) is not int or number < 0:
+                raise ValueError(number)
         except _Passing as error:
             raise _unavailable(str(error), "Try again later") from error
         except requests.RequestException as error:
             raise _unavailable(f"it is out of reach ({type(error).__name__})", "Check the network") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise _unavailable("its answer holds no count", "Check that PARAPHRASE_WIKI_API is an api.php") from error
-        if type(number) is not int or number < 0:
-            raise _unavailable("its answer holds no count", "Check that PARAPHRASE_WIKI_API is an api.php")
         return number
 
     def _query(self, parameters: dict[str, str]) -> Any:
-        time.sleep(max(0.0, _Turns.next_at - time.monotonic()))
-        _Turns.next_at = time.monotonic() + SECONDS_A_REQUEST
+        sleep(max(0.0, Api._next_at - monotonic()))
+        Api._next_at = monotonic() + SECONDS_A_REQUEST
         common = {"action": "query", "format": "json", "formatversion": "2", "errorformat": "plaintext"}
         parameters = {**common, "maxlag": str(MAXLAG), **parameters}
         response = requests.get(self._url, parameters, headers=self._headers, timeout=TIMEOUT_SECONDS)
@@ -81,14 +76,7 @@ class Api:
             raise _Passing(f"it is busy or limiting requests (HTTP {response.status_code})", retry_after)
         if not response.ok:
             raise _unavailable(f"it answered HTTP {response.status_code}", "Check PARAPHRASE_WIKI_API and the contact")
-        return _complete(_decoded(response), retry_after)
-
-
-def _decoded(response: requests.Response) -> Any:
-    try:
-        return response.json()
-    except requests.JSONDecodeError as error:
-        raise ValueError("not JSON") from error
+        return _complete(json.loads(response.content), retry_after)
 
 
 def _complete(answer: Any, retry_after: str) -> Any:

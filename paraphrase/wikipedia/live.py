@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 MAX_NAME_CHARACTERS = 147  # Two quoted names must fit the API's 300.
 
 _ALL_ARTICLES = "*"  # No name's query can be this.
+_ONE_AT_A_TIME = threading.Lock()  # Wikimedia's rule. Held through pauses too, which are meant for every thread.
 
 
 def checked_contact(contact: str) -> str:
@@ -36,7 +38,7 @@ class LiveWiki:
         self._cache = cache
 
     def counts(self, a: str, b: str) -> Counts:
-        counts = _gather(a, b, self._fetch)
+        counts = self.known(a, b) or _gather(a, b, self._fetch)
         assert counts is not None
         return counts
 
@@ -44,13 +46,14 @@ class LiveWiki:
         return _gather(a, b, lambda query: self._cache.get(self.name, query))
 
     def _fetch(self, query: str) -> int:
-        count = self._cache.get(self.name, query)
-        if count is None:
-            from paraphrase.wikipedia.api import Api
+        from paraphrase.wikipedia.api import Api
 
-            api = Api(self._api, checked_contact(self._contact))
-            count = api.articles() if query == _ALL_ARTICLES else api.hits(query)
-            self._cache.put(self.name, query, count)
+        with _ONE_AT_A_TIME:
+            count = self._cache.get(self.name, query)
+            if count is None:
+                api = Api(self._api, checked_contact(self._contact))
+                count = api.articles() if query == _ALL_ARTICLES else api.hits(query)
+                self._cache.put(self.name, query, count)
         return count
 
 
