@@ -37,8 +37,9 @@ def _looks_english(sentence: Sentence, wordnet: WordNet) -> bool:
     if sum("LATIN" in unicodedata.name(letter, "") for letter in letters) < len(letters) / 2:
         return False
     entries = {word.start: word.entry for word in sentence.words}
-    # Capitalised words are left out: English text is full of foreign names.
-    plain = [token for token in sentence.tokens if token.text.isalpha() and not token.text.istitle()]
+    spelt = [token for token in sentence.tokens if token.text.isalpha()]
+    # Past the first word a capital suggests a name, and English text is full of foreign names.
+    plain = spelt[:1] + [token for token in spelt[1:] if token.text.islower()]
     english = sum(
         token.lower in STOP_WORDS
         or (token.start in entries and wordnet.is_attested(entries[token.start].lemma))

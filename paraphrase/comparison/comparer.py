@@ -9,7 +9,7 @@ from typing import TypeVar
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict, Weights, WordMatrix
 from paraphrase.errors import UnavailableError
-from paraphrase.lexicon import NOUN, Entry, Matrix
+from paraphrase.lexicon import Entry, Matrix
 from paraphrase.pair import Pair
 from paraphrase.progress import Progress, silent
 from paraphrase.resources import RETRY_AFTER_SECONDS
@@ -153,10 +153,10 @@ def _deep_answer(model: DeepScorer, pair: Pair) -> tuple[float, SimilarityMatrix
 
 
 def _word_matrices(evidence: Evidence) -> dict[str, WordMatrix]:
-    def as_noun(word: Word) -> Entry:
-        return Entry(evidence.a.noun(word), NOUN)
-
-    return {"wordnet": _matrix(evidence.words, lambda word: word.entry), "catvar": _matrix(evidence.nouns, as_noun)}
+    return {
+        "wordnet": _matrix(evidence.words, lambda word: word.entry),
+        "catvar": _matrix(evidence.nouns, evidence.a.nominalised),
+    }
 
 
 def _matrix(words: Matching[Word], entry: Callable[[Word], Entry]) -> WordMatrix:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 TABLE = Path(__file__).parent / "data" / "wordnet-3.0.json.xz"
 
 NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "a", "r"
+NUMBER = "#"  # has no senses: in WordNet, 2 would be a close match for 3
 
 # WordNet's own rules of detachment, as "ending>replacement".
 _ENDINGS = {
@@ -45,10 +46,10 @@ class WordNet:
         self._total = sum(self._counts.values())
 
     def __contains__(self, entry: Entry) -> bool:
-        return entry.lemma in self._senses[entry.pos]
+        return entry.lemma in self._senses.get(entry.pos, ())
 
     def senses(self, entry: Entry) -> list[int]:
-        return self._senses[entry.pos].get(entry.lemma, [])
+        return self._senses.get(entry.pos, {}).get(entry.lemma, [])
 
     def lemmatise(self, word: str, pos: str, *, inflected: bool) -> str:
         """The dictionary form of a lower-case word. `inflected` settles words such as "found", which can be both."""

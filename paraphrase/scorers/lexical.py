@@ -8,7 +8,7 @@ import numpy as np
 
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.lazy import once
-from paraphrase.lexicon import NOUN, VERB, Entry, Matrix, WuPalmer, best_match_mean
+from paraphrase.lexicon import NOUN, NUMBER, VERB, Matrix, WuPalmer, best_match_mean
 from paraphrase.pair import Pair
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.text import Analyser, Sentence, Word
@@ -45,8 +45,8 @@ class Matching(Generic[Item]):
 
 
 def match_words(wu_palmer: WuPalmer, a: Sequence[Word], b: Sequence[Word]) -> Matching[Word]:
-    """Nouns with nouns and verbs with verbs."""
-    a, b = ([word for word in words if word.pos in (NOUN, VERB)] for words in (a, b))
+    """Nouns with nouns, verbs with verbs, and a number with the same number."""
+    a, b = ([word for word in words if word.pos in (NOUN, VERB, NUMBER)] for words in (a, b))
     return Matching(a, b, wu_palmer.similarities([word.entry for word in a], [word.entry for word in b]))
 
 
@@ -66,9 +66,7 @@ class Evidence:
     def nouns(self) -> Matching[Word]:
         """Every word with every word, by way of their nouns."""
         a, b = self.a.common_words, self.b.common_words
-        matrix = self._wu_palmer.similarities(
-            [Entry(self.a.noun(word), NOUN) for word in a], [Entry(self.b.noun(word), NOUN) for word in b]
-        )
+        matrix = self._wu_palmer.similarities([*map(self.a.nominalised, a)], [*map(self.b.nominalised, b)])
         # A lemma matches itself even where one use of it was converted and the other was a noun already.
         matrix[np.equal.outer(_lemmas(a), _lemmas(b))] = 1
         return Matching(a, b, matrix)

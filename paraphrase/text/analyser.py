@@ -6,13 +6,25 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from paraphrase.lazy import once
-from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, Nouns, WordNet, WuPalmer, load_nouns, load_wordnet
+from paraphrase.lexicon import (
+    ADJECTIVE,
+    ADVERB,
+    NOUN,
+    NUMBER,
+    VERB,
+    Entry,
+    Nouns,
+    WordNet,
+    WuPalmer,
+    load_nouns,
+    load_wordnet,
+)
 from paraphrase.resources import Resources
 from paraphrase.text import tagging
 from paraphrase.text.entities import EntityTagger
 from paraphrase.text.sentence import Sentence, Word
 from paraphrase.text.tokens import Token, tokenise
-from paraphrase.text.vocabulary import NUMBERS, STOP_WORDS
+from paraphrase.text.vocabulary import NUMBERS, STOP_WORDS, cardinal
 
 CACHED_SENTENCES = 2_048
 
@@ -43,7 +55,9 @@ class Analyser:
         tokens = tokenise(text)
         tags = tagging.tag(tokens)
         words = tuple(word for token, tag in zip(tokens, tags, strict=True) if (word := self._word(token, tag)))
-        return Sentence(text, tokens, tags, words, self._terms(tokens, words), self._noun, self.entity_tagger.of)
+        numbers = tuple(Word(*token, NUMBER, figures) for token in tokens if (figures := cardinal(token.lower)))
+        terms = self._terms(tokens, words)
+        return Sentence(text, tokens, tags, words, numbers, terms, self._noun, self.entity_tagger.of)
 
     def _word(self, token: Token, tag: str) -> Word | None:
         pos, lower = _OPEN_CLASSES.get(tag[:2]), token.lower.lstrip("#")

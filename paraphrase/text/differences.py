@@ -1,6 +1,5 @@
 """What one text has and the other lacks, as character spans. No model is needed."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -9,7 +8,7 @@ from paraphrase.lexicon import load_wordnet
 from paraphrase.pair import Pair
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
-from paraphrase.text.vocabulary import GLUE, NEGATIONS, NUMBERS, STOP_WORDS
+from paraphrase.text.vocabulary import GLUE, NEGATIONS, NUMBERS, STOP_WORDS, cardinal
 
 Kind = Literal["word", "number", "name", "negation"]
 
@@ -65,7 +64,7 @@ def _negations(tokens: Sequence[Token]) -> int:
 def _kind(token: Token, *, opens: bool, capitals_tell: bool) -> Kind:
     if token.lower in NUMBERS or token.text.lstrip("-−")[:1].isdigit():
         return "number"
-    capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS
+    capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS, cardinal
     if token.text[0] == "@" or (capitalised and not (opens and is_known(token.lower))):
         return "name"
     return "word"
@@ -75,10 +74,7 @@ def _kind(token: Token, *, opens: bool, capitals_tell: bool) -> Kind:
 def _key(lower: str) -> str:
     from nltk.stem import PorterStemmer
 
-    if re.fullmatch(r"[-−]?[\d,]+(\.\d+)?", lower):
-        figures = re.sub(r",(?=\d{3})", "", lower).replace("−", "-")
-        return figures.rstrip("0").rstrip(".") if "." in figures else figures
     word = _SAME_AS.get(lower, lower).lstrip("#")
     if word[:1].isalpha():
         word = word.replace(".", "")
-    return NUMBERS.get(word) or str(PorterStemmer().stem(load_wordnet().regular(word)))
+    return cardinal(word) or NUMBERS.get(word) or str(PorterStemmer().stem(load_wordnet().regular(word)))

@@ -87,7 +87,8 @@ def join_names(text: str, tokens: Sequence[Token], labels: Sequence[str]) -> Ite
     runs: list[tuple[str, list[Token]]] = []
     previous = "O"
     for token, label in zip(tokens, labels, strict=True):
-        if label.startswith("I-") and previous != "O":
+        hyphenated = bool(runs) and text[runs[-1][1][-1].end : token.start] == "-"  # Wal-Mart
+        if (label.startswith("I-") and previous != "O") or (label != "O" and hyphenated):
             runs[-1][1].append(token)
         elif label != "O":
             runs.append((label[2:], [token]))

@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from paraphrase.lexicon import Entry
+from paraphrase.lexicon import NOUN, NUMBER, Entry
 from paraphrase.text.tokens import Token
 
 
 class Word(NamedTuple):
-    """A noun, verb, adjective or adverb that is not a stop word."""
+    """A noun, verb, adjective or adverb that is not a stop word, or a number."""
 
     text: str
     start: int
     end: int
-    pos: str  # lexicon.NOUN, VERB, ADJECTIVE or ADVERB
+    pos: str  # lexicon.NOUN, VERB, ADJECTIVE, ADVERB or NUMBER
     lemma: str
 
     @property
@@ -33,12 +33,13 @@ class Entity(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentence:
-    """`noun` may download CatVar, and `entities` runs a model. The other fields need neither."""
+    """Asking for nouns may download CatVar, and asking for entities runs a model. The fields need neither."""
 
     text: str
     tokens: tuple[Token, ...]
     tags: tuple[str, ...]  # a Penn Treebank tag for each token
     words: tuple[Word, ...]  # those inside names too
+    numbers: tuple[Word, ...]
     terms: Mapping[str, float] = field(compare=False)  # TF-IDF weights, of length 1 unless there are none
     _noun: Callable[[Entry], str] = field(repr=False, compare=False)
     _entities: Callable[[str], tuple[Entity, ...]] = field(repr=False, compare=False)
@@ -47,15 +48,18 @@ class Sentence:
         """The noun that stands for a word; its own lemma if it is a noun or has none."""
         return self._noun(word.entry)
 
+    def nominalised(self, word: Word) -> Entry:
+        return word.entry if word.pos == NUMBER else Entry(self.noun(word), NOUN)
+
     @property
     def entities(self) -> tuple[Entity, ...]:
         return self._entities(self.text)
 
     @property
     def common_words(self) -> tuple[Word, ...]:
-        """The words that are no part of a name."""
-        entities = self.entities
-        return tuple(word for word in self.words if not any(name.start <= word.start < name.end for name in entities))
+        """The words and numbers that are no part of a name, in order."""
+        entities, words = self.entities, sorted(self.words + self.numbers, key=lambda word: word.start)
+        return tuple(word for word in words if not any(name.start <= word.start < name.end for name in entities))
 
     def without_entities(self) -> "Sentence":
         """This sentence with its names taken for common words, for when the tagger cannot be had."""

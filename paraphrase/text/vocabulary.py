@@ -1,5 +1,7 @@
 """Closed classes of English words, in lower case and split as `tokenise` splits them."""
 
+import re
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -45,3 +47,11 @@ STOP_WORDS = (
         im ive youre theyre hes shes thats whats u ur rt"""
     )
 )
+
+
+def cardinal(lower: str) -> str | None:
+    """One spelling for a number, be it "1,200.50", "1200.5" or "two"; None for any other token."""
+    figures = re.sub(r",(?=\d{3})", "", NUMBERS.get(lower, lower)).replace("−", "-")
+    if re.fullmatch(r"-?\d+\.\d+", figures):
+        return figures.rstrip("0").rstrip(".")
+    return figures if re.fullmatch(r"-?\d[\d.,:/]*", figures) else None
