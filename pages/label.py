@@ -1,3 +1,11 @@
-import streamlit as st
+from paraphrase.ui.label.card import card
+from paraphrase.ui.label.header import header, nothing_to_label
+from paraphrase.ui.session import workspace
+from paraphrase.ui.visitor import visitor
 
-st.title("label")
+person = visitor()
+project = header(person)
+if workspace().store.queue.standing(project.name, person.name).pairs:
+    card(project, person)
+else:
+    nothing_to_label(project, person)

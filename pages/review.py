@@ -1,3 +1,24 @@
 import streamlit as st
 
-st.title("review")
+from paraphrase.ui.review import audit, sections
+from paraphrase.ui.review.survey import survey
+
+SECTIONS = {
+    "Disagreements": sections.disagreements,
+    "Annotators": sections.annotators,
+    "Disputed by the model": audit.disputed,
+    "Contradictions": audit.contradicted,
+    "All labels": sections.all_labels,
+}
+
+project = sections.header()
+labels = survey(project.name)
+if not labels.items:
+    sections.nothing_to_review(project)
+    st.stop()
+
+sections.figures(labels)
+for tab, section in zip(st.tabs(list(SECTIONS), key="section", on_change="rerun"), SECTIONS.values(), strict=True):
+    if tab.open:
+        with tab:
+            section(labels)

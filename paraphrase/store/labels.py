@@ -79,6 +79,13 @@ class Labels:
             target = log.project_named(connection, project)
         return self._keys(events.c.chosen_by_model & (events.c.project_id == target.id))
 
+    def edition(self, project: str) -> tuple[object, ...]:
+        """Changes whenever the project's log does: a key for whatever is worked out from its labels."""
+        query = sa.select(sa.func.count(), sa.func.max(events.c.created_at))
+        with self._database.read() as connection:
+            target = log.project_named(connection, project)
+            return (target.id, *connection.execute(query.where(events.c.project_id == target.id)).one())
+
     def _keys(self, condition: sa.ColumnElement[bool]) -> set[str]:
         with self._database.read() as connection:
             return set(connection.scalars(sa.select(pairs.c.key).select_from(_events_with_pairs).where(condition)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
@@ -12,6 +13,8 @@ from paraphrase.store import schema
 
 if TYPE_CHECKING:
     from paraphrase.store.database import Database
+
+_ALEMBIC = threading.Lock()  # its `op` and `context` are globals
 
 
 def revision(connection: sa.Connection) -> str | None:
@@ -34,18 +37,28 @@ def is_current(database: Database, connection: sa.Connection) -> bool:
 
 def upgrade(database: Database) -> None:
     """One transaction, so a failure changes nothing. Of several processes that start at once, the first does it."""
-    from alembic import command
-    from alembic.config import Config
+    from paraphrase.store.backup import back_up_before
 
     # With foreign keys on, SQLite's way to alter a table (copy, drop, rename) would delete every dependent row.
     with database.exclusive(foreign_keys=False) as connection:
         if is_current(database, connection):
             return
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(app_root() / "db" / "migrations").replace("%", "%%"))
-        command.upgrade(config, schema.REVISION)
+        if revision(connection):
+            back_up_before(database, "upgrade")
+        apply(connection, schema.REVISION)
         if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise UnavailableError(
                 f"Upgrading the database at {database} would break its links, so it was left as it was. "
                 "Go back to the previous version, and report this."
             )
+
+
+def apply(connection: sa.Connection, target: str) -> None:
+    """Run the revisions up to `target` inside the caller's transaction."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(app_root() / "db" / "migrations").replace("%", "%%"))
+    with _ALEMBIC:
+        command.upgrade(config, target)

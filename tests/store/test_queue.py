@@ -114,7 +114,8 @@ def test_the_queue_deals_at_random_until_scores_arrive_and_never_scores_twice(st
     model = Table("m", [0.5 + n / 250 for n in range(100)])
     rank_by(store, neural=model)
     rank_by(store, neural=model)
-    assert dealt(store)[:4] == [*at_random(100)[:3], 0]
+    in_hand = at_random(100)[:3]
+    assert dealt(store)[:4] == [*in_hand, min(set(range(100)) - set(in_hand))]
     assert (model.asked, store.queue.ranked("p")) == (100, 100)
 
 

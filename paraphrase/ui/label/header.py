@@ -1,0 +1,38 @@
+"""The row above the card, and what stands in for the card in an empty project."""
+
+import streamlit as st
+
+from paraphrase.store.records import CORRECTIONS, Project
+from paraphrase.ui import pickers
+from paraphrase.ui.label.settings import ORDERS, settings
+from paraphrase.ui.visitor import Visitor, name_control
+
+
+def header(person: Visitor) -> Project:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Label", width="content", anchor=False)
+        project = pickers.project()
+        st.caption(_summary(project), width="stretch")
+        if person.is_owner and st.button("Settings", icon=":material/tune:"):
+            settings(project)
+        name_control()
+    return project
+
+
+def nothing_to_label(project: Project, person: Visitor) -> None:
+    with st.container(border=True):
+        st.subheader("There are no pairs to label yet", anchor=False)
+        if project.name == CORRECTIONS:
+            st.caption("This built-in project collects the verdicts that people correct on Compare and Errors.")
+        if person.is_owner:
+            st.page_link("pages/projects.py", label="Import a file of pairs on Projects", icon=":material/upload:")
+        else:
+            st.write("Ask an owner to import a file of pairs, or choose another project above.")
+
+
+def _summary(project: Project) -> str:
+    if project.labels_per_pair > 1:
+        team = f"{project.labels_per_pair} labels a pair"
+    else:
+        team = "1 label a pair" + (f", 2 on {project.overlap_share:.0%}" if project.overlap_share else "")
+    return f"{ORDERS[project.queue_order]} · {team}"

@@ -1,0 +1,1 @@
+"""The Review page: agreement, disagreements to adjudicate, and the audit."""

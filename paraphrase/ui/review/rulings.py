@@ -1,0 +1,77 @@
+"""A pair with everyone's answers, and the buttons with which an owner adjudicates it."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import TypeVar
+
+import streamlit as st
+
+from paraphrase.store.records import Answer, Event, Item
+from paraphrase.ui.highlight import highlighted
+from paraphrase.ui.session import workspace
+from paraphrase.ui.visitor import visitor
+
+PAGE = 10
+RULINGS: dict[Answer, str] = {"same": "Same meaning", "different": "Different meaning", "unsure": "Leave out"}
+
+Entry = TypeVar("Entry")
+
+
+def paged(entries: Sequence[Entry], name: str) -> Iterator[Entry]:
+    """The first few entries, then a button for more."""
+    key = f"{name} shown"
+    shown = st.session_state.setdefault(key, PAGE)
+    yield from entries[:shown]
+    if len(entries) > shown:
+        st.button("Show more", key=f"more {name}", on_click=lambda: st.session_state.update({key: shown + PAGE}))
+
+
+# A fragment, so that a ruling leaves the list as it is: a second click never lands on a pair that has moved up.
+@st.fragment
+def row(project: str, pair_key: str, place: str, remark: str = "") -> None:
+    for item in list(workspace().store.labels.items(project, [pair_key])):
+        with st.container(key=f"ruling-{place}-{pair_key}"):
+            texts, buttons = st.columns([3, 2], vertical_alignment="center")
+            texts.html(_described(item, remark))
+            with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+                _buttons(project, item, place)
+
+
+def _buttons(project: str, item: Item, place: str) -> None:
+    for answer, words in RULINGS.items():
+        chosen = item.ruling is not None and item.ruling.answer == answer
+        st.button(
+            words,
+            key=f"{place} {item.key} {answer}",
+            type="primary" if chosen else "secondary",
+            on_click=_rule,
+            args=(project, item.key, answer),
+        )
+    st.button(
+        "Undo",
+        key=f"{place} {item.key} undo",
+        type="tertiary",
+        disabled=item.ruling is None,
+        on_click=_rule,
+        args=(project, item.key, "undo"),
+    )
+
+
+def _rule(project: str, pair_key: str, answer: Answer) -> None:
+    person = visitor()
+    if person.is_owner:
+        workspace().store.labels.record(project, [Event(pair_key, person.name, answer, adjudication=True)])
+
+
+def _described(item: Item, remark: str) -> str:
+    a, b = highlighted(item.pair)
+    chips = [_chip(event) for event in (*item.votes, item.ruling) if event]
+    aside = f'<span class="muted">{escape(remark)}</span>' if remark else ""
+    return f'<div class="reviewed"><p>{a}</p><p>{b}</p><div class="votes">{"".join(chips)}{aside}</div></div>'
+
+
+def _chip(event: Event) -> str:
+    who = f"Adjudicated by {event.annotator}" if event.adjudication else event.annotator
+    answer = "left out" if event.adjudication and event.answer == "unsure" else event.answer
+    details = "".join(f" · {escape(text)}" for text in (event.reason, event.note) if text)
+    return f'<span class="vote users-text {event.answer}"><bdi>{escape(who)}</bdi>: <b>{answer}</b>{details}</span>'
