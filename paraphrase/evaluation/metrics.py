@@ -9,7 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
-METRICS = ("accuracy", "precision", "recall", "f1", "auc", "calibration_error")
+TITLES = {
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "auc": "AUC",
+    "calibration_error": "Calibration error",
+}
+METRICS = tuple(TITLES)
 CALIBRATION_BINS = 10
 RESAMPLES = 1_000
 SCORE_BANDS = 200
@@ -81,6 +89,13 @@ def pearson(grades: Sequence[float], scores: ArrayLike) -> float | None:
 def confusion(labels: ArrayLike, verdicts: ArrayLike) -> Confusion:
     cells = 2 * np.asarray(labels, dtype=np.int64) + np.asarray(verdicts, dtype=np.int64)
     return Confusion(*np.bincount(cells, minlength=4).tolist())
+
+
+def shown(figure: float | None, interval: Interval | None = None) -> str:
+    """A figure as every table prints it: "0.812 (0.790 to 0.834)", or a dash if it is undefined."""
+    if figure is None:
+        return "–"
+    return f"{figure:.3f} ({interval.low:.3f} to {interval.high:.3f})" if interval else f"{figure:.3f}"
 
 
 def verdict_figures(tn: Any, fp: Any, fn: Any, tp: Any) -> dict[str, Floats]:
