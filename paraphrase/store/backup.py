@@ -86,6 +86,7 @@ def _restore_rows(source: sa.Connection, target: sa.Connection, progress: Progre
     _replace_rows(schema.metadata.sorted_tables, source, target, progress)
     if target.dialect.name == "postgresql":
         _advance_sequences(target)
+        target.exec_driver_sql("ANALYZE pairs, events")  # or the queue is planned for the tables as they were
     for user in present:
         del user["id"]
         target.execute(schema.users.delete().filter_by(name=user["name"]))

@@ -1,0 +1,43 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from paraphrase.ui import session
+from paraphrase.wikipedia import dumps
+from tests.wikipedia.miniature import ARTICLES, COUNTS, NAMES
+
+
+@pytest.fixture
+def page(home):
+    session.workspace.clear()
+    script = "from paraphrase.ui import wikipedia\nwikipedia.offer_sources()\nwikipedia.calculator()"
+    yield AppTest.from_string(script, default_timeout=60).run()
+    session.workspace.clear()
+
+
+def press(page, label):
+    next(button for button in page.button if button.label == label).click().run()
+
+
+def test_the_calculator_opens_on_the_papers_example_and_follows_what_is_typed(page):
+    assert ["1.248" in page.latex[0].value, "0.287" in page.latex[1].value] == [True, True]
+    page.number_input[1].set_value(0).run()
+    assert "similarity is **0**" in page.markdown[-1].value
+
+
+def test_a_contact_turns_live_counts_on_in_one_step(page, workspace):
+    page.text_input[0].set_value("me")
+    press(page, "Turn on")
+    assert (len(page.error), workspace.wikipedia.source_name) == (1, "names")
+    page.text_input[0].set_value("me@example.org")
+    press(page, "Turn on")
+    assert workspace.wikipedia.source_name == "live:en.wikipedia.org"
+    press(page, "Turn off")
+    assert workspace.wikipedia.source_name == "names"
+
+
+def test_one_click_builds_the_index(page, workspace, monkeypatch):
+    monkeypatch.setattr(dumps, "fetch", lambda *_: (article for article in ARTICLES.items()))
+    press(page, "Build the index")
+    session.workspace().jobs.get("wikipedia index").wait(60)
+    assert "A local index is in use" in page.run().caption[1].value
+    assert workspace.wikipedia.relate(*NAMES).counts == COUNTS
