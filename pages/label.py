@@ -8,4 +8,4 @@ project = header(person)
 if workspace().store.queue.standing(project.name, person.name).pairs:
     card(project, person)
 else:
-    nothing_to_label(project, person)
+    nothing_to_label(person)

@@ -1,8 +1,12 @@
-"""Both databases for tests. Import the fixtures into a conftest.py; a test that names `store` runs on each."""
+"""Both databases for tests. Import the fixtures into a conftest.py; a test that names `store` runs on each.
+
+`python -m tests.databases COMMAND...` runs a command, such as a benchmark, against a temporary PostgreSQL.
+"""
 
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import uuid
 from pathlib import Path
@@ -83,3 +87,8 @@ def store(database_url):
     store = Store(Settings())
     yield store
     store.database.engine.dispose()
+
+
+if __name__ == "__main__":
+    with PostgreSQL(postgresql_programs()) as server:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"PARAPHRASE_DATABASE_URL": server.new_database()}))

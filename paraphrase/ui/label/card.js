@@ -185,7 +185,9 @@ class Card {
     requestAnimationFrame(() => {
       if (showing !== this.#showing) return;
       this.#shownAt = performance.now();
-      setTimeout(() => (card.dataset.ready = showing === this.#showing || card.dataset.ready), GLANCE_MS + 1);
+      setTimeout(() => {
+        if (showing === this.#showing) card.dataset.ready = true;
+      }, GLANCE_MS + 1);
     });
   }
 }

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from paraphrase.store.records import CORRECTIONS, Project
+from paraphrase.store.records import Project
 from paraphrase.ui import pickers
-from paraphrase.ui.label.settings import ORDERS, settings
+from paraphrase.ui.projects.manage import ORDERS, settings
+from paraphrase.ui.projects.upload import upload_panel
 from paraphrase.ui.visitor import Visitor, name_control
 
 
@@ -13,19 +14,18 @@ def header(person: Visitor) -> Project:
         st.title("Label", width="content", anchor=False)
         project = pickers.project()
         st.caption(_summary(project), width="stretch")
-        if person.is_owner and st.button("Settings", icon=":material/tune:"):
-            settings(project)
+        if person.is_owner:
+            with st.popover("Settings", icon=":material/tune:"), st.container(width=480):
+                settings(project)
         name_control()
     return project
 
 
-def nothing_to_label(project: Project, person: Visitor) -> None:
+def nothing_to_label(person: Visitor) -> None:
     with st.container(border=True):
         st.subheader("There are no pairs to label yet", anchor=False)
-        if project.name == CORRECTIONS:
-            st.caption("This built-in project collects the verdicts that people correct on Compare and Errors.")
         if person.is_owner:
-            st.page_link("pages/projects.py", label="Import a file of pairs on Projects", icon=":material/upload:")
+            upload_panel()
         else:
             st.write("Ask an owner to import a file of pairs, or choose another project above.")
 

@@ -12,10 +12,10 @@ const plain = (pieces) => pieces.map(([text]) => text).join("");
 
 // What the model and other people said. The server leaves these out for as long as the project hides them.
 function opinions({ verdict, others }) {
-  const said = others.map(({ annotator, answer }) => `${annotator}: ${answer}`);
+  const said = others.map(({ annotator, answer }) => `${annotator}:\u00a0${answer}`);
   if (verdict) {
     const share = Math.round(100 * verdict.probability);
-    said.unshift(`Model: ${verdict.same ? "same" : "different"} (probability ${share}%)`);
+    said.unshift(`Model: ${verdict.same ? "same" : "different"} (${share}% likely the same)`);
   }
   return said;
 }
