@@ -168,6 +168,6 @@ def named(name: str) -> Iterator[None]:
 
 def _header_notes(table: Table) -> list[str]:
     header = table.header
-    if header is None or (len(header.cells) > 1 and any(map(names.is_usual, header.cells))):
+    if header is None or (header.line == 1 and len(header.cells) > 1 and any(map(names.is_usual, header.cells))):
         return []
     return [f"Line {header.line} was read as the header ({', '.join(table.columns)[:120]})."]

@@ -91,9 +91,10 @@ def read_sheets(name: str, data: bytes, *, prose: bool = False) -> list[Sheet]:
     head = [line[:1000] for line in islice(filter(str.strip, lines()), TITLE_ROWS)]
     if head and (suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")', "".join(head))):
         return [read_json(lines, len(data))]
-    if prose and suffix not in (".csv", ".tsv") and not all("\t" in line.strip() for line in head):
+    is_table = all("\t" in line.strip() for line in head) or sum(map(names.is_usual, re.split("[,;|]", head[0]))) > 1
+    if prose and suffix not in (".csv", ".tsv") and not is_table:
         return [delimited.read_lines(lines)]
-    return [delimited.read_delimited(lines, names.is_usual_header)]
+    return [delimited.read_delimited(lines, prose=prose)]
 
 
 def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[str] = ()) -> Table:
@@ -164,9 +165,11 @@ def _reads_as_header(cells: list[str], below: list[list[str]]) -> bool:
     filled = [cell.strip() for cell in cells if cell.strip()]
     if len(filled) > 1 and filled == [str(n) for n in range(len(filled))]:
         return True  # pandas numbers the columns that have no name
-    if any(number(cell) is not None or len(cell) > 40 or cell.endswith((".", "!")) for cell in filled):
+    if len(filled) < 2 or any(
+        number(cell) is not None or len(cell) > 40 or cell.endswith((".", "!")) for cell in filled
+    ):
         return False
-    if len(filled) > 1 and any(map(names.is_usual, filled)):
+    if any(map(names.is_usual, filled)):
         return True
     longest = 0.0
     for n, cell in enumerate(cells):
@@ -176,4 +179,4 @@ def _reads_as_header(cells: list[str], below: list[list[str]]) -> bool:
                 return True
             longest = max(longest, median(len(value.split()) for value in values))
     words = max(len(cell.split()) for cell in filled)
-    return words <= min(len(filled), 2) and longest >= words + 2 and not any("?" in cell for cell in filled)
+    return words <= 2 and longest >= words + 2 and not any("?" in cell for cell in filled)

@@ -29,7 +29,7 @@ class Export(NamedTuple):
 
 
 def final_labels(store: Store, project: str) -> Export:
-    """Every pair in import order with the columns that it came with. Unlabelled, tied and unsure pairs have no label."""
+    """Every pair in import order, with the columns it came with. Unlabelled, tied and unsure pairs have no label."""
     items = [(item.pair, item.label, item.extra) for item in store.labels.items(project)]
     others = list(dict.fromkeys(name for _, _, extra in items for name in extra))
     rows = ([*pair, label, *(cell_text(extra.get(name)) for name in others)] for pair, label, extra in items)

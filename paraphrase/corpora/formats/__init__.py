@@ -1,1 +1,1 @@
-"""Each file format, read into records of text cells. Nothing here knows what the cells mean."""
+"""Each file format, read into records of text cells."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from paraphrase.corpora.formats.records import MAX_LINE_CHARACTERS, MAX_ROWS, Record, Sheet
+from paraphrase.corpora.names import is_usual_header
 from paraphrase.errors import InputError
 
 DELIMITERS = "\t;|,"  # the likelier a mark is in prose, the later it stands
@@ -33,10 +34,11 @@ def read_lines(lines: Lines) -> Sheet:
     return Sheet(lambda: (Record(n, [line.rstrip("\r\n")]) for n, line in enumerate(lines(), 1)))
 
 
-def read_delimited(lines: Lines, is_header: Callable[[list[str]], bool]) -> Sheet:
+def read_delimited(lines: Lines, *, prose: bool) -> Sheet:
+    """With `prose`, a single column of sentences is expected, so punctuation is not taken for a delimiter."""
     sample = [line[:10_000] for line in islice(filter(str.strip, lines()), SAMPLE_LINES)]
     declared = re.fullmatch(r'"?sep=([^"\r\n ])"?[,;\t]*\s*', sample[0], re.IGNORECASE) if sample else None
-    delimiter = declared[1] if declared else _find_delimiter(sample, is_header)
+    delimiter = declared[1] if declared else _find_delimiter(sample, prose)
     padded = delimiter != "\t" and _is_padded(sample, delimiter)
     literal = delimiter == "\t" and _quotes_are_literal(lines())
 
@@ -47,22 +49,23 @@ def read_delimited(lines: Lines, is_header: Callable[[list[str]], bool]) -> Shee
     return Sheet(records)
 
 
-def _find_delimiter(sample: list[str], is_header: Callable[[list[str]], bool]) -> str:
-    """The mark that gives a known header, or else cuts the most lines into the same number of cells."""
+def _find_delimiter(sample: list[str], prose: bool) -> str:
+    """The mark that gives a usual header, or else cuts the most lines into the same number of cells."""
 
     def fit(delimiter: str) -> tuple[bool, float]:
         rows = [record.cells for record, _ in _parse(sample, delimiter, False) if not record.fault]
         if delimiter == "\t" and 2 * sum("\t" in line for line in sample) > len(sample):
             rows = [line.split("\t") for line in sample]
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        if not widths or 2 * widths.total() < len(rows):
-            return any(len(cells) > 1 and is_header(cells) for cells in rows[:20]), 0.0
+        cut = [cells for cells in rows if len(cells) > 1]
+        has_header = any(map(is_usual_header, cut[:20]))
+        if not cut or 2 * len(cut) < len(rows):
+            return has_header, 0.0
         # A mark that a space follows is more likely punctuation.
-        prose = sum(cells[1].startswith(" ") for cells in rows if len(cells) > 1) / len(rows)
-        if prose > 0.5 and len(rows[0]) == 1 and is_header(rows[0]):
-            return False, 0.0
-        regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
-        return any(len(cells) > 1 and is_header(cells) for cells in rows[:20]), regular - prose / 4
+        punctuation = sum(cells[1].startswith(" ") for cells in cut) / len(cut)
+        if punctuation > 0.5 and (prose or (len(rows[0]) == 1 and is_usual_header(rows[0]))):
+            return has_header, 0.0
+        regular = max(Counter(map(len, cut)).values())
+        return has_header, (regular + len(cut)) / 2 / len(rows) - punctuation / 4
 
     fits = {delimiter: fit(delimiter) for delimiter in DELIMITERS}
     best = max(fits, key=fits.__getitem__)

@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -61,7 +62,9 @@ def text_lines(data: bytes) -> Callable[[], Iterator[str]]:
     """The lines of a text file with their ends, decoded afresh on each walk so that only the bytes are held."""
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Valid Unicode is never an accident, but the library's ranking takes UTF-8 full of symbols for Windows-1252.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None:
         raise InputError(
             "this is not text in UTF-8, UTF-16 or Windows-1252, a workbook or a Parquet file. Save it as CSV UTF-8."

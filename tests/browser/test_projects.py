@@ -1,0 +1,67 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import CASES
+
+pytestmark = pytest.mark.slow
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def upload(page, name):
+    page.get_by_role("tabpanel", name="Upload pairs").locator("input[type=file]").set_input_files(CASES / name)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
+    url = serve().url
+
+    page.goto(f"{url}/label")
+    page.locator("input[type=file]").set_input_files(CASES / "no-header.tsv")
+    press(page, "Import and label")
+    expect(page.get_by_text("3 pairs added")).to_be_visible()
+    expect(page.get_by_role("button", name="Same meaning")).to_be_visible()
+
+    page.goto(f"{url}/projects")
+    upload(page, "unclear-columns.csv")
+    expect(page.get_by_text("Three columns could hold the sentences")).to_be_visible()
+    choose(page, "First sentence", "source")
+    choose(page, "Second sentence", "final")
+    expect(page.get_by_text("Also kept")).to_contain_text("draft")
+
+    upload(page, "graded-labels.csv")
+    page.get_by_label("Lowest grade that means the same").fill("3.5")
+    page.keyboard.press("Enter")
+    press(page, "Import and label")
+    expect(page.get_by_text("3 labels imported")).to_be_visible()
+
+    page.goto(f"{url}/projects?project=graded-labels")
+    with page.expect_download() as download:
+        press(page, "JSON Lines")
+    rows = [json.loads(line) for line in download.value.path().read_text().splitlines()]
+    assert [(row["label"], row["label (2)"]) for row in rows] == [(1, "4.2"), (0, "0.5"), (0, "3")]
+
+    page.get_by_role("tab", name="Rename or delete").click()
+    press(page, "Delete this project")
+    press(page, "Delete it and 3 labels")
+    expect(page.get_by_text("Deleted graded")).to_be_visible()
+
+    upload(page, "one-bad-row.csv")
+    press(page, "Import and label")
+    expect(page.get_by_text("2 pairs added, 2 labels imported, 1 row rejected")).to_be_visible()
+    page.get_by_role("tab", name="Imports").click()
+    press(page, "undo Undo")
+    press(page, "Undo the import")
+    expect(page.get_by_text("2 pairs removed")).to_be_visible()
+
+    projects = workspace.store.projects
+    sizes = {project.name: projects.totals(project.name).pairs for project in projects.all()}
+    assert sizes == {"one-bad-row": 0, "no-header": 3, "corrections": 0}

@@ -1,0 +1,85 @@
+import json
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from paraphrase.labelling import mining
+from paraphrase.scorers.registry import Scorers
+from paraphrase.text.embeddings import Embedder
+
+LINES = ["cat is in", "dog is out", "cat is inside", "cat is not in", "", "dog  is out", "tea is hot", "cat is home"]
+
+
+class Negation:
+    """Two sentences mean the same unless just one says "not"."""
+
+    name, threshold, signature = "negation", 0.5, "negation|1"
+
+    def score(self, pairs):
+        return np.array([0.9 if ("not" in a) == ("not" in b) else 0.1 for a, b in pairs])
+
+
+def by_first_word(self, texts, progress):
+    return np.eye(3, dtype=np.float32)[[["cat", "dog", "tea"].index(text.split()[0]) for text in texts]]
+
+
+@pytest.fixture
+def mine(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(Scorers, "get", lambda self, name: Negation())
+    monkeypatch.setattr(Embedder, "sentences", by_first_word)
+    (path := tmp_path / "list.txt").write_text("\n".join(LINES))
+
+    def run(*options):
+        result = cli("mine", path, "--json", *options)
+        return [json.loads(line) for line in result.out.splitlines()], result.err
+
+    return run
+
+
+def unit_vectors(count, dimensions):
+    vectors = np.random.default_rng(0).normal(size=(count, dimensions)).astype(np.float32)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def test_blocks_find_what_the_full_matrix_would(monkeypatch):
+    monkeypatch.setattr(mining, "BLOCK_CELLS", 700)
+    vectors = unit_vectors(100, 8)
+    matrix = vectors @ vectors.T
+    expected = {(a, b) for b in range(100) for a in np.argsort(-matrix[b, :b])[:5] if matrix[b, a] >= 0.4}
+    links, cosines = mining.neighbours(vectors)
+    assert sorted(map(tuple, links)) == sorted(expected)
+    assert list(cosines) == sorted(cosines, reverse=True)
+
+
+def test_no_matrix_of_all_pairs_is_held():
+    vectors = unit_vectors(15_000, 4)  # all pairs would take 900 MB
+    tracemalloc.start()
+    mining.neighbours(vectors)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200 * 2**20
+
+
+def test_neighbours_are_ranked_by_the_verdict(mine):
+    pairs, _ = mine()
+    assert [pair["score"] for pair in pairs] == [0.9] * 3 + [0.1] * 3
+    assert {pair[side].split()[0] for pair in pairs for side in "ab"} == {"cat"}
+    assert mine("--top", 2)[0] == pairs[:2]
+
+
+def test_groups_hold_paraphrases_and_repeats_but_no_near_miss(mine):
+    groups, _ = mine("--groups")
+    assert [group["lines"] for group in groups] == [[1, 3, 8], [2, 6]]
+    assert groups[0]["sentences"] == ["cat is in", "cat is inside", "cat is home"]
+
+
+def test_what_was_left_unjudged_is_said(mine):
+    pairs, remarks = mine("--judge", 4)
+    assert len(pairs) == 4 and "Left unjudged: 2 less similar candidates" in remarks
+
+
+def test_the_queue_gets_hard_negatives_too_and_no_labels(mine, workspace):
+    mine("--top", 4, "--project", "p")
+    queued = workspace.store.labels.final("p")
+    assert [("not" in " ".join(item.pair), item.label) for item in queued] == [(False, None), (True, None)] * 2

@@ -1,0 +1,126 @@
+import json
+import subprocess
+import sys
+from contextlib import contextmanager, nullcontext
+from functools import partial
+
+import numpy as np
+import pytest
+
+from paraphrase.corpora.reader import read_pairs
+from paraphrase.errors import UnavailableError
+from paraphrase.pair import Pair
+from paraphrase.scorers.cluster import score_on_cluster
+from paraphrase.scorers.files import CHUNK_ROWS
+from paraphrase.scorers.registry import Scorers
+from tests.support import CASES, ROOT, free_port
+
+
+class Lengths:
+    name, threshold, signature = "lengths", 0.5, "lengths|1"
+
+    def score(self, pairs):
+        return np.array([min(map(len, pair)) / max(map(len, pair)) for pair in pairs])
+
+
+@pytest.fixture
+def scorer(monkeypatch):
+    monkeypatch.setattr(Scorers, "get", lambda self, name: fake)
+    return (fake := Lengths())
+
+
+def numbered(path, rows):
+    path.write_text("a,b\n" + "".join(f"The shop sold {n} cats,The shop bought {n % 7} cats\n" for n in range(rows)))
+    return path
+
+
+def test_every_row_is_answered_in_order_whatever_its_label(cli, scorer, tmp_path):
+    (path := tmp_path / "pairs.csv").write_text("id,a,b,label\n07,xxxx,y,4.2\n08,xx,,odd\n09,xxxx,y,1\n10,xx,yy,\n")
+    result = cli("score", path, "--json")
+    assert [(r["id"], r["score"], r["paraphrase"], r["cause"]) for r in map(json.loads, result.out.splitlines())] == [
+        ("07", 0.25, False, None),
+        ("08", None, None, "the second sentence is empty"),
+        ("09", 0.25, False, None),
+        ("10", 1.0, True, None),
+    ]
+    assert result.code == 0 and "lengths|1" in result.err
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "xlsx", "parquet"])
+def test_the_output_is_in_the_format_of_its_name_and_reads_back(suffix, cli, scorer, tmp_path):
+    source, output = CASES / "text-stays-text.csv", tmp_path / f"scores.{suffix}"
+    assert cli("score", source, "--output", output).out == ""
+    assert [(r.pair, r.label) for r in read_pairs(output)] == [(r.pair, r.label) for r in read_pairs(source)]
+
+
+def test_rows_are_on_disk_before_the_next_chunk_is_scored(cli, scorer, tmp_path):
+    output, written = tmp_path / "scores.jsonl", []
+
+    def score(pairs):
+        written.append(len(output.read_text().splitlines()) if output.exists() else None)
+        return np.zeros(len(pairs))
+
+    scorer.score = score
+    cli("score", numbered(tmp_path / "pairs.csv", 2 * CHUNK_ROWS + 1), "--output", output)
+    assert written == [None, CHUNK_ROWS, 2 * CHUNK_ROWS]
+
+
+def test_the_input_is_never_overwritten(cli, scorer, tmp_path):
+    before = (path := numbered(tmp_path / "pairs.csv", 2)).read_text()
+    assert (cli("score", path, "--output", path).code, path.read_text()) == (2, before)
+
+
+def test_a_real_scorer_copes_with_a_chunk_of_nothing_but_bad_rows(cli, tmp_path):
+    (path := tmp_path / "pairs.csv").write_text("a,b\nOnly one side,\n")
+    assert (
+        cli("score", path, "--scorer", "tfidf").out.splitlines()[1] == "Only one side,,,,the second sentence is empty,2"
+    )
+
+
+def test_without_dask_the_message_says_how_to_install_it(cli, scorer, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = cli("score", CASES / "clean.csv", "--cluster", "tcp://127.0.0.1:1")
+    assert (result.code, result.out) == (2, "") and "paraphrase-workbench[cluster]" in result.err
+
+
+@contextmanager
+def cluster(log):
+    """A scheduler and two workers on loopback, each a process that stays dead when killed."""
+    from distributed import Client
+
+    def start(*arguments):
+        line = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
+        return subprocess.Popen([*line, "--no-dashboard"], stdout=log, stderr=log, cwd=ROOT)
+
+    port = free_port()
+    address = f"tcp://127.0.0.1:{port}"
+    processes = [start("scheduler", "--port", str(port))]
+    processes += [start("worker", address, "--no-nanny", "--nthreads", "1") for _ in range(2)]
+    try:
+        with Client(address, timeout=180, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=180)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.mark.slow
+def test_a_cluster_that_loses_a_worker_gives_the_same_output(cli, tmp_path, monkeypatch):
+    from paraphrase.cli.score import _worker_scorer
+
+    path = numbered(tmp_path / "pairs.csv", 12 * CHUNK_ROWS)
+    expected = cli("score", path, "--scorer", "tfidf").out
+    with (tmp_path / "dask.log").open("w") as log, cluster(log) as (address, workers):
+
+        def kill_a_worker_midway(note, done, total):
+            if done == 3 * CHUNK_ROWS:
+                workers[0].kill()
+
+        monkeypatch.setattr("paraphrase.cli.score.progress_bar", partial(nullcontext, kill_a_worker_midway))
+        result = cli("score", path, "--scorer", "tfidf", "--cluster", address)
+        assert (result.code, result.out, workers[0].wait(5)) == (0, expected, -9)
+
+        with pytest.raises(UnavailableError, match=r"its signature is tfidf.* this machine's is another"):
+            list(score_on_cluster(address, partial(_worker_scorer, "tfidf"), "another", [[Pair("x", "y")]]))
