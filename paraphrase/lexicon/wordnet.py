@@ -36,11 +36,14 @@ class WordNet:
 
     def __init__(self) -> None:
         table = json.loads(lzma.decompress(TABLE.read_bytes()))
-        self.names: list[str] = table["names"]
-        self.hypernyms: list[list[int]] = table["hypernyms"]
-        self.depths: list[int] = table["depths"]  # senses on the longest path to the top, both ends included
+        # Tuples, because the garbage collector would walk 200,000 lists on each of its full passes.
+        self.names: tuple[str, ...] = tuple(table["names"])
+        self.hypernyms: tuple[tuple[int, ...], ...] = tuple(map(tuple, table["hypernyms"]))
+        self.depths: tuple[int, ...] = tuple(table["depths"])  # senses on the longest path to the top, ends included
         self.derived_nouns: dict[str, dict[str, str]] = table["derived_nouns"]
-        self._senses: dict[str, dict[str, list[int]]] = table["senses"]
+        self._senses: dict[str, dict[str, tuple[int, ...]]] = {
+            pos: {lemma: tuple(senses) for lemma, senses in lemmas.items()} for pos, lemmas in table["senses"].items()
+        }
         self._exceptions: dict[str, dict[str, list[str]]] = table["exceptions"]
         self._counts: dict[str, int] = table["counts"]
         self._total = sum(self._counts.values())
@@ -48,8 +51,8 @@ class WordNet:
     def __contains__(self, entry: Entry) -> bool:
         return entry.lemma in self._senses.get(entry.pos, ())
 
-    def senses(self, entry: Entry) -> list[int]:
-        return self._senses.get(entry.pos, {}).get(entry.lemma, [])
+    def senses(self, entry: Entry) -> tuple[int, ...]:
+        return self._senses.get(entry.pos, {}).get(entry.lemma, ())
 
     def lemmatise(self, word: str, pos: str, *, inflected: bool) -> str:
         """The dictionary form of a lower-case word. `inflected` settles words such as "found", which can be both."""

@@ -64,7 +64,7 @@ def _negations(tokens: Sequence[Token]) -> int:
 def _kind(token: Token, *, opens: bool, capitals_tell: bool) -> Kind:
     if token.lower in NUMBERS or token.text.lstrip("-−")[:1].isdigit():
         return "number"
-    capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS, cardinal
+    capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS
     if token.text[0] == "@" or (capitalised and not (opens and is_known(token.lower))):
         return "name"
     return "word"
