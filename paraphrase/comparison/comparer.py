@@ -102,7 +102,7 @@ class Comparer:
         def judge() -> Verdict:
             model = self._scorers.neural()
             probability, relation = self._neural_answer(_Signed(model.signature, model), pair)
-            same = probability >= self._scorers.get(model.name).threshold
+            same = probability >= self._scorers.get("neural").threshold
             return Verdict(model.name, probability, same, relation)
 
         return self._attempt(judge, ["neural"], unavailable)

@@ -1,0 +1,53 @@
+"""Get a comparison without ever leaving the page blank, and say what it lacks."""
+
+import streamlit as st
+
+from paraphrase.comparison import Comparison
+from paraphrase.errors import InputError
+from paraphrase.pair import Pair
+from paraphrase.ui.jobs import POLL_SECONDS, background
+from paraphrase.ui.session import literal, show_error, workspace
+
+
+def comparison_of(pair: Pair) -> Comparison:
+    """The page ends here, with the reason, while the models load or if the pair cannot be compared."""
+    with st.container(key="compare-status"):
+        try:
+            pair.checked()
+        except InputError as error:
+            show_error(error)
+            st.stop()
+        job = background("compare models", lambda progress: workspace().comparer.load(progress))
+        if job.state == "running":
+            st.caption("The models load once after each start. The very first start also downloads them, about 1 GB.")
+        if job.state != "done":
+            st.stop()
+        with st.spinner("Comparing"):
+            comparison = workspace().comparer.compare(pair, wait=False)
+        _notices(comparison)
+    return comparison
+
+
+def _notices(comparison: Comparison) -> None:
+    for note in comparison.notes:
+        st.info(literal(note), icon=":material/info:")
+    failures = [pair.error for pair in comparison.entities.pairs if pair.error][:1]
+    for reason in dict.fromkeys(comparison.unavailable.values()):
+        missing = ", ".join(name for name, its_reason in comparison.unavailable.items() if its_reason == reason)
+        failures.append(f"Not shown: {missing}. {reason}")
+    if failures:
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.warning("  \n".join(map(literal, failures)), icon=":material/warning:")
+        row.button("Try again", on_click=workspace().comparer.retry)
+
+
+def await_counts(comparison: Comparison) -> None:
+    """Draw the page again when the Wikipedia counts that it lacks have arrived."""
+
+    @st.fragment(run_every=POLL_SECONDS)
+    def watch() -> None:
+        if not workspace().wikipedia.busy:
+            st.rerun()
+
+    if any(pair.basis == "pending" for pair in comparison.entities.pairs):
+        watch()

@@ -1,0 +1,123 @@
+"""The word-by-word similarity matrix."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+from numpy.typing import NDArray
+
+from paraphrase.comparison import Comparison
+from paraphrase.comparison.result import WordMatrix
+from paraphrase.ui import theme
+from paraphrase.ui.compare.markup import element, heading, note, panel
+from paraphrase.ui.session import workspace
+
+VIEWS = {"wordnet": "WordNet", "catvar": "With CatVar", "embeddings": "Embeddings", "augdeep": "augdeep"}
+HEIGHT = 330
+MOST_CELLS_EXPLAINED = 1_600  # beyond this, only best matches have their senses looked up
+MOST_WORDS_WITH_FIGURES = 13
+MOST_WORDS_LABELLED = 30
+LONGEST_LABEL = 18
+DARK_CELL = 0.85
+
+# See-through, so that one scale suits both themes. Unrelated words often reach 0.5 in WordNet, so it starts slowly.
+_SHADES = [(0, 0.05), (0.5, 0.2), (0.75, 0.48), (1, 1)]
+_SCALE = [(score, f"rgba(31, 111, 181, {opacity})") for score, opacity in _SHADES]
+_EXPLANATION = (
+    "WordNet and CatVar: Wu-Palmer similarity, from how near the words' common ancestor is. "
+    "Embeddings: the cosine of word vectors. augdeep: the matrix that paper 2's network reads."
+)
+
+
+@st.fragment
+def word_matrix(comparison: Comparison) -> None:
+    views = [view for view in VIEWS if view in comparison.matrices]
+    with st.container(horizontal=True, vertical_alignment="center", key="compare-views"):
+        st.html(panel(heading("Word similarity", _EXPLANATION)))
+        view = st.segmented_control(
+            "Similarity", views, default="catvar", required=True, format_func=VIEWS.get, label_visibility="collapsed"
+        )
+    words = comparison.matrices[view]
+    if words.a and words.b:
+        theme.plot(figure(words), key="compare matrix", height=HEIGHT)
+    else:
+        st.html(panel(note("One sentence has no words of the kind that this view compares. Try another view.")))
+    key = note("Rows are A, columns B. Best matches are outlined. Point at a cell for details.")
+    st.html(panel(element("div", key, note("This is separate evidence, not the neural model's reasoning."))))
+
+
+def figure(words: WordMatrix) -> Any:
+    scores = np.array(words.matrix)
+    best = (scores > 0) & ((scores == scores.max(axis=0)) | (scores == scores.max(axis=1, keepdims=True)))
+    cells = go.Heatmap(
+        z=scores.round(3),
+        zmin=0,
+        zmax=1,
+        colorscale=_SCALE,
+        showscale=False,
+        hovertext=_hovers(words, best),
+        hoverinfo="text",
+    )
+    traces = [cells]
+    if max(scores.shape) <= MOST_WORDS_LABELLED:
+        cells.update(xgap=2, ygap=2)
+    if max(scores.shape) <= MOST_WORDS_WITH_FIGURES:
+        traces += [_figures(scores, scores < DARK_CELL, None), _figures(scores, scores >= DARK_CELL, "white")]
+    layout = {
+        "xaxis": _axis(words.b) | {"side": "top", "range": [-0.55, len(words.b) - 0.45], "tickangle": 35},
+        "yaxis": _axis(words.a) | {"range": [len(words.a) - 0.45, -0.55]},
+        "showlegend": False,
+        "template": "none",
+    }
+    return go.Figure([*traces, _outlines(best)], layout)
+
+
+def _axis(words: tuple[str, ...]) -> dict[str, Any]:
+    """By position, since a category axis would merge repeated words."""
+    places = range(0, len(words), -(-len(words) // MOST_WORDS_LABELLED))
+    labels = [word if len(word) <= LONGEST_LABEL else f"{word[: LONGEST_LABEL - 1]}…" for word in words]
+    return {
+        "tickvals": list(places),
+        "ticktext": [escape(labels[place], quote=False) for place in places],
+        "tickfont": {"size": 12 if len(words) <= MOST_WORDS_WITH_FIGURES else 10},
+        "ticks": "",
+        "ticklabeloverflow": "allow",
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def _figures(scores: NDArray[np.float64], chosen: NDArray[np.bool_], colour: str | None) -> Any:
+    rows, columns = np.nonzero(chosen & (scores > 0))
+    text = [f"{score:.2f}".replace("0.", ".").replace("1.00", "1") for score in scores[rows, columns]]
+    return go.Scatter(
+        x=columns, y=rows, text=text, mode="text", textfont={"size": 11, "color": colour}, hoverinfo="skip"
+    )
+
+
+def _outlines(best: NDArray[np.bool_]) -> Any:
+    rows, columns = np.nonzero(best)
+    corners = 0.47 * np.array([[-1, 1, 1, -1, -1, np.nan], [-1, -1, 1, 1, -1, np.nan]])
+    x, y = (columns[:, None] + corners[0]).ravel(), (rows[:, None] + corners[1]).ravel()
+    return go.Scatter(x=x, y=y, mode="lines", line={"color": "#e6a100", "width": 2}, hoverinfo="skip")
+
+
+def _hovers(words: WordMatrix, best: NDArray[np.bool_]) -> list[list[str]]:
+    explained = best | (best.size <= MOST_CELLS_EXPLAINED)
+    return [[_hover(words, i, j, explained[i, j]) for j in range(len(words.b))] for i in range(len(words.a))]
+
+
+def _hover(words: WordMatrix, i: int, j: int, explained: bool) -> str:
+    lines = [f"{words.a[i]} and {words.b[j]}: {words.matrix[i][j]:.2f}"]
+    if words.entries and explained:
+        a, b = words.entries[0][i], words.entries[1][j]
+        if a == b or words.a[i].lower() == words.b[j].lower():
+            lines.append("The same word" if words.matrix[i][j] == 1 else "Taken for a noun and a verb")
+        elif kinship := workspace().analyser.wu_palmer.kinship(a, b):
+            lines += [f"Senses: {kinship.a} and {kinship.b}", f"Common ancestor: {kinship.ancestor}"]
+        else:
+            lines.append("WordNet does not link them")
+    return "<br>".join(escape(line, quote=False) for line in lines)

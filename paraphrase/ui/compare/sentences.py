@@ -1,0 +1,59 @@
+"""The sentences with their differences marked and, on request, the words that move the verdict."""
+
+from functools import partial
+
+import streamlit as st
+
+from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison.removal import Removal, removals
+from paraphrase.pair import Pair
+from paraphrase.ui import highlight
+from paraphrase.ui.compare.markup import Html, element, note, panel, table
+from paraphrase.ui.jobs import background
+from paraphrase.ui.session import workspace
+
+REMOVALS_SHOWN = 12
+LEAST_CHANGE = 0.001
+
+
+def differences(comparison: Comparison) -> None:
+    rows = (
+        element("p", element("span", letter, css="letter"), Html(text), css="sentence")
+        for letter, text in zip("AB", highlight.highlighted(comparison.pair), strict=True)
+    )
+    st.html(panel(element("div", *rows, css="scrolls", tabindex="0")))
+    with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
+        st.html(highlight.legend())
+        if "neural" in comparison.scores:
+            _on_request(comparison)
+
+
+@st.fragment
+def _on_request(comparison: Comparison) -> None:
+    corner = st.container(horizontal_alignment="right")
+    request = corner.popover("Which words move the verdict?", type="tertiary", key="compare removal", on_change="rerun")
+    if request.open:
+        with request, st.container(width=460):
+            _removals(comparison.pair)
+
+
+def _removals(pair: Pair) -> None:
+    model = workspace().scorers.neural()
+    job = background(("removals", model.signature, pair), partial(removals, model, pair), cancellable=True)
+    if job.result is None:
+        return
+    moving = [removal for removal in job.result if abs(removal.change) >= LEAST_CHANGE][:REMOVALS_SHOWN]
+    if not moving:
+        st.html(panel(note("Removing any one word moves the probability by less than 0.1 points.")))
+        return
+    largest = abs(moving[0].change)
+    rows = (_removal_row(removal, largest) for removal in moving)
+    explanation = note("The neural model, run again with one word removed each time. Largest changes first.")
+    st.html(panel(explanation, table(["Without", "In", "Probability", "Change, in points"], rows)))
+
+
+def _removal_row(removal: Removal, largest: float) -> list[str]:
+    css = "effect same" if removal.change > 0 else "effect different"
+    bar = element("span", css=css, style=f"--score: {abs(removal.change) / largest:.2f}")
+    change = element("span", bar, f"{100 * removal.change:+.1f}".replace("-", "−"))
+    return [removal.token.text, removal.side.upper(), wording.percent(removal.probability), change]
