@@ -1,3 +1,34 @@
+"""Errors: where a scorer goes wrong on a corpus or a project."""
+
 import streamlit as st
 
-st.title("errors")
+from paraphrase.ui.errors import actions, choices, rows, scoring, slices, sources, threshold, views
+from paraphrase.ui.errors.verdicts import Verdicts
+from paraphrase.ui.visitor import visitor
+
+
+@st.fragment
+def browse(first: Verdicts, second: Verdicts | None) -> None:
+    """A fragment, so that the slider, the search and the lists read no pair or score again."""
+    rows.acknowledge(first)
+    figures, pairs = st.columns([2, 3], gap="large")
+    with figures:
+        first = threshold.slider(first)
+        threshold.matrix(first)
+        threshold.histogram(first)
+        if second:
+            threshold.against(first, second)
+    with pairs:
+        view = views.choose(first, second)
+        actions.bar(view, first, second)
+        rows.listing(view, first, second)
+    with figures:
+        slices.table(first)
+        threshold.provenance(first)
+
+
+if not visitor().is_owner:
+    st.info("Only an owner can browse errors. Open Compare or Label.")
+    st.stop()
+source, scorer, rival = choices.choose()
+browse(*scoring.gather(sources.load(source), scorer, rival))

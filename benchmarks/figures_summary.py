@@ -1,0 +1,98 @@
+"""From the committed predictions to the summary that the Benchmarks page and docs/figures.md both draw on."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from paraphrase.catalogue import ENTITY_TAGGER
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation import curves, evaluate
+from paraphrase.evaluation.metrics import always_yes, measure
+from paraphrase.evaluation.papers import PAPER_1
+from paraphrase.evaluation.shipped import Shipped
+from paraphrase.evaluation.summary import EntityShares, PooledCalibration, Result, Summary
+from paraphrase.pair import LabelledPair, Pair
+from paraphrase.resources import Resources
+from paraphrase.scorers import Scorer, Scores
+from paraphrase.text import Analyser
+from paraphrase.workspace import Workspace
+
+TUNING_PAIRS = 750
+TUNING_SEED = 0
+
+
+class EntityCoverage:
+    """The share of a pair's two sentences that name an entity. As a scorer, it is cached and committed like one."""
+
+    name = "entity-coverage"
+    threshold = 1.0
+    signature = f"{name}|tagger:{ENTITY_TAGGER.name}"
+
+    def __init__(self, analyser: Analyser) -> None:
+        self._tagger = analyser.entity_tagger
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        entities = self._tagger.of_all([text for pair in pairs for text in pair])
+        return np.array([bool(found) for found in entities], dtype=np.float64).reshape(-1, 2).mean(axis=1)
+
+
+def tuning_pairs(resources: Resources, corpus: str) -> list[LabelledPair]:
+    """The pairs on which paper 1 chooses its threshold: 750 of MSRPC's training pairs, or 30% of TREC-9's sets."""
+    if corpus == "msrpc":
+        return random.Random(TUNING_SEED).sample(CORPORA[corpus].read(resources, "train"), TUNING_PAIRS)
+    return CORPORA[corpus].read(resources, "dev") if corpus == "trec9" else []
+
+
+def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
+    """A scorer has a result for a corpus once the whole test split is committed under its present signature."""
+    summary, pooled = Summary(), []
+    for name, corpus in CORPORA.items():
+        items = corpus.read(workspace.resources, "test")
+        decided = [item for item in items if item.label is not None]
+        summary.always_yes[name] = always_yes(_labels(decided))
+        if (coverage := _committed(EntityCoverage(workspace.analyser), decided)) is not None:
+            summary.entities[name] = EntityShares(*(float(np.mean(coverage == share)) for share in (1, 0.5, 0)))
+        for scorer_name, threshold in thresholds.items():
+            scorer = workspace.scorers.get(scorer_name)
+            if (scores := _committed(scorer, items)) is None:
+                continue
+            report = evaluate(scorer, items, scores, threshold)
+            labels, scores = _labels(decided), scores[[item.label is not None for item in items]]
+            best = _best_threshold(workspace.resources, name, scorer)
+            summary.results.append(
+                Result(
+                    corpus=name,
+                    scorer=scorer_name,
+                    signature=scorer.signature,
+                    figures=report.figures,
+                    tuned=None if best is None else measure(labels, scores, best),
+                    pearson=report.pearson,
+                    precision_recall=curves.precision_recall(labels, scores),
+                    calibration=curves.calibration(labels, scores),
+                    kinds=report.topics if name == "everyday" else [],
+                )
+            )
+            if scorer_name == "neural":
+                pooled.append((labels, scores))
+    if len(pooled) == len(CORPORA):
+        labels, scores = map(np.concatenate, zip(*pooled, strict=True))
+        summary.pooled = PooledCalibration(
+            measure(labels, scores, thresholds["neural"]), curves.calibration(labels, scores)
+        )
+    return summary
+
+
+def _best_threshold(resources: Resources, corpus: str, scorer: Scorer) -> float | None:
+    items = tuning_pairs(resources, corpus) if scorer.name in PAPER_1 else []
+    scores = _committed(scorer, items) if items else None
+    return None if scores is None else curves.best_threshold(_labels(items), scores)
+
+
+def _committed(scorer: Scorer, items: Sequence[LabelledPair]) -> Scores | None:
+    scores = Shipped().get(scorer.signature, [item.pair.key() for item in items])
+    return None if np.isnan(scores).any() else scores
+
+
+def _labels(items: Sequence[LabelledPair]) -> Scores:
+    return np.array([item.label for item in items], dtype=np.float64)

@@ -1,0 +1,178 @@
+"""The committed figures as plots."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation import papers
+from paraphrase.evaluation.curves import CalibrationPoint
+from paraphrase.evaluation.metrics import TITLES, Figures
+from paraphrase.evaluation.summary import EntityShares, Experiment, Result, Spread
+from paraphrase.ui import theme
+
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+GUIDE = {"color": theme.NEUTRAL, "width": 1, "dash": "dot"}
+OURS = {"color": theme.SAME, "size": 10}
+PAPERS = {"color": theme.DIFFERENT, "size": 10, "symbol": "diamond"}
+TUNED = {"color": theme.SERIES[2], "size": 9, "symbol": "square-open", "line": {"width": 2}}
+
+
+def beside_papers(results: Sequence[Result], metric: str, baseline: Figures) -> Any:
+    """A row a scorer: our figure with its interval, the paper's, and ours at the threshold best on training data."""
+    figure, rows = go.Figure(), {_row_name(result): result for result in results}
+    published = {name: papers.PUBLISHED.get((r.corpus, r.scorer), {}).get(metric) for name, r in rows.items()}
+    ours = [getattr(result.figures, metric) for result in results]
+    intervals = [result.figures.intervals[metric] for result in results]
+    errors = {
+        "array": [interval.high - x if interval else 0 for x, interval in zip(ours, intervals, strict=True)],
+        "arrayminus": [x - interval.low if interval else 0 for x, interval in zip(ours, intervals, strict=True)],
+    }
+    _dots(figure, "Ours, 95% interval", dict(zip(rows, ours, strict=True)), OURS, errors)
+    if metric in ("accuracy", "precision", "recall", "f1"):
+        tuned = {name: getattr(result.tuned, metric) for name, result in rows.items() if result.tuned}
+        _dots(figure, "Ours, tuned threshold", tuned, TUNED)
+    _dots(figure, "The paper's", published, PAPERS)
+    if (floor := getattr(baseline, metric)) is not None:
+        figure.add_vline(floor, line=GUIDE, name="Always “same”", showlegend=True)
+    figure.update_yaxes(categoryorder="array", categoryarray=list(rows)[::-1], showgrid=True)
+    return figure.update_layout(legend=LEGEND, xaxis_title=TITLES[metric])
+
+
+def _row_name(result: Result) -> str:
+    marks = ", ".join(caveat.mark for caveat in papers.caveats(result.corpus, result.scorer))
+    return f"{result.scorer} · {papers.PAPERS_NAMES[result.scorer]}<sup>{marks}</sup>" if marks else result.scorer
+
+
+def _dots(
+    figure: Any, name: str, values: Mapping[str, float | None], marker: object, errors: dict[str, Any] | None = None
+) -> None:
+    if any(value is not None for value in values.values()):
+        figure.add_scatter(
+            x=list(values.values()),
+            y=list(values),
+            name=name,
+            mode="markers",
+            marker=marker,
+            error_x=errors and errors | {"thickness": 2, "width": 0, "color": theme.SAME},
+            hovertemplate="%{x:.3f}",
+            showlegend=True,
+        )
+
+
+def precision_recall(results: Sequence[Result]) -> Any:
+    figure = go.Figure()
+    for n, result in enumerate(results):
+        points = result.precision_recall
+        figure.add_scatter(
+            x=[point.recall for point in points],
+            y=[point.precision for point in points],
+            customdata=[point.threshold for point in points],
+            name=result.scorer,
+            mode="lines" if len(points) > 10 else "lines+markers",
+            line=_line(n),
+            hovertemplate="Threshold %{customdata:.2f}: precision %{y:.3f}, recall %{x:.3f}",
+        )
+    figure.update_layout(legend=LEGEND, showlegend=True, xaxis_title="Recall", yaxis_title="Precision")
+    return figure.update_xaxes(range=(0, 1.01))
+
+
+def calibration(curves: Mapping[str, Sequence[CalibrationPoint]]) -> Any:
+    figure = go.Figure()
+    figure.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=GUIDE)
+    for n, (name, points) in enumerate(curves.items()):
+        total = sum(point.pairs for point in points)
+        figure.add_scatter(
+            x=[point.mean_score for point in points],
+            y=[point.share_positive for point in points],
+            customdata=[point.pairs for point in points],
+            name=name,
+            mode="lines+markers",
+            line=_line(n),
+            marker={"size": [4 + 16 * (point.pairs / total) ** 0.5 for point in points], "line": {"width": 0}},
+            hovertemplate="%{customdata:,} pairs score about %{x:.2f}; %{y:.0%} mean the same",
+        )
+    figure.update_layout(
+        legend=LEGEND, showlegend=True, xaxis_title="Mean score", yaxis_title="Share that mean the same"
+    )
+    return figure.update_xaxes(range=(-0.03, 1.03)).update_yaxes(range=(-0.05, 1.05))
+
+
+def _line(n: int) -> dict[str, Any]:
+    return {"color": theme.SERIES[n % len(theme.SERIES)], "dash": "solid" if n < len(theme.SERIES) else "dash"}
+
+
+def ablation(corpus: str, metric: str, runs: Sequence[Experiment], shipped: Sequence[Result]) -> Any:
+    """Paper 2's four networks, from one part to all of them."""
+    figure, spreads = go.Figure(), {run.scorer: run.figures[metric] for run in runs if metric in run.figures}
+    means = {name: spread.mean for name, spread in spreads.items()}
+    _dots(figure, "Ours, this corpus alone", means, OURS, _deviations(list(spreads.values())))
+    both = {result.scorer: getattr(result.figures, metric) for result in shipped if result.scorer in papers.PAPER_2}
+    _dots(figure, "Shipped, both corpora", both, TUNED)
+    _dots(figure, "The paper's", {name: papers.PUBLISHED[corpus, name][metric] for name in papers.PAPER_2}, PAPERS)
+    figure.update_yaxes(categoryorder="array", categoryarray=list(papers.PAPER_2)[::-1], showgrid=True)
+    return figure.update_layout(legend=LEGEND, xaxis_title=f"{TITLES[metric]} on {CORPORA[corpus].title}")
+
+
+def learning_curve(corpus: str, metric: str, runs: Sequence[Experiment]) -> Any:
+    figure = go.Figure()
+    for n, scorer in enumerate(dict.fromkeys(run.scorer for run in runs if run.share < 1)):
+        spreads = {run.share: run.figures[metric] for run in runs if run.scorer == scorer and metric in run.figures}
+        figure.add_scatter(
+            x=list(spreads),
+            y=[spread.mean for spread in spreads.values()],
+            error_y=_deviations(list(spreads.values())),
+            name=scorer,
+            mode="lines+markers",
+            line=_line(n),
+            hovertemplate="%{y:.3f}",
+        )
+    figure.update_xaxes(title=f"Share of the training pairs of {CORPORA[corpus].title}", tickformat=".0%")
+    return figure.update_layout(legend=LEGEND, showlegend=True, yaxis_title=TITLES[metric])
+
+
+def _deviations(spreads: Sequence[Spread]) -> dict[str, Any]:
+    return {"array": [spread.deviation or 0 for spread in spreads]}
+
+
+def entity_shares(by_corpus: Mapping[str, EntityShares]) -> Any:
+    figure = go.Figure()
+    for part, name, colour in (
+        ("both", "In both sentences", theme.SAME),
+        ("one", "In one", theme.SERIES[4]),
+        ("neither", "In neither", theme.NEUTRAL),
+    ):
+        figure.add_bar(
+            x=[getattr(shares, part) for shares in by_corpus.values()],
+            y=[CORPORA[corpus].title for corpus in by_corpus],
+            name=name,
+            orientation="h",
+            marker_color=colour,
+            texttemplate="%{x:.0%}",
+            textposition="inside",
+            textangle=0,
+            hovertemplate="%{x:.1%}",
+        )
+    figure.update_layout(
+        barmode="stack", legend=LEGEND | {"traceorder": "normal"}, uniformtext={"minsize": 11, "mode": "hide"}
+    )
+    return figure.update_xaxes(tickformat=".0%", range=(0, 1)).update_yaxes(autorange="reversed")
+
+
+def kinds(results: Sequence[Result]) -> Any:
+    """The share of right verdicts for each kind of everyday edit."""
+    heatmap = go.Heatmap(
+        x=[result.scorer for result in results],
+        y=[f"{kind.name} ({kind.pairs})" for kind in results[0].kinds],
+        z=list(zip(*([1 - kind.error_rate for kind in result.kinds] for result in results), strict=True)),
+        zmin=0,
+        zmax=1,
+        colorscale=[theme.DIFFERENT, "#eef1f4", theme.SAME],
+        showscale=False,
+        texttemplate="%{z:.0%}",
+        xgap=2,
+        ygap=2,
+        hovertemplate="%{x} on %{y}: %{z:.0%} right<extra></extra>",
+    )
+    return go.Figure(heatmap).update_xaxes(side="top").update_yaxes(autorange="reversed", showgrid=False)
