@@ -27,7 +27,8 @@ def measure(home: Path, *arguments: object) -> str:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {' '.join(command)}")
-    return f"{time.perf_counter() - start:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s busy), {usage.ru_maxrss >> 10} MB"
+    seconds, busy = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return f"{seconds:.1f} s ({busy:.1f} s busy), {usage.ru_maxrss >> 10} MB"
 
 
 def write(format: str, path: Path, count: int) -> None:

@@ -40,7 +40,7 @@ def score(
     header: columns.Header = None,
 ) -> None:
     """Score every row of a file, in its order. Other columns, labels too, are copied as they are."""
-    from paraphrase.corpora.reader import NO_LABEL
+    from paraphrase.corpora.columns import NO_LABEL
     from paraphrase.corpora.writer import FORMATS, format_of
     from paraphrase.scorers.files import scored_chunks, scored_columns
 

@@ -10,8 +10,9 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from paraphrase.corpora import columns, names
+from paraphrase.corpora.columns import NO_LABEL
 from paraphrase.corpora.labels import GradesError
-from paraphrase.corpora.reader import NO_LABEL, Choice, PairFile, SentenceList, Upload, choose_table, list_sentences
+from paraphrase.corpora.reader import Choice, PairFile, SentenceList, Upload, choose_table, list_sentences
 from paraphrase.corpora.table import Table, find_table, load, read_sheets
 from paraphrase.errors import InputError
 from paraphrase.labelling.importing import counted
