@@ -1,3 +1,22 @@
+"""Retrain on a project's labels, see what was fixed and what broke, and promote or roll back."""
+
 import streamlit as st
 
-st.title("train")
+from paraphrase.ui import pickers
+from paraphrase.ui.train import models, report, run
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Train", anchor=False)
+    project = pickers.project()
+
+controls, results = st.columns([32, 68])
+with controls:
+    with st.container(border=True):
+        run.panel(project.name)
+    with st.container(border=True):
+        chosen = models.panel(project.name)
+with results, st.container(border=True):
+    if run.is_live():
+        run.live()
+    else:
+        report.panel(chosen)

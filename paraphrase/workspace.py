@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from paraphrase.store import Store
     from paraphrase.text import Analyser
     from paraphrase.text.embeddings import Embedder
+    from paraphrase.training.runs import Runs
+    from paraphrase.training.trainer import Trainer
     from paraphrase.wikipedia import Wikipedia
 
 
@@ -73,3 +75,15 @@ class Workspace:
         from paraphrase.comparison import Comparer
 
         return Comparer(self.scorers, self.analyser, self.embedder, self.wikipedia)
+
+    @once
+    def runs(self) -> Runs:
+        from paraphrase.training.runs import Runs
+
+        return Runs(self.versions.folder / ".run")
+
+    @once
+    def trainer(self) -> Trainer:
+        from paraphrase.training.trainer import Trainer
+
+        return Trainer(self.versions, self.scorers, self.predictions, self.resources, self.analyser, self.embedder)

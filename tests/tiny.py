@@ -43,7 +43,15 @@ def build_base(folder):
         label2id={name: n for n, name in enumerate(classes)},
     )
     torch.manual_seed(0)
-    DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    model = DebertaV2ForSequenceClassification(config).requires_grad_(False).eval()
+    # Even attention and an undecided head let a short run at the real learning rate change its verdicts.
+    for layer in model.deberta.encoder.layer:
+        layer.attention.self.query_proj.weight *= 0.1
+    model.classifier.weight *= 4
+    model.classifier.bias -= model(torch.tensor([tokeniser.encode("echo 123 is open", "echo 123 was not").ids])).logits[
+        0
+    ]
+    model.save_pretrained(folder)
     return folder
 
 
@@ -55,6 +63,6 @@ def install(workspace, base):
     torch.manual_seed(0)
     AdaptedEncoder(str(base)).save(draft)
     Record("transformer", created="2026-01-01T00:00:00+00:00", seed=0, base=str(base)).write(draft)
-    version = workspace.versions.add(draft, "tiny")
+    version = workspace.versions.add(draft, "tiny-1")
     workspace.versions.promote(version.name)
     return version

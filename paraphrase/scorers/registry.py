@@ -9,7 +9,7 @@ from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.deep import SHIPPED, DeepScorer
 from paraphrase.scorers.lexical import lexical_scorers
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.versions import Versions
+from paraphrase.scorers.versions import Version, Versions
 from paraphrase.store import Store
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
@@ -69,7 +69,10 @@ class Scorers:
 
     def neural(self) -> NeuralScorer:
         """The active model as of now, so that a promotion needs no restart."""
-        return NeuralScorer(self._versions.active(), self._precision)
+        return self.transformer(self._versions.active())
+
+    def transformer(self, version: Version) -> NeuralScorer:
+        return NeuralScorer(version, self._precision)
 
     def deep(self, name: str) -> DeepScorer:
         if name not in self._deep:
@@ -87,4 +90,4 @@ class Scorers:
         if name not in self._versions.names():
             raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
         version = self._versions.get(name)
-        return self.deep(name) if version.record.kind == "deep" else NeuralScorer(version, self._precision)
+        return self.deep(name) if version.record.kind == "deep" else self.transformer(version)

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -110,19 +111,30 @@ class Versions:
             *(path.name for path in sorted(trained, key=lambda path: (_number(path.name), path.name))),
         ]
 
+    def intact(self) -> list[str]:
+        """The names whose record can be read, so that one damaged folder does not stop work with the others."""
+        names = []
+        for name in self.names():
+            with suppress(UnavailableError):
+                names.append(self.get(name).name)
+        return names
+
     def get(self, name: str) -> Version:
         if name not in self.names():
             raise InputError(f"There is no model named {name!r}. Choose from {', '.join(self.names())}.")
         return Version.read(SHIPPED if name == SHIPPED.name else self.folder / name)
 
-    def add(self, draft: Path, title: str) -> Version:
-        """Give a finished folder its name, such as tickets-3, in one step that a crash cannot split."""
+    def next_name(self, title: str) -> str:
+        """Such as tickets-3, for the third model trained here."""
+        stem = re.sub(r"[^a-z0-9]+", "-", title.lower())[:40].strip("-") or "model"
+        return f"{stem}-{max(map(_number, self.names())) + 1}"
+
+    def add(self, draft: Path, name: str) -> Version:
+        """Give a finished folder its name, in one step that a crash cannot split."""
         for path in draft.iterdir():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-        stem = re.sub(r"[^a-z0-9]+", "-", title.lower())[:40].strip("-") or "model"
-        number = max(map(_number, self.names())) + 1
-        return Version.read(draft.rename(self.folder / f"{stem}-{number}"))
+        return Version.read(draft.rename(self.folder / name))
 
     def promotions(self) -> list[str]:
         """The models that a rollback would return through, ending with the active one."""
@@ -155,7 +167,7 @@ class Versions:
     def lineage(self, name: str) -> list[str]:
         """A model and those of its ancestors that are still here, newest first."""
         parent = self.get(name).record.parent
-        return [name, *(self.lineage(parent) if parent and parent != name and parent in self.names() else [])]
+        return [name, *(self.lineage(parent) if parent and parent != name and parent in self.intact() else [])]
 
     def trained_on(self, name: str) -> set[str]:
         """The keys of users' pairs that shaped this model or an ancestor."""

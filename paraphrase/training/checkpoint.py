@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 
@@ -22,7 +22,7 @@ class Checkpoint:
             tensors |= {f"{index}/{field}": value for field, value in state.items()}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.path.with_suffix(".partial")
-        save_file(tensors, draft, metadata={"run": self.run, "steps": str(steps_done)})
+        draft.write_bytes(save(tensors, metadata={"run": self.run, "steps": str(steps_done)}))
         draft.replace(self.path)
 
     def load(self) -> int:

@@ -13,6 +13,7 @@ from paraphrase.training.loop import Example, Schedule
 @dataclass(frozen=True)
 class Recipe:
     summary: str
+    corpora: tuple[str, ...]
     examples: Callable[[Resources], list[Example]]
     schedule: Schedule
     after: str | None = None  # the recipe whose weights this one starts from
@@ -20,6 +21,12 @@ class Recipe:
 
 def as_examples(pairs: Iterable[LabelledPair]) -> list[Example]:
     return [Example(row.pair, float(row.label)) for row in pairs if row.label is not None]
+
+
+def development_pairs(resources: Resources, corpus: str) -> list[LabelledPair]:
+    """A corpus's decided development pairs in a fixed random order, so that any stretch of them is a fair sample."""
+    pairs = [row for row in CORPORA[corpus].read(resources, "dev") if row.label is not None]
+    return random.Random(0).sample(pairs, len(pairs))
 
 
 def _clean(resources: Resources) -> list[Example]:
@@ -33,9 +40,10 @@ def _general(resources: Resources) -> list[Example]:
 
 
 RECIPES = {
-    "clean": Recipe("MSRPC and 4,000 PAWS pairs; it has seen no tweet", _clean, Schedule(1, 4e-4)),
+    "clean": Recipe("MSRPC and 4,000 PAWS pairs; it has seen no tweet", ("msrpc", "paws"), _clean, Schedule(1, 4e-4)),
     "general": Recipe(
         "The shipped model: `clean`, then MSRPC again, 3,000 more PAWS pairs, 5,000 of PIT's and our edits",
+        ("msrpc", "paws", "pit"),
         _general,
         Schedule(1, 3e-4, seed=1),
         after="clean",

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 import transformers
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor
 
@@ -99,4 +99,4 @@ class AdaptedEncoder(CrossEncoder):
         import peft
 
         weights = peft.get_peft_model_state_dict(self.network, save_embedding_layers=False)
-        save_file({name: tensor.half().cpu() for name, tensor in weights.items()}, folder / ADAPTER_FILE)
+        (folder / ADAPTER_FILE).write_bytes(save({name: tensor.half().cpu() for name, tensor in weights.items()}))

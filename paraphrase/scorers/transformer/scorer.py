@@ -7,7 +7,7 @@ import re
 import shutil
 import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -26,6 +26,7 @@ SURE = 0.95
 SHARED_WORDS_TO_CONTRADICT = 0.3
 ENGINES_KEPT = 3  # the active model, its base, and one that it is being compared with
 
+_engines: dict[tuple[str, str, str], Engine] = {}
 _loading = threading.Lock()
 
 
@@ -40,11 +41,17 @@ def best_precision() -> str:
     return "int8" if platform.machine().lower() in ("x86_64", "amd64") else "fp32"
 
 
-@lru_cache(ENGINES_KEPT)
 def _engine(base: str, version: Version | None, precision: str) -> Engine:
+    """Engines are shared by weights, and the least recently used makes room."""
     from paraphrase.scorers.transformer.engine import Engine
 
-    return Engine(base, version.verified().folder if version else None, precision)
+    key = base, version.record.digest if version else "", precision
+    with _loading:
+        engine = _engines.pop(key, None) or Engine(base, version.verified().folder if version else None, precision)
+        _engines[key] = engine
+        if len(_engines) > ENGINES_KEPT:
+            del _engines[next(iter(_engines))]
+        return engine
 
 
 def probabilities(log_odds: Scores, scale: float, offset: float) -> Scores:
@@ -96,8 +103,7 @@ class NeuralScorer:
         return None
 
     def _engine(self, version: Version | None) -> Engine:
-        with _loading:
-            return _engine(self._base, version, self._precision)
+        return _engine(self._base, version, self._precision)
 
 
 def _shared_words(pair: Pair) -> float:

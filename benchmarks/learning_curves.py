@@ -1,0 +1,123 @@
+"""How much a few hundred labels help in a new domain, with PIT's crowd labels standing in for an annotator.
+
+    paraphrase train --recipe clean && paraphrase models promote clean-1     # in a home of its own
+    python -m benchmarks.learning_curves
+
+Each run labels a project of PIT training pairs in one queue order and trains as `train --project` does, so a fifth of
+the labels are held out. Figures are on development pairs, because the default order is chosen by them.
+Finished runs are kept in the home folder and not repeated.
+"""
+
+import json
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from paraphrase.cli.console import print_table
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation import evaluate
+from paraphrase.labelling.queue import margins
+from paraphrase.pair import LabelledPair
+from paraphrase.progress import silent
+from paraphrase.scorers import Scorer
+from paraphrase.store.records import Event, answer_for
+from paraphrase.training.plan import plan_project
+from paraphrase.training.recipes import development_pairs
+from paraphrase.workspace import Workspace
+
+POOL = 2_500  # the project's pairs
+JUDGED = 600  # PIT development pairs
+ORDERS = ("random", "uncertain")
+RUNS = [(500, 0), (500, 1), (500, 2), (250, 0), (1_000, 0)]  # labels, seed
+RANDOM_EVERY = 5  # as in the queue
+
+
+def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int) -> list[tuple[LabelledPair, bool]]:
+    """The pool in the order that an annotator would see it, and whether the model chose each pair."""
+    shuffled = random.Random(seed).sample(pool, len(pool))
+    if order == "random":
+        return [(row, False) for row in shuffled]
+    parent = workspace.scorers.get("neural")
+    certainty = np.abs(margins(workspace.predictions.complete(parent, [row.pair for row in pool]), parent.threshold))
+    queues = {False: iter(shuffled), True: (pool[n] for n in np.argsort(certainty))}
+    seen: dict[LabelledPair, bool] = {}
+    for turn in range(1, len(pool) // 2):
+        by_model = turn % RANDOM_EVERY > 0
+        seen[next(row for row in queues[by_model] if row not in seen)] = by_model
+    return list(seen.items())
+
+
+def figures(workspace: Workspace, scorer: Scorer, *, with_msrpc: bool) -> dict[str, Any]:
+    def on(corpus: str, count: int | None) -> dict[str, Any]:
+        rows = development_pairs(workspace.resources, corpus)[:count]
+        return evaluate(scorer, rows, workspace.predictions.complete(scorer, [row.pair for row in rows])).to_json()
+
+    pit = on("pit", JUDGED)
+    return {
+        "errors": 1 - pit["accuracy"],
+        "f1": pit["f1"],
+        "msrpc": on("msrpc", None)["accuracy"] if with_msrpc else None,
+    }
+
+
+def run(workspace: Workspace, pool: list[LabelledPair], order: str, labels: int, seed: int) -> dict[str, Any]:
+    store, project = workspace.store, f"curve {time.time_ns()}"
+    store.projects.create(project)
+    given = dict(dealt(workspace, pool, order, seed)[:labels])
+    for row in pool:
+        label = Event(row.pair.key(), "crowd", answer_for(row.label or 0), chosen_by_model=given.get(row, False))
+        store.labels.record(project, [label] if row in given else [], adding=row.pair)
+    plan = plan_project(store, workspace.versions, workspace.resources, project, seed=seed)
+    store.projects.delete(project)
+    with tempfile.TemporaryDirectory() as folder, workspace.runs.running(plan, silent) as reporter:
+        (draft := Path(folder, "draft")).mkdir()
+        scorer = workspace.trainer.train(plan, draft, reporter).scorer
+        return figures(workspace, scorer, with_msrpc=labels == 500) | {"holdout": len(plan.part("holdout"))}
+
+
+def spread(values: list[float | None]) -> str:
+    known = [value for value in values if value is not None]
+    if len(known) < 2:
+        return f"{known[0]:.3f}" if known else ""
+    return f"{statistics.mean(known):.3f} ± {statistics.stdev(known):.3f}"
+
+
+def main() -> None:
+    workspace = Workspace()
+    if workspace.versions.active().record.recipe != "clean":
+        raise SystemExit(__doc__)
+    distinct = {row.pair.key(): row for row in CORPORA["pit"].read(workspace.resources, "train")}
+    pool = random.Random(0).sample(list(distinct.values()), POOL)
+    path = workspace.settings.home / "learning-curves.json"
+    done = json.loads(path.read_text()) if path.exists() else {}
+
+    parent = figures(workspace, workspace.scorers.get("neural"), with_msrpc=True)
+    results = {(0, ""): [parent]}
+    for order in ORDERS:
+        for labels, seed in RUNS:
+            if (key := f"{order}/{labels}/{seed}") not in done:
+                done[key] = run(workspace, pool, order, labels, seed)
+                path.write_text(json.dumps(done, indent=1))
+            results.setdefault((labels, order), []).append(done[key])
+    print_table(
+        ["Labels", "Order", "PIT error rate", "Errors cut", "PIT F1", "MSRPC accuracy"],
+        [
+            [
+                *key,
+                spread([r["errors"] for r in runs]),
+                f"{1 - statistics.mean(r['errors'] for r in runs) / parent['errors']:.0%}",
+                spread([r["f1"] for r in runs]),
+                spread([r["msrpc"] for r in runs]),
+            ]
+            for key, runs in sorted(results.items())
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

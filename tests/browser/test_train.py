@@ -1,0 +1,61 @@
+"""The whole loop: label, train, read the report, promote, roll back."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from paraphrase.pair import Pair
+from paraphrase.store.imports import NewPair
+from tests.browser.test_labelling import Annotator
+from tests.training.tickets import label_all, tickets
+
+pytestmark = pytest.mark.slow
+
+
+def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, tiny_model, serve, new_page):
+    truth = dict(tickets(100))
+    scores = workspace.scorers.get("neural").score(list(truth))
+    wrong = [pair for pair, score in zip(truth, scores, strict=True) if (score >= 0.5) != truth[pair]][:12]
+    workspace.store.imports.add("tickets", [NewPair(pair) for pair in truth], source="tickets.csv", annotator="ann")
+    server, page = serve(), new_page()
+    page.goto(f"{server.url}/train?project=tickets")
+    expect(page.get_by_text("Label 20 more")).to_be_visible()
+
+    label_all(workspace.store, "tickets", [(pair, label) for pair, label in truth.items() if pair not in wrong])
+    page.get_by_role("link", name="Label pairs").click()
+    annotator = Annotator(page)
+    for _ in wrong:
+        annotator.press("s" if truth[annotator.shown()] else "d")
+    annotator.saved()
+
+    page.get_by_role("link", name="Train").first.click()
+    expect(page.get_by_text("100 final labels")).to_be_visible()
+    page.get_by_role("button", name="Train").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.close()  # training outlives the tab
+
+    page = new_page()
+    page.goto(f"{server.url}/train?project=tickets")
+    expect(page.get_by_role("button", name="Promote")).to_be_visible()
+    report = workspace.versions.get("tickets-2").report()
+    assert report["fixed"] > report["broken"]
+    expect(page.get_by_role("tab", name=f"Broken ({report['broken']})")).to_be_visible()
+    fixed = report["fixed_pairs"][0]
+    expect(page.get_by_role("tabpanel", name=f"Fixed ({report['fixed']})")).to_contain_text(fixed["b"])
+
+    compare = new_page()
+
+    def verdict_is(label, model):
+        compare.goto(f"{server.url}/?{urlencode(Pair(fixed['a'], fixed['b'])._asdict())}")
+        expect(compare.locator(".answer")).to_have_class(re.compile("same" if label else "different"))
+        expect(compare.get_by_text(f"Neural model: {model}")).to_be_visible()
+
+    verdict_is(not fixed["label"], "tiny-1")
+    page.get_by_role("button", name="Promote").click()
+    expect(page.get_by_role("button", name="Promote")).to_be_hidden()
+    verdict_is(fixed["label"], "tickets-2")
+    page.get_by_role("button", name="Roll back to tiny").click()
+    expect(page.get_by_role("button", name="Promote")).to_be_visible()
+    verdict_is(not fixed["label"], "tiny-1")

@@ -1,0 +1,157 @@
+import json
+import os
+import re
+import resource
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+from paraphrase.errors import UnavailableError
+from paraphrase.pair import Pair
+from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.versions import ADAPTER_FILE
+from paraphrase.training.holdout import sentences
+from paraphrase.training.plan import plan_project
+from tests.support import ROOT, command, run_process
+from tests.training.tickets import label_all, tickets
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def project(workspace, tiny_model, monkeypatch):
+    monkeypatch.setattr(os, "nice", lambda _: 0)
+    label_all(workspace.store, "tickets", tickets(100))
+    return "tickets"
+
+
+def plan(workspace, **options):
+    return plan_project(workspace.store, workspace.versions, workspace.resources, "tickets", **options)
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_train_promote_export_and_roll_back(workspace, project, cli, tmp_path, monkeypatch):
+    report = json.loads(cli("train", "--project", project, "--json").out)
+    before, after = report["before"], report["after"]
+    assert report["model"] == "tickets-2" and before["scorer"] == "tiny-1"
+    assert after["accuracy"] > before["accuracy"]
+    assert report["fixed"] - report["broken"] == round((after["accuracy"] - before["accuracy"]) * after["pairs"])
+    assert [corpus["corpus"] for corpus in report["general"]] == ["Sample"]
+    assert any("MSRPC is not downloaded" in note for note in report["notes"])
+
+    version = workspace.versions.get("tickets-2")
+    assert (version.record.parent, len(version.labels())) == ("tiny-1", 100)
+    assert workspace.scorers.get("neural").name == "tiny-1"
+    assert cli("models", "promote", "tickets-2").code == 0
+    assert workspace.scorers.get("neural").signature == after["signature"]
+
+    assert cli("models", "export", "tickets-2", tmp_path / "exported").code == 0
+    monkeypatch.chdir(tmp_path / "exported")
+    card = {}
+    exec(re.search(r"```python\n(.*?)```", (tmp_path / "exported/README.md").read_text(), re.DOTALL)[1], card)
+    pair = Pair("alpha 7 is open", "alpha 7 was not open")
+    assert card["probability"](*pair) == pytest.approx(NeuralScorer(version, "fp32").score([pair])[0], abs=1e-4)
+    from sentence_transformers import CrossEncoder
+
+    logits = card["model"](**card["tokeniser"](*pair, return_tensors="pt")).logits.detach().numpy()
+    np.testing.assert_allclose(CrossEncoder(str(tmp_path / "exported")).predict([pair]), logits, atol=1e-4)
+
+    assert json.loads(cli("models", "rollback", "--json").out) == {"active": "tiny-1"}
+    assert [row["name"] for row in json.loads(cli("models", "list", "--json").out) if row["active"]] == ["tiny-1"]
+
+    # New pairs now join every sentence into one group. What was held out stays so, and what was learnt never is.
+    old = {
+        part: {text for row in plan(workspace).part(part) for text in sentences(row.pair)}
+        for part in ("holdout", "train")
+    }
+    label_all(workspace.store, project, [(Pair(pair.a, "the hub"), 0) for pair, _ in tickets(100)])
+    held = {text for row in plan(workspace).part("holdout") for text in sentences(row.pair)}
+    assert old["holdout"] <= held and not old["train"] & held
+
+
+def test_the_bare_base_model_learns_from_no_corpus(mirror, workspace, project, cli):
+    report = json.loads(cli("train", "--project", project, "--from-base", "--json").out)
+    record = workspace.versions.get(report["model"]).record
+    assert (record.parent, record.non_commercial) == (None, False)
+    assert "no corpus was used" in report["notes"][0]
+    assert len(report["general"]) == 4
+
+
+def test_a_killed_run_is_reported_leaves_the_active_model_alone_and_resumes(workspace, project, cli):
+    runs = workspace.runs
+    process = subprocess.Popen(command("train", "--project", project), cwd=ROOT)
+    until(lambda: list(runs.folder.glob("*.checkpoint")))
+    process.send_signal(signal.SIGSTOP)
+    assert runs.status().state == "running"
+    with pytest.raises(UnavailableError, match="already being trained"):
+        runs.launch(plan(workspace))
+    process.kill()
+    process.wait()
+
+    assert runs.status().state == "interrupted"
+    assert workspace.versions.names() == ["general", "tiny-1"] and workspace.versions.active().name == "tiny-1"
+    assert json.loads(cli("train", "--resume", "--json").out)["model"] == "tickets-2"
+    assert runs.status().state == "done" and not list(runs.folder.glob("*.checkpoint"))
+    assert "no training run to resume" in cli("train", "--resume").err
+
+
+def test_a_cancelled_run_adds_no_model(workspace, project):
+    def cancel_once_training(note, done=0, total=None):
+        if note == "Training":
+            workspace.runs.cancel()
+
+    made = plan(workspace)
+    with (
+        pytest.raises(UnavailableError, match="cancelled"),
+        workspace.runs.running(made, cancel_once_training) as reporter,
+    ):
+        workspace.trainer.run(made, reporter)
+    assert workspace.runs.status().state == "cancelled"
+    assert workspace.versions.names() == ["general", "tiny-1"]
+
+
+def test_a_full_disk_during_training_is_one_message(workspace, project):
+    def small_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    result = run_process("train", "--project", project, preexec_fn=small_disk)
+    assert result.returncode == 2 and "Traceback" not in result.stderr and "disk" in result.stderr
+    assert workspace.runs.status().state == "failed"
+    assert workspace.versions.active().name == "tiny-1"
+
+
+def test_killing_a_process_that_promotes_leaves_a_whole_model_active(workspace, tiny_model):
+    script = (
+        "from paraphrase.workspace import Workspace\nversions = Workspace().versions\n"
+        "while True: versions.rollback(); versions.promote('tiny-1'); print(flush=True)"
+    )
+    for lines in (1, 5, 20):
+        workspace.versions.promote("tiny-1")
+        with subprocess.Popen([command()[0], "-c", script], stdout=subprocess.PIPE, cwd=ROOT) as process:
+            assert process.stdout.read(lines) == b"\n" * lines
+            process.kill()
+        assert workspace.versions.promotions() in (["general"], ["general", "tiny-1"])
+        assert workspace.versions.active().verified()
+
+
+@pytest.mark.parametrize("file", [ADAPTER_FILE, "model.json"])
+def test_a_damaged_model_is_named_and_can_be_rolled_back(workspace, tiny_model, cli, monkeypatch, file):
+    monkeypatch.setattr("paraphrase.scorers.transformer.scorer._engines", {})  # as in a new process
+    path = tiny_model.folder / file
+    path.write_bytes(path.read_bytes()[:50])
+    for arguments in (("models", "promote", "tiny-1"), ("evaluate", "sample", "--fresh")):
+        result = cli(*arguments)
+        assert result.code == 2 and "tiny-1 is damaged" in result.err
+    assert "damaged" in cli("models", "list").out
+    assert cli("models", "rollback").code == 0
+    assert cli("models", "rollback").code == 2
