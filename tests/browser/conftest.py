@@ -16,8 +16,8 @@ def serve(tmp_path):
     """`serve()` starts the app with the test's environment."""
     servers = []
 
-    def start(*options):
-        servers.append(Server(tmp_path / f"server-{len(servers)}.log", options))
+    def start(*options, **how):
+        servers.append(Server(tmp_path / f"server-{len(servers)}.log", options, **how))
         return servers[-1].start()
 
     yield start

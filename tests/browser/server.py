@@ -11,15 +11,16 @@ PATIENCE_SECONDS = 90
 
 
 class Server:
-    def __init__(self, log, options=()):
+    def __init__(self, log, options=(), program=None, **process):
         self.log = log
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = command("serve", "--port", self.port, *options)
+        self.command = [*(program or command()), "serve", "--port", str(self.port), *map(str, options)]
+        self.how = {"cwd": ROOT} | process
 
     def start(self):
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, cwd=ROOT)
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, **self.how)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
