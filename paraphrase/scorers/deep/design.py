@@ -11,8 +11,9 @@ class Design:
     matrix: bool  # section 4.2: word similarities, convolved both ways
     features: tuple[int, ...] = ()  # section 4.3, by the paper's numbers
     word_size: int = 64
-    filters: int = 32
-    state_size: int = 32
+    word_filters: int = 24
+    state_size: int = 24
+    matrix_filters: int = 16
     hidden_size: int = 32
 
 

@@ -54,4 +54,4 @@ def shared_ngrams(a: Sequence[str], b: Sequence[str], size: int) -> list[float]:
 def _entries(sentence: Sentence, pos: str) -> list[Entry]:
     """Adjectives have no taxonomy, so their nouns stand for them."""
     words = [word for word in sentence.words if word.pos == pos]
-    return [Entry(sentence.noun(word), NOUN) if pos == ADJECTIVE else word.entry for word in words]
+    return [sentence.nominalised(word) if pos == ADJECTIVE else word.entry for word in words]

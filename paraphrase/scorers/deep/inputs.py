@@ -14,7 +14,9 @@ from paraphrase.scorers.deep.vectors import WordVectors
 from paraphrase.text import Analyser, Sentence
 from paraphrase.text.embeddings import Vectors
 from paraphrase.text.tokens import Token
-from paraphrase.text.vocabulary import NUMBERS
+from paraphrase.text.vocabulary import cardinal
+
+CHUNK_PAIRS = 512  # read at a time
 
 
 class SimilarityMatrix(NamedTuple):
@@ -85,7 +87,7 @@ def _read(tokens: Sequence[Token]) -> list[Token]:
 def _side(sentence: Sentence, vectors: dict[str, Vectors]) -> Side:
     tokens, lemma_at = _read(sentence.tokens), {word.start: word.lemma for word in sentence.words}
     words = [token.lower for token in tokens]
-    lemmas = [lemma_at.get(token.start) or NUMBERS.get(word, word) for token, word in zip(tokens, words, strict=True)]
+    lemmas = [lemma_at.get(token.start) or cardinal(word) or word for token, word in zip(tokens, words, strict=True)]
     return Side(sentence, [token.text for token in tokens], lemmas, np.array([vectors[word] for word in words]))
 
 
@@ -93,11 +95,7 @@ def _similarities(a: Side, b: Side) -> Vectors:
     """A word matches its own lemma fully, with or without a vector. A number matches nothing else: 12 is not 13."""
     ours, theirs = a.lemmas[:WIDTH], b.lemmas[:WIDTH]
     matrix: Vectors = (a.vectors[:WIDTH] @ b.vectors[:WIDTH].T).clip(-1, 1)
-    matrix[[_is_number(lemma) for lemma in ours], :] = 0
-    matrix[:, [_is_number(lemma) for lemma in theirs]] = 0
+    matrix[[lemma.lstrip("-")[:1].isdigit() for lemma in ours], :] = 0
+    matrix[:, [lemma.lstrip("-")[:1].isdigit() for lemma in theirs]] = 0
     matrix[np.equal.outer(np.array(ours), np.array(theirs))] = 1
     return matrix
-
-
-def _is_number(lemma: str) -> bool:
-    return lemma.lstrip("-−")[:1].isdigit()

@@ -13,61 +13,76 @@ from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.text.embeddings import Vectors
 
 WINDOW = 3
+WORD_SCALE = 4  # the reduced vectors are shorter than 1, too faint for the LSTM's gates
+FORGET_BIAS = 2  # so that the last state still holds the first words when training starts
+TYPICAL_TOKENS = 8
 BATCH_PAIRS = 64
 
 
 class SentenceModel(nn.Module):
     """Section 4.1: n-gram filters over the word vectors, then an LSTM whose last state stands for the text."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, dropout: float) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(design.word_size, design.filters, WINDOW, padding="same")
-        self.lstm = nn.LSTM(design.filters, design.state_size, batch_first=True)
+        self.dropout = nn.Dropout1d(dropout)
+        self.convolution = nn.Conv1d(design.word_size, design.word_filters, WINDOW, padding="same")
+        self.lstm = nn.LSTM(design.word_filters, design.state_size, batch_first=True)
+        self.get_parameter("lstm.bias_hh_l0").data.chunk(4)[1].add_(FORGET_BIAS)
 
-    def forward(self, texts: Sequence[Vectors]) -> Tensor:
-        words, lengths = _padded(texts)
-        states, _ = self.lstm(self.convolution(words.mT).relu().mT)
-        last: Tensor = states[torch.arange(len(texts)), lengths - 1]
-        return last
+    def forward(self, a: Sequence[Vectors], b: Sequence[Vectors]) -> tuple[Tensor, ...]:
+        words, lengths = _padded([*a, *b])
+        # Both texts of a pair lose the same dimensions, or dropout itself would make them differ.
+        kept = self.dropout(torch.ones(len(a), words.shape[2], 1)).repeat(2, 1, 1)
+        states, _ = self.lstm(self.convolution(WORD_SCALE * kept * words.mT).relu().mT)
+        last: Tensor = states[torch.arange(len(words)), lengths - 1]
+        return last.chunk(2)
 
 
 class MatrixModel(nn.Module):
-    """Section 4.2: filters slide down the rows of a similarity matrix, and each keeps its strongest response."""
+    """Section 4.2: filters slide down the rows of a similarity matrix, and each keeps its strongest response.
+
+    Two things are added to the paper's. A filter sees each row's best match, wherever that stands; and its responses
+    are also summed, since a maximum cannot count the words left unmatched.
+    """
 
     def __init__(self, design: Design) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(WIDTH, design.filters, WINDOW, padding="same")
+        self.convolution = nn.Conv1d(1 + WIDTH, design.matrix_filters, WINDOW)
 
     def forward(self, matrices: Sequence[Vectors]) -> Tensor:
-        rows, lengths = _padded(matrices, WIDTH)
-        real = torch.arange(rows.shape[1]) < lengths[:, None]
-        responses: Tensor = self.convolution(rows.mT).relu()
-        return (responses * real[:, None]).amax(dim=2)
+        rows, lengths = _padded(matrices)
+        real = (torch.arange(rows.shape[1]) < lengths[:, None])[:, :, None]
+        best = 2 * rows.amax(dim=2, keepdim=True).clamp(min=0) - 1
+        channels = torch.cat([best * real, rows], dim=2).mT
+        # Columns that no text of the batch reaches would only multiply zeros.
+        weights = self.convolution.weight[:, : channels.shape[1]]
+        responses = torch.conv1d(channels, weights, self.convolution.bias, padding="same")
+        responses = responses.relu() * real.mT
+        return torch.cat([responses.max(dim=2).values, responses.sum(dim=2) / TYPICAL_TOKENS], dim=1)
 
 
 class DeepParaphrase(nn.Module):
-    feature_means: Tensor
-    feature_deviations: Tensor
+    means: Tensor
+    deviations: Tensor
 
     def __init__(self, design: Design, dropout: float = 0.0) -> None:
         super().__init__()
         self.design = design
-        self.sentences = SentenceModel(design) if design.sentences else None
+        self.sentences = SentenceModel(design, dropout) if design.sentences else None
         self.matrix = MatrixModel(design) if design.matrix else None
         self.dropout = nn.Dropout(dropout)
-        count = feature_count(design.features)
-        self.register_buffer("feature_means", torch.zeros(count))
-        self.register_buffer("feature_deviations", torch.ones(count))
-        learnt = design.sentences * design.state_size + design.matrix * 2 * design.filters
-        self.hidden = nn.Linear(learnt + count + (STATES in design.features), design.hidden_size)
+        given = feature_count(design.features)
+        self.register_buffer("means", torch.zeros(given))
+        self.register_buffer("deviations", torch.ones(given))
+        learnt = design.sentences * design.state_size + design.matrix * 4 * design.matrix_filters
+        self.hidden = nn.Linear(given + learnt + (STATES in design.features), design.hidden_size)
         self.output = nn.Linear(design.hidden_size, 1)
 
     def forward(self, batch: Sequence[Inputs]) -> Tensor:
         """The log-odds of "same meaning" for each pair, in the order given."""
-        features = torch.from_numpy(np.stack([pair.features for pair in batch]))
-        parts = [(features - self.feature_means) / self.feature_deviations]
+        parts = [(self._features(batch) - self.means) / self.deviations] if self.design.features else []
         if self.sentences:
-            a, b = self.sentences([pair.a for pair in batch] + [pair.b for pair in batch]).chunk(2)
+            a, b = self.sentences([pair.a for pair in batch], [pair.b for pair in batch])
             parts.append(self.dropout((a - b).abs()))
             if STATES in self.design.features:
                 parts.append(torch.cosine_similarity(a, b)[:, None])
@@ -76,6 +91,9 @@ class DeepParaphrase(nn.Module):
             parts += self.dropout(self.matrix(both_ways)).chunk(2)
         logits: Tensor = self.output(self.dropout(self.hidden(torch.cat(parts, dim=1)).relu()))
         return logits[:, 0]
+
+    def _features(self, batch: Sequence[Inputs]) -> Tensor:
+        return torch.from_numpy(np.array([pair.features for pair in batch]))
 
     @torch.inference_mode()
     def probabilities(self, pairs: Sequence[Inputs]) -> Scores:
@@ -90,9 +108,9 @@ class DeepParaphrase(nn.Module):
 
     def standardise(self, pairs: Sequence[Inputs]) -> None:
         """Scale each statistical feature by its mean and deviation in these pairs."""
-        features = np.stack([pair.features for pair in pairs])
-        self.feature_means = torch.from_numpy(features.mean(axis=0))
-        self.feature_deviations = torch.from_numpy(features.std(axis=0)).clamp(min=0.01)
+        if self.design.features:
+            self.deviations, self.means = torch.std_mean(self._features(pairs), dim=0)
+            self.deviations.clamp_(min=0.01)
 
     def weights(self) -> dict[str, Vectors]:
         return {name: tensor.numpy() for name, tensor in self.state_dict().items()}
@@ -105,10 +123,10 @@ class DeepParaphrase(nn.Module):
         return network.eval()
 
 
-def _padded(arrays: Sequence[Vectors], width: int | None = None) -> tuple[Tensor, Tensor]:
-    """Arrays of any length as one tensor, filled out with zeros, and their lengths."""
+def _padded(arrays: Sequence[Vectors]) -> tuple[Tensor, Tensor]:
+    """Arrays of any size as one tensor, filled out with zeros, and their lengths."""
     lengths = [len(array) for array in arrays]
-    padded = np.zeros((len(arrays), max(lengths), width or arrays[0].shape[1]), dtype=np.float32)
+    padded = np.zeros((len(arrays), max(lengths), max(array.shape[1] for array in arrays)), dtype=np.float32)
     for place, array in zip(padded, arrays, strict=True):
         place[: array.shape[0], : array.shape[1]] = array
     return torch.from_numpy(padded), torch.tensor(lengths)

@@ -14,7 +14,7 @@ from paraphrase.scorers import Scores
 from paraphrase.scorers.deep.design import DESIGNS
 from paraphrase.scorers.deep.features import ADJECTIVES
 from paraphrase.scorers.deep.folder import Card, Model, digest, load, read_card, reading
-from paraphrase.scorers.deep.inputs import Reader, SimilarityMatrix
+from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Reader, SimilarityMatrix
 
 if TYPE_CHECKING:
     from paraphrase.scorers.deep.network import DeepParaphrase
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from paraphrase.text import Analyser
 
 SHIPPED = {name: Path(__file__).parent / "shipped" / name for name in DESIGNS}
-CHUNK_PAIRS = 512
 
 
 class DeepScorer:

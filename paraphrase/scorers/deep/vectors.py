@@ -39,7 +39,7 @@ class VectorTable:
 
 
 def read_vectors(path: Path, wanted: Collection[str] = (), progress: Progress = silent) -> VectorTable:
-    """Keep the `wanted` words and the file's first ones, which are its commonest. Case is folded: the first form wins."""
+    """Keep the `wanted` words and the first, commonest ones. Case is folded: a word's first form wins."""
     kept: dict[str, Vectors] = {}
     try:
         with path.open("rb") as file:
