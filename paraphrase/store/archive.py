@@ -14,7 +14,7 @@ MANIFEST = "paraphrase-backup.json"
 DATABASE = "paraphrase.db"
 MODELS = "models"
 
-# Real databases shrink 3 to 50 times, and weights hardly at all.
+# Every pair's key is a hash and weights are noise, so no real backup shrinks this much.
 MAX_RATIO = 200
 ALWAYS_ALLOWED_BYTES = 64 * 2**20
 MAX_FILES = 100_000

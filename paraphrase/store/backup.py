@@ -12,12 +12,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
 
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.progress import Progress, silent
-from paraphrase.settings import Settings, app_root
+from paraphrase.settings import Settings
 from paraphrase.store import archive, migration, schema
 from paraphrase.store.database import Database
 
@@ -31,7 +29,7 @@ def back_up(database: Database, path: Path, progress: Progress = silent) -> None
     remedy = "Check the folder, its free space and the database, then try again."
     with _explained(f"The backup could not be written to {path}", remedy), _scratch(path.parent) as (folder, copy):
         with _snapshot(database) as source, copy.exclusive(foreign_keys=False) as target:
-            _make_schema(target, migration.revision(source) or "base")
+            migration.apply(target, migration.revision(source) or "base")
             _replace_rows(_tables(target), source, target, progress)
         progress("Packing")
         # Models are read after the rows, so that every model which the rows name is there.
@@ -122,12 +120,6 @@ def _swap_models(models: Path, scratch: Path, undo: ExitStack) -> None:
 
     move(archive.finished_models(models), scratch / "replaced")
     move(archive.finished_models(scratch / archive.MODELS), models)
-
-
-def _make_schema(connection: sa.Connection, revision: str) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(app_root() / "db" / "migrations").replace("%", "%%"))
-    command.upgrade(config, revision)
 
 
 def _tables(connection: sa.Connection) -> list[sa.Table]:

@@ -5,7 +5,7 @@ import streamlit as st
 from paraphrase.errors import InputError
 from paraphrase.progress import Progress
 from paraphrase.ui.jobs import background
-from paraphrase.ui.session import show_error, workspace
+from paraphrase.ui.session import literal, show_error, workspace
 from paraphrase.ui.visitor import visitor
 from paraphrase.wikipedia import Counts
 
@@ -59,16 +59,18 @@ def _offer_index() -> None:
         return
     st.caption("Downloads Simple English Wikipedia (157 MB, 241,787 articles) once. After that nothing is sent.")
     job = shared.jobs.get(_BUILD)
-    if job and job.state != "done":
+    if job and job.state == "running":
         background(_BUILD, build, cancellable=True)
-    else:
-        st.button("Build the index", on_click=shared.jobs.start, args=(_BUILD, build), kwargs={"again": True})
+        return
+    if job and job.error:
+        st.warning(literal(job.error), icon=":material/warning:")
+    st.button("Build the index", on_click=shared.jobs.start, args=(_BUILD, build), kwargs={"again": True})
 
 
 @st.fragment
 def calculator() -> None:
     """Equations 2 and 3 on typed counts, starting from the paper's example. Made to fit a popover."""
-    st.caption("Type article counts to see the formula work. These are the paper's, for IEEE and FIFA.")
+    st.caption("Type article counts to see the formula work. It starts from the paper's, for IEEE and FIFA.")
     left, right = st.columns(2)
     typed = Counts(
         a=left.number_input("With the first name", 1, value=PAPER_EXAMPLE.a),

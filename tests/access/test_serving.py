@@ -1,9 +1,11 @@
 """The guard, over real HTTP and websockets."""
 
+import asyncio
 import os
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -15,6 +17,8 @@ from websockets.sync.client import connect
 
 from paraphrase.settings import Settings
 from paraphrase.store import Store
+from paraphrase.ui import door, guard
+from paraphrase.workspace import Workspace
 from tests.browser.server import PATIENCE_SECONDS, Server
 from tests.support import ROOT, free_port, run_process
 
@@ -127,6 +131,24 @@ def test_a_link_is_exchanged_for_a_cookie_that_scripts_cannot_read(shared):
     assert (answer.status_code, answer.headers["Location"]) == (303, "/")
     assert {"HttpOnly", "SameSite=lax"} <= set(answer.headers["Set-Cookie"].split("; "))
     assert requests.get(f"{shared.url}/label", cookies=answer.cookies).status_code == 200
+
+
+def test_signing_out_drops_the_cookie(shared):
+    with requests.Session() as browser:
+        paths = f"/?key={shared.annotator}", "/sign-out", "/"
+        assert [browser.get(shared.url + path).status_code for path in paths] == [200, 200, 401]
+
+
+def test_while_the_database_is_away_nobody_is_let_in(home, monkeypatch):
+    monkeypatch.setenv("PARAPHRASE_PUBLIC_URL", f"https://{PUBLIC}")
+    monkeypatch.setattr(guard, "workspace", Workspace)
+    monkeypatch.setattr(door, "workspace", Workspace)
+    (home / "paraphrase.db").mkdir(parents=True)
+    scope = {"type": "http", "path": "/", "query_string": b"key=any", "headers": [(b"host", PUBLIC.encode())]}
+    sent = asyncio.Queue()
+    with ThreadPoolExecutor() as thread:  # Playwright may be running an event loop on this one.
+        thread.submit(asyncio.run, guard.Guard(None)(scope, None, sent.put)).result()
+    assert sent.get_nowait()["status"] == 503
 
 
 def test_behind_a_tls_proxy_the_public_name_is_accepted_and_the_cookie_is_secure(proxied):

@@ -212,8 +212,7 @@ def test_a_backup_restores_in_a_release_with_a_later_schema(store, tmp_path, fil
         "def upgrade():\n    op.execute(\"UPDATE projects SET guideline = 'migrated'\")\n"
     )
     monkeypatch.setattr(schema, "REVISION", "9000")
-    for module in (migration, backup):
-        monkeypatch.setattr(module, "app_root", lambda: release)
+    monkeypatch.setattr(migration, "app_root", lambda: release)
 
     upgraded = Store(Settings())
     fill(upgraded, "later")
