@@ -112,7 +112,7 @@ def is_pit(table: Table) -> bool:
 def _named_pair(table: Table) -> list[int]:
     likely = names.pairs_among(table.columns, names.LIKELY_SENTENCES)
     usual = names.pairs_among(table.columns, names.SENTENCES)
-    if table.columns[:2] == ["a", "b"] and (not usual or _mostly(table, 0, _is_phrase, 0.5)):
+    if table.columns[:3] in (["a", "b", "label"], ["a", "b", "score"]):
         return [0, 1]  # what we write ourselves, whatever other columns it carries
     texts = _text_columns(table, 2, [])
     if len(usual) > 1:
