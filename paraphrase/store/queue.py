@@ -52,6 +52,11 @@ class Queue:
             rows = connection.execute(hand.where(own).order_by(leases.c.position))
             return [Dealt(key, Pair(a, b), chosen) for key, a, b, chosen in rows]
 
+    def release(self, annotator: str) -> None:
+        """Return every pair that this person holds."""
+        with self._database.write() as connection:
+            connection.execute(leases.delete().filter_by(annotator=annotator))
+
     def standing(self, project: str, annotator: str) -> Standing:
         with self._database.read() as connection:
             target = log.project_named(connection, project)

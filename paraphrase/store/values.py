@@ -37,7 +37,8 @@ class Counts:
 
     def get(self, source: str, query: str) -> int | None:
         with self._database.read() as connection:
-            return connection.scalar(sa.select(counts.c["count"]).filter_by(source=source, query=query))
+            count: int | None = connection.scalar(sa.select(counts.c["count"]).filter_by(source=source, query=query))
+        return count
 
     def put(self, source: str, query: str, count: int) -> None:
         with self._database.write() as connection:

@@ -28,7 +28,8 @@ import sqlalchemy as sa
 from alembic import op
 revision, down_revision = "9999", "{}"
 def upgrade():
-    with op.batch_alter_table("pairs", recreate="always" if op.get_bind().dialect.name == "sqlite" else "auto") as pairs:
+    copying = op.get_bind().dialect.name == "sqlite"
+    with op.batch_alter_table("pairs", recreate="always" if copying else "auto") as pairs:
         pairs.add_column(sa.Column("language", sa.Text))
     {}
 """

@@ -29,7 +29,8 @@ class Card {
     let answers = this.data.history;
     for (const { event, item } of this.#unsent()) {
       answers = answers.filter((other) => other.key !== item.key);
-      if (event.answer !== "undo") answers.unshift({ ...item, answer: event.answer, note: event.note, reason: event.reason });
+      if (event.answer !== "undo")
+        answers.unshift({ ...item, answer: event.answer, note: event.note, reason: event.reason });
     }
     return answers;
   }

@@ -27,6 +27,9 @@ _JS = "\n".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in (
 def card(project: Project, person: Visitor) -> None:
     mount = st.components.v2.component("labelling_card", html=_HTML, js=_JS, isolate_styles=False)
     st.session_state["card opened"] = True
+    if (former := st.session_state.get("card annotator", person.name)) != person.name:
+        workspace().store.queue.release(former)  # or the pairs would wait for somebody who has only changed name
+    st.session_state["card annotator"] = person.name
 
     @st.fragment
     def converse() -> None:

@@ -90,7 +90,9 @@ class View {
     const entries = this.card.answers;
     answers.querySelector("[data-answer=undo]").disabled = !this.card.undoable;
     more.hidden = !this.card.data.has_earlier;
-    const blank = search.value ? "None of your answers holds that text." : "Your answers appear here. Click one to change it.";
+    const blank = search.value
+      ? "None of your answers holds that text."
+      : "Your answers appear here. Click one to change it.";
     nothing.textContent = entries.length ? "" : blank;
     const drawn = JSON.stringify(entries);
     if (drawn === this.#historyDrawn) return;
@@ -104,7 +106,9 @@ class View {
 
   #entry(item) {
     const asides = [item.reason, item.note, ...opinions(item)].filter(Boolean).join(" · ");
-    const texts = [item.a, item.b].map((pieces) => Object.assign(element("span", "line", plain(pieces)), { dir: "auto" }));
+    const texts = [item.a, item.b].map((pieces) =>
+      Object.assign(element("span", "line", plain(pieces)), { dir: "auto" }),
+    );
     const parts = [element("strong", "", WORDS[item.answer]), ...texts, element("span", "muted users-text", asides)];
     const entry = element("button", `entry ${item.answer}`, ...parts);
     return Object.assign(entry, { type: "button", title: "Change this answer", value: item.key });
@@ -113,7 +117,10 @@ class View {
   #ending(unsent) {
     const { pairs, finished, skipped } = this.card.data.standing;
     const left = count(pairs - finished, "pair");
-    let words = ["Nothing more for you now", `${left} still to finish: skipped by you, or waiting for other annotators.`];
+    let words = [
+      "Nothing more for you now",
+      `${left} still to finish: skipped by you, or waiting for other annotators.`,
+    ];
     if (finished === pairs) words = ["Every pair is labelled", this.card.data.afterwards];
     if (unsent) words = ["One moment", "More pairs come once your answers are saved."];
     [this.parts.headline.textContent, this.parts.advice.textContent] = words;
