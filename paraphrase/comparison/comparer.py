@@ -20,7 +20,7 @@ from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation
 from paraphrase.text import Analyser, Word
 from paraphrase.text.embeddings import Embedder
-from paraphrase.wikipedia import Wikipedia
+from paraphrase.wikipedia import BY_NAME, Wikipedia
 
 Result = TypeVar("Result")
 
@@ -70,13 +70,11 @@ class Comparer:
         """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile."""
         pair, unavailable = pair.checked(), dict[str, str]()
         verdict = self._verdict(pair, unavailable)
-        a, b = map(self._analyser.analyse, pair)
-        if not self._has_names(pair, unavailable):
-            a, b = a.without_entities(), b.without_entities()
-        evidence = Evidence(a, b, self._analyser.wu_palmer, partial(self._wikipedia.relate, wait=wait))
+        evidence, entities = self._evidence(pair, wait, unavailable)
         scores = {"neural": verdict.probability} if verdict else {}
         scores |= {name: evidence.score(name) for name in lexical.NAMES if name not in unavailable}
-        matrices, notes = _word_matrices(evidence), [*cautions(a, b, self._analyser.wordnet), *self._notes(evidence)]
+        matrices = _word_matrices(evidence)
+        notes = [*cautions(evidence.a, evidence.b, self._analyser.wordnet), *self._notes(evidence)]
         if cosines := self._attempt(lambda: self._cosines(evidence.nouns), ["embeddings"], unavailable):
             matrices["embeddings"] = cosines
         if deep := self._augdeep(pair, unavailable):
@@ -84,19 +82,31 @@ class Comparer:
             matrices["augdeep"] = WordMatrix(tuple(found.a), tuple(found.b), _rows(found.similarities.astype(float)))
             if found.truncated:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
-        names = evidence.names
         return Comparison(
             pair,
             scores,
             {name: self._scorers.get(name).threshold for name in scores},
             matrices,
             tuple(dict.fromkeys(self._conversions(evidence))),
-            Entities(self._wikipedia.source_name, tuple(names.a), tuple(names.b), tuple(evidence.relations)),
-            Weights(evidence.nouns.count, names.count),
+            entities,
+            Weights(evidence.nouns.count, evidence.names.count),
             tuple(notes),
             unavailable,
             verdict,
         )
+
+    def _evidence(self, pair: Pair, wait: bool, unavailable: dict[str, str]) -> tuple[Evidence, Entities]:
+        a, b = map(self._analyser.analyse, pair)
+        if not self._has_names(pair, unavailable):
+            a, b = a.without_entities(), b.without_entities()
+        try:
+            evidence = Evidence(a, b, self._analyser.wu_palmer, partial(self._wikipedia.relate, wait=wait))
+            source, relations = self._wikipedia.source_name, evidence.relations
+        except UnavailableError as error:
+            unavailable |= dict.fromkeys(["entities", "hybrid"], str(error))
+            evidence = Evidence(a, b, self._analyser.wu_palmer, lexical.by_name)
+            source, relations = BY_NAME, evidence.relations
+        return evidence, Entities(source, tuple(evidence.names.a), tuple(evidence.names.b), tuple(relations))
 
     def _verdict(self, pair: Pair, unavailable: dict[str, str]) -> Verdict | None:
         def judge() -> Verdict:

@@ -73,7 +73,7 @@ def hybrid_sum(comparison: Comparison) -> str:
 def count_source(source: str) -> str:
     kind, _, detail = source.partition(":")
     if kind == BY_NAME:
-        return "Matched by name: no Wikipedia counts are set up"
+        return "Matched by name, without Wikipedia counts"
     return f"Counts from {detail}" if kind == "live" else f"Counts from the local index of {detail.rpartition('@')[0]}"
 
 

@@ -75,7 +75,7 @@ class Evidence:
     def relations(self) -> list[Relatedness]:
         """Each name in the first sentence with each in the second, row by row."""
         a, b = _names(self.a), _names(self.b)
-        relate = self._relate if len(a) * len(b) <= MAX_LOOK_UPS else _by_name
+        relate = self._relate if len(a) * len(b) <= MAX_LOOK_UPS else by_name
         return [relate(x, y) for x in a for y in b]
 
     @once
@@ -107,7 +107,7 @@ def _names(sentence: Sentence) -> list[str]:
     return list(dict.fromkeys(" ".join(entity.text.split()) for entity in sentence.entities))
 
 
-def _by_name(a: str, b: str) -> Relatedness:
+def by_name(a: str, b: str) -> Relatedness:
     return Relatedness(a, b, float(names_match(a, b)), "no source", BY_NAME)
 
 

@@ -94,7 +94,11 @@ def join_names(text: str, tokens: Sequence[Token], labels: Sequence[str]) -> Ite
             runs.append((label[2:], [token]))
         previous = label
     for kind, run in runs:
-        solid = [token for token in run if any(map(str.isalnum, token.text)) and token.text not in GLUE]
-        if solid:
+        if solid := [token for token in run if _can_bound_a_name(token)]:
             start, end = solid[0].start, solid[-1].end
             yield Entity(text[start:end], start, end, kind)
+
+
+def _can_bound_a_name(token: Token) -> bool:
+    """Not punctuation, nor "The" or a possessive; but "WHO" can."""
+    return any(map(str.isalnum, token.text)) and (token.lower not in GLUE or token.text.isupper())

@@ -32,7 +32,7 @@ def _pattern() -> Any:
 
     kinds = (
         rf"(?=https?://|www\.)(?:{URLS})",
-        rf"(?<!\S)(?:{EMOTICONS})(?!\S)",
+        rf"(?<!\S)(?!\d)(?:{EMOTICONS})(?!\S)",  # but not the end of "(page 8)"
         r"[@\#]\w+",
         r"(?:\p{L}\.){2,}",  # U.S., p.m.
         r"(?:(?<!\S)[-−](?=\d))?\d+(?:[.,:/]\d+)*(?:(?:st|nd|rd|th|s)\b)?",

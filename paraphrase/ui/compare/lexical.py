@@ -29,7 +29,7 @@ def entities(comparison: Comparison) -> None:
     matches = wording.best_matches(found)
     articles = next((f"N = {match.counts.articles:,}" for match in matches if match.counts), "")
     if "entities" in comparison.unavailable:
-        body = note("The name tagger could not be loaded.")
+        body = note("The names could not be compared. The warning above says why.")
     elif matches:
         body = table(["In A", "In B", "Similarity"], map(_row, matches))
     elif names := found.a or found.b:

@@ -1,5 +1,6 @@
 """The word-by-word similarity matrix."""
 
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -19,6 +20,7 @@ HEIGHT = 330
 MOST_CELLS_EXPLAINED = 1_600  # beyond this, only best matches have their senses looked up
 MOST_WORDS_WITH_FIGURES = 13
 MOST_WORDS_LABELLED = 30
+MOST_WORDS_DRAWN = 120
 LONGEST_LABEL = 18
 DARK_CELL = 0.85
 
@@ -45,12 +47,15 @@ def word_matrix(comparison: Comparison) -> None:
     else:
         st.html(panel(note("One sentence has no words of the kind that this view compares. Try another view.")))
     key = note("Rows are A, columns B. Best matches are outlined. Point at a cell for details.")
+    if max(len(words.a), len(words.b)) > MOST_WORDS_DRAWN:
+        key = note(f"Only the first {MOST_WORDS_DRAWN} words of each sentence are drawn. The scores use them all.")
     st.html(panel(element("div", key, note("This is separate evidence, not the neural model's reasoning."))))
 
 
 def figure(words: WordMatrix) -> Any:
-    scores = np.array(words.matrix)
-    best = (scores > 0) & ((scores == scores.max(axis=0)) | (scores == scores.max(axis=1, keepdims=True)))
+    whole, drawn = np.array(words.matrix), slice(MOST_WORDS_DRAWN)
+    scores, best = whole[drawn, drawn], _best_matches(whole)[drawn, drawn]
+    words = replace(words, a=words.a[drawn], b=words.b[drawn])
     cells = go.Heatmap(
         z=scores.round(3),
         zmin=0,
@@ -72,6 +77,13 @@ def figure(words: WordMatrix) -> Any:
         "template": "none",
     }
     return go.Figure([*traces, _outlines(best)], layout)
+
+
+def _best_matches(scores: NDArray[np.float64]) -> NDArray[np.bool_]:
+    best = np.zeros(scores.shape, dtype=bool)
+    best[np.arange(scores.shape[0]), scores.argmax(axis=1)] = True
+    best[scores.argmax(axis=0), np.arange(scores.shape[1])] = True
+    return best & (scores > 0)
 
 
 def _axis(words: tuple[str, ...]) -> dict[str, Any]:

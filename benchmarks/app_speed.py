@@ -1,0 +1,83 @@
+"""How quick the app feels, and what it holds: `python -m benchmarks.app_speed [PAIRS] [VISITORS]`.
+
+Needs Linux, Chromium, the test dependencies and models that are already downloaded. It runs in an empty home.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.pair import Pair
+from paraphrase.workspace import Workspace
+from tests.browser.server import Server
+from tests.support import command
+
+HELP_RUNS = 5
+PATIENCE_MS = 600_000
+TIME_SUBMIT = (Path(__file__).parent / "time_submit.js").read_text(encoding="utf-8")
+
+
+def help_seconds() -> float:
+    began = perf_counter()
+    subprocess.run(command("--help"), check=True, capture_output=True)
+    return perf_counter() - began
+
+
+def visit(browser: Any, url: str) -> tuple[Any, float, float]:
+    """A new visitor's page, and the seconds until it had its inputs and until it had its matrix."""
+    page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    began = perf_counter()
+    page.goto(url, wait_until="commit")
+    page.get_by_label("First sentence").wait_for()
+    painted = perf_counter() - began
+    page.locator(".st-key-panel-matrix .hm").wait_for()
+    return page, painted, perf_counter() - began
+
+
+def submit_ms(page: Any, pair: Pair) -> float:
+    for label, text in zip(("First sentence", "Second sentence"), pair, strict=True):
+        page.get_by_label(label).fill(text)
+        page.get_by_label(label).blur()
+    return float(page.evaluate(TIME_SUBMIT, pair.a))
+
+
+def megabytes(pid: int, field: str) -> float:
+    return int(re.findall(rf"{field}:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def main(count: int = 20, visitors: int = 5) -> None:
+    print(f"paraphrase --help: {median(help_seconds() for _ in range(HELP_RUNS)):.2f} s")
+    pairs = (labelled.pair for labelled in CORPORA["msrpc"].read(Workspace().resources, "dev"))
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+        os.environ["PARAPHRASE_HOME"] = home
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        server = Server(Path(home) / "server.log").start()
+        try:
+            page, painted, drawn = visit(browser, server.url)
+            print(f"First visit: painted in {painted:.1f} s, models loaded and all drawn in {drawn:.1f} s")
+            times = sorted(submit_ms(page, next(pairs)) for _ in range(count))
+            print(
+                f"Submit to fully drawn, {count} new MSRPC pairs: median {median(times):.0f}, worst {times[-1]:.0f} ms"
+            )
+            print(f"Memory with one visitor: {megabytes(server.process.pid, 'VmRSS'):.0f} MB")
+            for _ in range(visitors):
+                submit_ms(visit(browser, server.url)[0], next(pairs))
+            now, peak = (megabytes(server.process.pid, field) for field in ("VmRSS", "VmHWM"))
+            print(f"Memory with {visitors} more: {now:.0f} MB; at its peak, {peak:.0f} MB")
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,236 @@
+import json
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from paraphrase.comparison import Comparer, wording
+from paraphrase.comparison.cautions import cautions
+from paraphrase.comparison.removal import removals
+from paraphrase.errors import InputError, UnavailableError
+from paraphrase.pair import Pair
+from paraphrase.text import entities
+from paraphrase.wikipedia import Counts, Wikipedia
+from tests.lexical.capitals import CapitalsTagger
+
+PAIR = Pair("Ada quickly founded the IEEE", "the foundation of FIFA")
+ODD_PAIRS = [
+    ("it is", "of the"),
+    ("😀", "😀😢"),
+    ("Привет, мир", "猫が好きです"),
+    ("\u200b", "..."),
+    ("[SEP] [CLS]", "<s>"),
+    ("word " * 400, "9" * 2000),
+]
+
+
+class FakeNeural:
+    """Says "different" exactly when one sentence has a "not"."""
+
+    name = signature = "fake"
+    threshold = 0.5
+    calls = 0
+
+    def score(self, pairs):
+        self.calls += 1
+        return np.array([0.1 if ("not" in a) != ("not" in b) else 0.9 for a, b in pairs])
+
+    def relation(self, pair):
+        return None
+
+
+@pytest.fixture
+def neural():
+    return FakeNeural()
+
+
+@pytest.fixture
+def comparer(workspace, neural, monkeypatch):
+    """Real lexical scorers and store, with no model to load."""
+    workspace.analyser.entity_tagger = CapitalsTagger()
+    matrix = SimpleNamespace(a=["x"], b=["y"], similarities=np.zeros((1, 1)), truncated=False)
+
+    class Deep:
+        name, threshold = "augdeep", 0.5
+
+        def score(self, pairs):
+            return np.array([0.6])
+
+        def matrix(self, pair):
+            return matrix
+
+    monkeypatch.setattr(workspace.scorers, "neural", lambda: neural)
+    monkeypatch.setattr(workspace.scorers, "deep", lambda name: Deep())
+    embedder = SimpleNamespace(words=lambda words: np.ones((len(words), 1)))
+    return Comparer(workspace.scorers, workspace.analyser, embedder, workspace.wikipedia)
+
+
+def test_json_has_the_promised_keys_and_names_each_fallback(comparer):
+    found = json.loads(json.dumps(comparer.compare(PAIR).to_json(), allow_nan=False))
+    assert found["verdict"] == {"model": "fake", "probability": 0.9, "paraphrase": True, "relation": None}
+    assert (found["words"]["a"], found["words"]["b"]) == (["quickly", "founded"], ["foundation"])
+    assert found["words"]["matrix"][1] == [1]
+    founded = {"word": "founded", "lemma": "found", "noun": "foundation", "source": "WordNet derivations"}
+    assert founded in found["conversions"]
+    assert found["entities"]["source"] == "names"
+    names = [(pair["a"], pair["b"], pair["similarity"]) for pair in found["entities"]["pairs"]]
+    assert names == [("Ada", "FIFA", 0), ("IEEE", "FIFA", 0)]
+    assert "paraphrase data fetch catvar" in found["notes"][0]
+
+
+def test_scores_are_the_scorers_own(comparer, workspace):
+    scores = comparer.compare(PAIR).scores
+    for name in ("tfidf", "wordnet", "catvar", "entities", "hybrid"):
+        assert scores[name] == workspace.scorers.get(name).score([PAIR]).item()
+
+
+def test_the_model_runs_once_a_pair_and_again_when_another_is_promoted(comparer, neural):
+    comparer.compare(PAIR)
+    comparer.compare(PAIR)
+    assert neural.calls == 1
+    neural.name = neural.signature = "retrained"
+    assert comparer.compare(PAIR).verdict.model == "retrained"
+    assert neural.calls == 2
+
+
+def test_a_saved_threshold_decides_the_verdict(comparer, workspace):
+    assert comparer.compare(PAIR).verdict.paraphrase
+    workspace.scorers.save_threshold("neural", 0.95)
+    assert not comparer.compare(PAIR).verdict.paraphrase
+
+
+def test_without_the_neural_model_the_rest_is_shown_and_it_is_sought_again_only_on_request(comparer, neural):
+    def fail(pairs):
+        raise UnavailableError("No network.")
+
+    neural.score = fail
+    comparison = comparer.compare(PAIR)
+    assert comparison.unavailable == {"neural": "No network."}
+    assert comparison.to_json()["verdict"]["probability"] is None
+    assert "hybrid" in comparison.scores
+    with pytest.raises(UnavailableError, match="No network"):
+        _ = comparison.verdict
+    del neural.score
+    assert "neural" not in comparer.compare(PAIR).scores
+    comparer.retry()
+    assert comparer.compare(PAIR).verdict.probability == 0.9
+
+
+def test_without_the_name_tagger_its_scorers_are_left_out_not_guessed(comparer, workspace, monkeypatch):
+    def fail(name):
+        raise UnavailableError("No network.")
+
+    monkeypatch.setattr(entities, "model_folder", fail)
+    workspace.analyser.entity_tagger = entities.EntityTagger()
+    comparison = comparer.compare(PAIR)
+    assert set(comparison.scores) == {"neural", "tfidf", "augdeep"}
+    assert set(comparison.unavailable) == {"wordnet", "catvar", "entities", "hybrid"}
+    assert "founded" in comparison.matrices["catvar"].a
+
+
+def test_pending_counts_are_marked_and_then_replace_the_stand_in(comparer, workspace, monkeypatch):
+    answered, known = threading.Event(), {}
+
+    def counts(a, b):
+        answered.wait()
+        return known.setdefault((a, b), Counts(13_225, 46_218, 30, 4_738_956))
+
+    source = SimpleNamespace(name="live:wiki", counts=counts, known=lambda a, b: known.get((a, b)))
+    monkeypatch.setattr(Wikipedia, "source", source)
+    assert comparer.compare(PAIR, wait=False).entities.provisional
+    answered.set()
+    settled = comparer.compare(PAIR)
+    assert not settled.entities.provisional
+    assert settled.scores["entities"] == pytest.approx(0.287, abs=0.001)
+
+
+def test_a_failed_count_costs_only_the_scores_that_need_it(comparer, monkeypatch):
+    def counts(a, b):
+        raise UnavailableError("Wikipedia is busy.")
+
+    monkeypatch.setattr(Wikipedia, "source", SimpleNamespace(name="live:wiki", counts=counts))
+    comparison = comparer.compare(PAIR)
+    assert comparison.unavailable == {"entities": "Wikipedia is busy.", "hybrid": "Wikipedia is busy."}
+    assert set(comparison.scores) == {"neural", "tfidf", "wordnet", "catvar", "augdeep"}
+
+
+def test_a_flood_of_names_is_matched_by_name_and_says_so(comparer, monkeypatch):
+    monkeypatch.setattr(Wikipedia, "relate", pytest.fail)
+    names = ", ".join(f"Name{n}" for n in range(21))
+    comparison = comparer.compare(Pair(names, names))
+    assert comparison.scores["entities"] == 1
+    assert "matched by name alone" in comparison.notes[-1]
+
+
+def test_disagreement_is_put_in_words_and_idle_scorers_have_no_say(comparer):
+    comparison = comparer.compare(Pair("the dog is not barking", "the dog is barking"))
+    assert wording.agreement(comparison).startswith("tfidf, wordnet, catvar, hybrid and augdeep disagree")
+    assert wording.agreement(comparer.compare(Pair("a dog", "the dog"))) == "Every score agrees with the verdict."
+
+
+@pytest.mark.parametrize(
+    ("probability", "shown"), [(1, ">99.9%"), (0.9962, "99.6%"), (0.5, "50%"), (0.004, "0.4%"), (0, "<0.1%")]
+)
+def test_a_probability_is_never_shown_as_certain(probability, shown):
+    assert wording.percent(probability) == shown
+
+
+def test_a_score_is_not_rounded_up_to_a_threshold_that_it_misses():
+    assert [wording.figure(score, 0.7) for score in (0.698, 0.7, 0.706)] == ["0.69", "0.70", "0.71"]
+
+
+@pytest.mark.parametrize(
+    ("text", "caution"),
+    [
+        ("El gato está en la casa.", "not look like English"),
+        ("Der Hund schläft im Garten.", "not look like English"),
+        ("猫が好きです", "not look like English"),
+        ("😀 !!", "no words"),
+        ("it is what it is", "skip"),
+    ],
+)
+def test_cautions_name_the_sentence(workspace, text, caution):
+    english, odd = map(workspace.analyser.analyse, ("Recep Tayyip Erdoğan met François Hollande in 2014.", text))
+    (found,) = cautions(english, odd, workspace.analyser.wordnet)
+    assert found.startswith("The second sentence")
+    assert caution in found
+
+
+def test_removal_finds_the_word_that_decides(neural):
+    first, *others = removals(neural, Pair("It is not ready.", "It is ready."))
+    assert (first.side, first.token.text, first.change) == ("a", "not", pytest.approx(0.8))
+    assert [removal.change for removal in others] == [0] * 6
+
+
+def test_removal_refuses_a_long_pair_before_running_the_model(neural):
+    with pytest.raises(InputError, match="160 words"):
+        removals(neural, Pair("word " * 160, "word"))
+    assert neural.calls == 0
+
+
+@pytest.mark.parametrize(("a", "cause"), [(" ", "is empty"), ("x" * 2001, "the limit is 2,000")])
+def test_the_command_refuses_unusable_text(cli, a, cause):
+    result = cli("compare", a, "fine", "--json")
+    assert (result.code, result.out) == (2, "")
+    assert cause in result.err
+
+
+@pytest.mark.slow
+def test_the_command_prints_words_or_json(tiny_model, cli):
+    pair = "Ada Lovelace quickly founded it [bold]", "Lovelace founded it"
+    found, plain = json.loads(cli("compare", *pair, "--json").out), cli("compare", *pair)
+    assert found["verdict"]["model"] == tiny_model.name
+    assert {"neural", "tfidf", "wordnet", "catvar", "entities", "hybrid", "augdeep"} == set(found["scores"])
+    assert plain.out.startswith("Same meaning" if found["verdict"]["paraphrase"] else "Different meaning")
+    assert all(text in plain.out for text in ("hybrid = ", "foundation", "Ada Lovelace", "Matched by name"))
+    assert "derivation links" in plain.err
+
+
+@pytest.mark.slow
+def test_odd_text_gets_finite_scores_from_the_real_parts(tiny_model, workspace):
+    for a, b in ODD_PAIRS:
+        comparison = workspace.comparer.compare(Pair(a, b))
+        json.dumps(comparison.to_json(), allow_nan=False)
+        assert all(0 <= score <= 1 for score in comparison.scores.values()), (a, b)
+        assert not comparison.unavailable
