@@ -69,7 +69,7 @@ def regenerate(
     workspace: Workspace, offline: Workspace, names: Sequence[str], corpora: Sequence[str], *, fresh: bool
 ) -> None:
     scorers = [workspace.scorers.get(name) for name in names]
-    if set(names) & set(PAPER_1):
+    if "entities" in names:
         scorers.append(EntityCoverage(workspace.analyser))
     current = {scorer.signature for scorer in scorers}
     # Without CatVar or int8 the signatures differ, and the built-in corpora must still open without a wait.

@@ -23,7 +23,7 @@ def browse(first: Verdicts, second: Verdicts | None) -> None:
         actions.bar(view, first, second)
         rows.listing(view, first, second)
     with figures:
-        slices.table(first)
+        slices.table(first, awaited=view.pending)
         threshold.provenance(first)
 
 

@@ -60,6 +60,8 @@ def _source() -> Source:
         return Source(name.removeprefix(PROJECT))
     if len(splits := CORPORA[name].splits) == 1:
         return Source(name, splits[0])
+    if "next split" in st.session_state:  # asked for further down the page, after this control was drawn
+        st.session_state["split"] = st.session_state.pop("next split")
     split = st.segmented_control(
         "Split",
         splits,

@@ -38,7 +38,8 @@ def _nothing(view: View, verdicts: Verdicts) -> None:
         st.info("The pairs are still being sorted into slices. This list fills when that is done.")
     elif view.name == PAPER and not examples(verdicts.pairs):
         st.info("The pairs that paper 2 discusses, in its tables 5 and 8, are in the test split.")
-        if st.button("Open the test split", on_click=st.session_state.update, kwargs={"split": "test"}):
+        if st.button("Open the test split"):
+            st.session_state["next split"] = "test"
             st.rerun()
     else:
         st.info("No pair fits. Try another view, or clear the search and the slice.")

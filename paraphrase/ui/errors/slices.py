@@ -20,13 +20,13 @@ def found_traits(pairs: Pairs) -> Slices | None:
     return job.result if job else None
 
 
-def table(verdicts: Verdicts) -> None:
+def table(verdicts: Verdicts, *, awaited: bool) -> None:
+    """`awaited` says that the list was drawn without the slices, and must be drawn again once they are known."""
     pairs, analyser = verdicts.pairs, workspace().analyser
-    waiting = found_traits(pairs) is None
     job = background(("traits", pairs.digest), lambda progress: by_trait(pairs.texts, analyser.wordnet, progress))
     if job.result is None:
         return
-    if waiting:  # and the list beside this was drawn without them
+    if awaited:
         st.rerun()
     st.html(_table("Slice", _rates({"All pairs": range(len(pairs.items)), **job.result}, verdicts)))
     if pairs.topics:

@@ -21,8 +21,8 @@ NOT_FROM_TEST = "A threshold chosen on test pairs would flatter the test figures
 
 def slider(verdicts: Verdicts) -> Verdicts:
     """The verdicts at the threshold that the visitor has chosen."""
-    scorer = verdicts.scorer
-    key = f"threshold {scorer.name} {scorer.threshold}"
+    scorer, saves = verdicts.scorer, st.session_state.setdefault("thresholds saved", 0)
+    key = f"threshold {scorer.name} {scorer.threshold} {saves}"  # a new key returns the slider to its default
     with st.container(horizontal=True, vertical_alignment="center"):
         value = st.slider(
             "Threshold",
@@ -40,7 +40,7 @@ def slider(verdicts: Verdicts) -> Verdicts:
         st.warning(f"{NOT_FROM_TEST} Choose it on a development split.", icon=":material/block:")
     elif save or reset:
         workspace().scorers.save_threshold(scorer.name, value if save else None)
-        del st.session_state[key]
+        st.session_state["thresholds saved"] += 1
         st.toast(literal(f"{scorer.name} now uses {f'the threshold {value:.2f}' if save else 'its own threshold'}."))
         st.rerun()
     return replace(verdicts, threshold=value)
