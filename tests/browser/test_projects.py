@@ -28,7 +28,7 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     page.locator("input[type=file]").set_input_files(CASES / "no-header.tsv")
     press(page, "Import and label")
     expect(page.get_by_text("3 pairs added")).to_be_visible()
-    expect(page.get_by_role("button", name="Same meaning")).to_be_visible()
+    expect(page).to_have_url(f"{url}/label?project=no-header")
 
     page.goto(f"{url}/projects")
     upload(page, "unclear-columns.csv")

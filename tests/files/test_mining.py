@@ -3,10 +3,15 @@ import tracemalloc
 
 import numpy as np
 import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
 
 from paraphrase.labelling import mining
 from paraphrase.scorers.registry import Scorers
 from paraphrase.text.embeddings import Embedder
+from paraphrase.ui import session
+from paraphrase.ui.projects import upload
+from tests.support import ROOT
 
 LINES = ["cat is in", "dog is out", "cat is inside", "cat is not in", "", "dog  is out", "tea is hot", "cat is home"]
 
@@ -83,3 +88,19 @@ def test_the_queue_gets_hard_negatives_too_and_no_labels(mine, workspace):
     mine("--top", 4, "--project", "p")
     queued = workspace.store.labels.final("p")
     assert [("not" in " ".join(item.pair), item.label) for item in queued] == [(False, None), (True, None)] * 2
+
+
+def test_the_page_mines_an_upload_in_the_background_and_queues_the_pairs(mine, workspace, monkeypatch):
+    monkeypatch.setattr(upload, "open_label_page", lambda project: st.stop())
+    st.cache_resource.clear()
+    page = AppTest.from_file(ROOT / "pages" / "projects.py", default_timeout=120).run()
+
+    def press(label):
+        next(button for button in page.button if button.label == label).click().run()
+
+    page.file_uploader[1].set_value(("questions.txt", "\n".join(LINES).encode(), "text/plain")).run()
+    press("Find pairs")
+    assert session.workspace().jobs.get(page.session_state["mining"].key).wait(120)
+    assert list(page.run().dataframe[0].value["Score"]) == [0.9] * 3 + [0.1] * 3
+    press("Queue and label")
+    assert workspace.store.projects.totals("questions").pairs == 6
