@@ -64,7 +64,9 @@ def _offer_index() -> None:
         return
     if job and job.error:
         st.warning(literal(job.error), icon=":material/warning:")
-    st.button("Build the index", on_click=shared.jobs.start, args=(_BUILD, build), kwargs={"again": True})
+    if st.button("Build the index"):
+        shared.jobs.start(_BUILD, build, again=True)
+        st.rerun()
 
 
 @st.fragment
