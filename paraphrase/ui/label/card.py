@@ -25,6 +25,8 @@ _JS = "\n".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in (
 
 
 def card(project: Project, person: Visitor) -> None:
+    with st.spinner("Loading the word lists that highlight differences"):
+        _highlighted(Pair("Opening", "Starting"))  # slow once, in a new server
     mount = st.components.v2.component("labelling_card", html=_HTML, js=_JS, isolate_styles=False)
     st.session_state["card opened"] = True
     if (former := st.session_state.get("card annotator", person.name)) != person.name:
