@@ -87,7 +87,7 @@ class Comparer:
             scores,
             {name: self._scorers.get(name).threshold for name in scores},
             matrices,
-            tuple(dict.fromkeys(self._conversions(evidence))),
+            self._conversions(evidence),
             entities,
             Weights(evidence.nouns.count, evidence.names.count),
             tuple(notes),
@@ -141,11 +141,13 @@ class Comparer:
         vectors = self._embedder.words([word.lower() for word in a + b]).astype(float)
         return WordMatrix(a, b, _rows(vectors[: len(a)] @ vectors[len(a) :].T))
 
-    def _conversions(self, evidence: Evidence) -> Iterator[Conversion]:
-        nouns = self._analyser.nouns
+    def _conversions(self, evidence: Evidence) -> tuple[Conversion, ...]:
+        nouns, found = self._analyser.nouns, dict[str, Conversion]()
         for word in (*evidence.nouns.a, *evidence.nouns.b):
             if nouns.converts(word.entry):
-                yield Conversion(word.text, word.lemma, nouns.of(word.entry), nouns.source)
+                conversion = Conversion(word.text, word.lemma, nouns.of(word.entry), nouns.source)
+                found.setdefault(word.text.lower(), conversion)
+        return tuple(found.values())
 
     def _notes(self, evidence: Evidence) -> Iterator[str]:
         if reason := self._analyser.nouns.fallback_reason:
