@@ -98,7 +98,7 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     expect(page.get_by_text("paraphrase data fetch catvar")).to_be_visible()
     button(page, "Try the formula").click()
     expect(page.locator(".katex-html").last).to_contain_text("0.287")
-    page.keyboard.press("Escape")
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
 
     page.get_by_text("Negated", exact=True).click()
     expect(panel(page, "sentences").locator(".sentence mark.negation")).to_have_text("not")

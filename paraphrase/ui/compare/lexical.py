@@ -37,16 +37,27 @@ def entities(comparison: Comparison) -> None:
     else:
         body = note("Neither sentence has a name.")
     st.html(panel(heading("Entities", _ENTITIES, articles), body, note(f"{wording.count_source(found.source)}.")))
-    with st.container(horizontal=True, key="compare-counts"):
-        title = "Set up counts" if found.source == BY_NAME else "Count source"
-        sources = st.popover(title, type="tertiary", key="compare sources", on_change="rerun")
-        formula = st.popover("Try the formula", type="tertiary", key="compare formula", on_change="rerun")
-    if sources.open:
-        with sources, st.container(width=420):
-            wikipedia.offer_sources()
-    if formula.open:
-        with formula, st.container(width=420):
-            wikipedia.calculator()
+    _count_tools(found.source)
+
+
+@st.fragment
+def _count_tools(source: str) -> None:
+    # Dialogs, because this low on the screen a popover has no room.
+    row = st.container(horizontal=True, key="compare-counts")
+    if row.button("Set up counts" if source == BY_NAME else "Count source", type="tertiary"):
+        _sources()
+    if row.button("Try the formula", type="tertiary"):
+        _formula()
+
+
+@st.dialog("Wikipedia article counts")
+def _sources() -> None:
+    wikipedia.offer_sources()
+
+
+@st.dialog("Normalised Wikipedia distance")
+def _formula() -> None:
+    wikipedia.calculator()
 
 
 def _row(match: Relatedness) -> list[str]:

@@ -21,6 +21,7 @@ MOST_CELLS_EXPLAINED = 1_600  # beyond this, only best matches have their senses
 MOST_WORDS_WITH_FIGURES = 13
 MOST_WORDS_LABELLED = 30
 MOST_WORDS_DRAWN = 120
+FEWEST_PLACES = 4  # so that one word does not make one huge cell
 LONGEST_LABEL = 18
 DARK_CELL = 0.85
 
@@ -36,10 +37,16 @@ _EXPLANATION = (
 @st.fragment
 def word_matrix(comparison: Comparison) -> None:
     views = [view for view in VIEWS if view in comparison.matrices]
+    titles = VIEWS | ({"catvar": "With nouns"} if workspace().analyser.nouns.fallback_reason else {})
     with st.container(horizontal=True, vertical_alignment="center", key="compare-views"):
         st.html(panel(heading("Word similarity", _EXPLANATION)))
         view = st.segmented_control(
-            "Similarity", views, default="catvar", required=True, format_func=VIEWS.get, label_visibility="collapsed"
+            "Similarity",
+            views,
+            default="catvar",
+            required=True,
+            format_func=titles.__getitem__,
+            label_visibility="collapsed",
         )
     words = comparison.matrices[view]
     if words.a and words.b:
@@ -71,8 +78,8 @@ def figure(words: WordMatrix) -> Any:
     if max(scores.shape) <= MOST_WORDS_WITH_FIGURES:
         traces += [_figures(scores, scores < DARK_CELL, None), _figures(scores, scores >= DARK_CELL, "white")]
     layout = {
-        "xaxis": _axis(words.b) | {"side": "top", "range": [-0.55, len(words.b) - 0.45], "tickangle": 35},
-        "yaxis": _axis(words.a) | {"range": [len(words.a) - 0.45, -0.55]},
+        "xaxis": _axis(words.b) | {"side": "top", "range": [-0.55, _extent(words.b)], "tickangle": 35},
+        "yaxis": _axis(words.a) | {"range": [_extent(words.a), -0.55]},
         "showlegend": False,
         "template": "none",
     }
@@ -84,6 +91,10 @@ def _best_matches(scores: NDArray[np.float64]) -> NDArray[np.bool_]:
     best[np.arange(scores.shape[0]), scores.argmax(axis=1)] = True
     best[scores.argmax(axis=0), np.arange(scores.shape[1])] = True
     return best & (scores > 0)
+
+
+def _extent(words: tuple[str, ...]) -> float:
+    return max(len(words), FEWEST_PLACES) - 0.45
 
 
 def _axis(words: tuple[str, ...]) -> dict[str, Any]:

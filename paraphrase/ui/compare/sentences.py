@@ -48,7 +48,7 @@ def _removals(pair: Pair) -> None:
         return
     largest = abs(moving[0].change)
     rows = (_removal_row(removal, largest) for removal in moving)
-    explanation = note("The neural model, run again with one word removed each time. Largest changes first.")
+    explanation = note("The neural model, run again without each word in turn.")
     st.html(panel(explanation, table(["Without", "In", "Probability", "Change, in points"], rows)))
 
 
