@@ -16,7 +16,7 @@ SIZES = (10_000, 100_000)
 def pairs(count: int) -> tuple[Columns, Rows]:
     a = "The council said on Tuesday that {} homes near the river would be rebuilt before the end of next year."
     b = "By the end of next year, {} riverside houses will have been built again, according to the council."
-    rows = ([f"row-{n}", a.format(n), b.format(n), n % 2] for n in range(count))
+    rows = ((f"row-{n}", a.format(n), b.format(n), n % 2) for n in range(count))
     return {"id": str, "sentence1": str, "sentence2": str, "label": int}, rows
 
 

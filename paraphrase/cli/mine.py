@@ -49,14 +49,14 @@ def mine(
     with progress_bar() as progress:
         mined = mining.mine(lines, space.embedder, scorer, judged=judged, grouping=groups, progress=progress)
     if not groups:
-        rows = ([*pair, score, score >= mined.threshold] for pair, score, _ in mined.candidates[:top])
+        rows = ((*pair, score, score >= mined.threshold) for pair, score, _ in mined.candidates[:top])
         write({"a": str, "b": str, "score": float, "paraphrase": bool}, rows)
     elif as_json:
         for n, group in enumerate(mined.groups[:top], 1):
             print_json({"group": n, "sentences": [lines[line] for line in group], "lines": group})
     else:
-        rows = ([n, line, lines[line]] for n, group in enumerate(mined.groups[:top], 1) for line in group)
-        write({"group": int, "line": int, "sentence": str}, rows)
+        members = ((n, line, lines[line]) for n, group in enumerate(mined.groups[:top], 1) for line in group)
+        write({"group": int, "line": int, "sentence": str}, members)
     sys.stdout.flush()
     remark(f"Signature: {scorer.signature}; threshold {scorer.threshold:g}")
     remark(mined.summary() + " Raise --judge to score more." * bool(mined.unjudged))

@@ -30,7 +30,7 @@ def _csv(file: IO[bytes], columns: Columns, rows: Rows, delimiter: str = ",") ->
     def cell(value: Value) -> Value:
         return escape(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
 
-    lines = csv.writer(codecs.getwriter("utf-8")(file, errors="replace"), delimiter=delimiter)
+    lines = csv.writer(codecs.getwriter("utf-8")(file, "replace"), delimiter=delimiter)
     lines.writerows(map(cell, row) for row in chain([list(columns)], rows))
 
 

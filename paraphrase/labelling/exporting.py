@@ -46,6 +46,6 @@ def every_event(store: Store, project: str) -> Export:
             details = [
                 getattr(event, name) or "" if kind is str else getattr(event, name) for name, kind in EVENT.items()
             ]
-            yield [*pair, *details, event.created_at and event.created_at.isoformat(timespec="milliseconds")]
+            yield [*pair, *details, event.created_at.isoformat(timespec="milliseconds") if event.created_at else ""]
 
     return Export({"a": str, "b": str, **EVENT, "created_at": str}, rows())

@@ -81,7 +81,7 @@ def _show(order: Order, mined: Mined) -> None:
         st.dataframe(rows, hide_index=True, height=min(250, 35 * len(rows) + 37), column_config={"Score": score})
         _offer_queue(order, mined)
     if mined.groups:
-        groups = [[n, line, order.lines[line]] for n, group in enumerate(mined.groups, 1) for line in group]
+        groups = [(n, line, order.lines[line]) for n, group in enumerate(mined.groups, 1) for line in group]
         st.download_button(
             f"Download the groups of duplicates ({len(mined.groups):,})",
             partial(FORMATS["csv"].to_bytes, {"group": int, "line": int, "sentence": str}, groups),
