@@ -34,7 +34,7 @@ class EntityCoverage:
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         entities = self._tagger.of_all([text for pair in pairs for text in pair])
-        return np.array([bool(found) for found in entities], dtype=np.float64).reshape(-1, 2).mean(axis=1)
+        return np.array([(bool(a) + bool(b)) / 2 for a, b in zip(entities[::2], entities[1::2], strict=True)])
 
 
 def tuning_pairs(resources: Resources, corpus: str) -> list[LabelledPair]:

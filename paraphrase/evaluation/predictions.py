@@ -33,8 +33,8 @@ class Predictions:
     def by_key(self, signature: str, keys: Sequence[str]) -> Scores:
         """As `known`, for a caller that keeps its pairs' keys."""
         scores = self._shipped.get(signature, keys)
-        missing = np.flatnonzero(np.isnan(scores))
-        if missing.size:
+        missing = np.flatnonzero(np.isnan(scores)).tolist()
+        if missing:
             cached = self._store.scores.get(signature, [keys[index] for index in missing])
             scores[missing] = [cached.get(keys[index], np.nan) for index in missing]
         return scores
@@ -45,7 +45,7 @@ class Predictions:
         """Every pair's score. Missing ones, or all if `fresh`, are computed and cached a chunk at a time."""
         signature, keys = scorer.signature, [pair.key() for pair in pairs]
         scores = np.full(len(keys), np.nan) if fresh else self.by_key(signature, keys)
-        missing = {keys[index]: pairs[index] for index in np.flatnonzero(np.isnan(scores))}
+        missing = {keys[index]: pairs[index] for index in np.flatnonzero(np.isnan(scores)).tolist()}
         computed: dict[str, float] = {}
         for chunk in _chunks(missing):
             progress(f"Scoring {len(missing):,} pairs with {scorer.name}", len(computed), len(missing))

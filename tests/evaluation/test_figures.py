@@ -1,0 +1,110 @@
+"""The committed predictions, the summary and the docs must be what today's code gives.
+
+When one of these fails, run `python -m benchmarks.figures`; add `--fresh` if the signature has not changed.
+"""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from benchmarks import figures_tables
+from benchmarks.figures_summary import summarise
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation import curves
+from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED, SHIPPED_SCORERS
+from paraphrase.evaluation.shipped import Shipped
+from paraphrase.evaluation.summary import SUMMARY, Summary, experiments
+from paraphrase.settings import Settings
+from paraphrase.workspace import Workspace
+from tests.support import MIRROR, ROOT, require
+
+# Processors round 8-bit products differently.
+TOLERANCE = {"neural": 0.05}
+
+
+@pytest.fixture(scope="module")
+def spaces(tmp_path_factory):
+    """One with every download, and one with none. They last for the module, so that each model loads once."""
+    home, empty = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("empty")
+    local = {"database_url": None, "wiki_contact": None}
+    usual = Workspace(Settings(home=home, mirror=require(MIRROR, "PARAPHRASE_MIRROR"), precision="int8", **local))
+    return usual, Workspace(Settings(home=empty, mirror=empty, precision="fp32", **local))
+
+
+def pairs_of(workspace, corpus):
+    splits = [split for split in CORPORA[corpus].splits if split != "train"]
+    return [item.pair for split in splits for item in CORPORA[corpus].read(workspace.resources, split)]
+
+
+@pytest.mark.parametrize("name", SHIPPED_SCORERS)
+def test_no_committed_signature_is_stale_and_no_pair_is_missing(spaces, name):
+    usual, offline = spaces
+    scorers = [space.scorers.get(name) for space in spaces]
+    assert set(Shipped().signatures(scorers[0].name).values()) == {scorer.signature for scorer in scorers}
+    for corpus in CORPORA:
+        assert not np.isnan(usual.predictions.known(scorers[0], pairs_of(usual, corpus))).any()
+    assert not np.isnan(offline.predictions.known(scorers[1], pairs_of(offline, "sample"))).any()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SHIPPED_SCORERS)
+def test_a_sample_of_the_committed_predictions_is_recomputed(spaces, name):
+    workspace, chance = spaces[0], random.Random(0)
+    pairs = [pair for corpus in CORPORA for pair in chance.sample(pairs_of(workspace, corpus), 4)]
+    scorer = workspace.scorers.get(name)
+    assert scorer.score(pairs) == pytest.approx(
+        workspace.predictions.known(scorer, pairs), abs=TOLERANCE.get(name, 1e-3)
+    )
+
+
+def test_the_summary_is_that_of_the_committed_predictions(spaces, tmp_path):
+    committed, workspace = Summary.load(), spaces[0]
+    thresholds = {result.scorer: workspace.scorers.get(result.scorer).threshold for result in committed.results}
+    summarise(workspace, thresholds).save(tmp_path / SUMMARY.name)
+
+    def exact_parts(summary):  # Intervals follow NumPy's random streams, which may change between its versions.
+        return [(r.corpus, r.signature, r.figures.confusion, r.tuned and r.tuned.confusion) for r in summary.results]
+
+    assert exact_parts(Summary.load(tmp_path / SUMMARY.name)) == exact_parts(committed)
+
+
+def test_all_ten_scorers_have_a_row_for_every_corpus():
+    rows = {(result.corpus, result.scorer) for result in Summary.load().results}
+    assert rows == {(corpus, scorer) for corpus in CORPORA for scorer in SHIPPED_SCORERS}
+    assert len(SHIPPED_SCORERS) == 10
+
+
+def test_the_docs_hold_the_summary():
+    page = (ROOT / "docs" / "figures.md").read_text(encoding="utf-8")
+    assert figures_tables.generated(Summary.load(), experiments()) in page
+
+
+def test_the_papers_figures_were_copied_rightly():
+    for figures in PUBLISHED.values():
+        if "precision" in figures:
+            assert figures["f1"] == pytest.approx(2 / (1 / figures["precision"] + 1 / figures["recall"]), abs=0.004)
+
+
+@pytest.mark.parametrize(("corpus", "labels"), [("pit", [1, 0, 0, 1, 1, 1, 1, 0, 0]), ("msrpc", [1, 0, 1, 0, 0, 1])])
+def test_paper_2s_examples_have_its_gold_labels(spaces, corpus, labels):
+    by_id = {item.id: item.label for item in CORPORA[corpus].read(spaces[0].resources, "test")}
+    assert [by_id[id] for id in EXAMPLES[corpus]] == labels
+
+
+def test_curves_by_arithmetic():
+    labels, scores = [0, 1, 0, 1], [0.1, 0.35, 0.38, 0.8]
+    assert curves.precision_recall(labels, scores) == [(0.35, 2 / 3, 1), (0.8, 1, 0.5)]
+    assert curves.calibration(labels, scores) == [(0.1, 0, 1), (0.365, 0.5, 2), (0.8, 1, 1)]
+    assert curves.best_threshold([0, 0, 1, 1], [0.1, 0.295, 0.405, 0.9]) == 0.35
+
+
+def test_seeds_give_a_mean_and_a_spread(tmp_path):
+    run = {"scorer": "deep", "trained_on": "pit", "corpus": "pit", "share": 1, "accuracy": 0.8, "precision": None}
+    runs = [run | {"recall": 0.5, "f1": f1} for f1 in (0.6, 0.7, 0.8)]
+    (path := tmp_path / "deep.json").write_text(json.dumps({"runs": [*runs, runs[0] | {"share": 0.5}]}))
+    half, whole = experiments(path)
+    assert (whole.seeds, whole.figures["f1"]) == (3, pytest.approx((0.7, 0.1)))
+    assert half.figures["f1"] == (0.6, None)
+    assert "precision" not in whole.figures
