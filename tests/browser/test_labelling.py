@@ -38,6 +38,12 @@ class Annotator:
     def press(self, letter):
         shown = self.shown()
         self.page.keyboard.press(letter)
+        notice = self.page.get_by_role("dialog").filter(has_text="Connection error")
+        if self.card.get_attribute("data-key") == shown.key() and notice.is_visible():
+            # Streamlit's notice covers the card, so the key rightly did nothing.
+            self.page.keyboard.press("Escape")
+            expect(notice).to_be_hidden()
+            return self.press(letter)
         return shown
 
     def saved(self):
@@ -93,6 +99,7 @@ def test_two_annotators_label_through_a_crash_and_the_export_holds_exactly_their
         for letters in zip(anns, bobs, strict=True):
             for name, person, letter in zip(("ann", "bob"), (ann, bob), letters, strict=True):
                 given.append((name, person.press(letter), ANSWERS[letter]))
+                assert person.card.get_attribute("data-key") != given[-1][1].key(), "the key was not taken"
 
     label("sdss", "sdds")
     server.kill()
