@@ -52,9 +52,9 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
     command = [PYTHON, "-P", "-m", "paraphrase", *(arguments or ["serve"])]
-    if os.name == "nt":
-        return subprocess.call(command)
-    os.execv(PYTHON, command)
+    if os.name == "posix":
+        os.execv(PYTHON, command)  # so that signals reach the command itself
+    return subprocess.call(command)
 
 
 if __name__ == "__main__":
