@@ -1,0 +1,29 @@
+import zlib
+
+import numpy as np
+import pytest
+
+from paraphrase.resources import Resources
+from paraphrase.text import Analyser
+
+
+class RandomVectors:
+    """A fixed random vector for each word: no two words are alike."""
+
+    name = "random"
+
+    def words(self, words):
+        rows = [np.random.default_rng(zlib.crc32(word.encode())).normal(size=128) for word in words]
+        return np.array(rows, dtype=np.float32)
+
+
+@pytest.fixture(scope="session")
+def random_vectors():
+    return RandomVectors()
+
+
+@pytest.fixture(scope="session")
+def analyser(tmp_path_factory):
+    """Without CatVar, so its nouns come from WordNet's derivations."""
+    folder = tmp_path_factory.mktemp("no-downloads")
+    return Analyser(Resources(folder, mirror=folder))

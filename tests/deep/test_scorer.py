@@ -1,0 +1,139 @@
+import json
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paraphrase.errors import UnavailableError
+from paraphrase.pair import Pair
+from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.deep.design import DESIGNS
+from paraphrase.scorers.deep.features import shared_ngrams
+from paraphrase.scorers.deep.folder import Card, Model, save
+from paraphrase.scorers.deep.inputs import Reader
+from paraphrase.scorers.deep.network import DeepParaphrase
+from paraphrase.scorers.deep.space import Space
+from paraphrase.text import Analyser
+from tests.support import ROOT
+
+SPACE = Space(np.zeros(128, dtype=np.float32), np.eye(128, 64, dtype=np.float32))
+LONG = " ".join(f"w{number}" for number in range(70))
+PAIRS = [
+    Pair("Yes", "No"),
+    Pair("The cat sat on the mat.", "A dog sat down"),
+    Pair(LONG, "w1 w2 w69"),
+    Pair("?!", "😀"),
+]
+
+
+@pytest.fixture(scope="module")
+def untrained(tmp_path_factory, analyser, random_vectors):
+    def build(name, seed=0):
+        torch.manual_seed(seed)
+        folder, weights = tmp_path_factory.mktemp(name), DeepParaphrase(DESIGNS[name]).weights()
+        save(Model(Card(DESIGNS[name], 0.4, "random"), weights, SPACE), folder)
+        return DeepScorer(name, folder, analyser, random_vectors), folder
+
+    return build
+
+
+@pytest.fixture(scope="module")
+def augdeep(untrained):
+    return untrained("augdeep")[0]
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_neither_padding_nor_order_changes_a_score(untrained, name):
+    scorer, _ = untrained(name)
+    alone = [scorer.score([pair])[0] for pair in PAIRS]
+    assert len(set(alone)) == len(PAIRS)
+    assert scorer.score(PAIRS) == pytest.approx(alone, abs=1e-6)
+    assert scorer.score([pair.swapped() for pair in PAIRS]) == pytest.approx(alone, abs=1e-6)
+
+
+def test_scores_keep_their_order_across_chunks(augdeep):
+    assert augdeep.score(PAIRS[:2] * 300) == pytest.approx(np.tile(augdeep.score(PAIRS[:2]), 300), abs=1e-6)
+    assert augdeep.score([]).shape == (0,)
+
+
+@given(st.text(max_size=30), st.text(max_size=30))
+def test_any_text_gets_a_probability(augdeep, a, b):
+    assert 0 <= augdeep.score([Pair(a, b)])[0] <= 1
+
+
+def test_the_matrix_matches_lemmas_fully_and_other_numbers_not_at_all(augdeep):
+    matrix = augdeep.matrix(Pair("Twelve cats, 7 birds.", "12 cat 8"))
+    assert (matrix.a, matrix.b) == (["Twelve", "cats", "7", "birds"], ["12", "cat", "8"])
+    assert matrix.similarities[:3].tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 0]]
+    assert 0 < abs(matrix.similarities[3, 1]) < 0.4
+
+
+@pytest.mark.parametrize(("tokens", "truncated"), [(64, False), (65, True)])
+def test_the_matrix_says_when_a_text_is_longer_than_its_width(augdeep, tokens, truncated):
+    matrix = augdeep.matrix(Pair("one word", "word " * tokens))
+    assert (matrix.similarities.shape, len(matrix.b), matrix.truncated) == ((2, 64), 64, truncated)
+
+
+def test_the_sentence_model_reads_beyond_the_width(untrained):
+    scorer, _ = untrained("sentmod")
+    same, changed = scorer.score([Pair(LONG, LONG), Pair(LONG, LONG + " not")])
+    assert abs(same - changed) > 1e-5
+
+
+@pytest.mark.parametrize(("size", "shares"), [(1, [3 / 5, 3 / 3]), (2, [1 / 4, 1 / 2]), (3, [0, 0]), (6, [0, 0])])
+def test_ngram_shares(size, shares):
+    assert shared_ngrams(["a", "b", "x", "c", "y"], ["a", "b", "c"], size) == shares
+
+
+def test_features_follow_the_papers_list(analyser, random_vectors):
+    reader = Reader(analyser, random_vectors, SPACE, DESIGNS["augdeep"].features)
+    same, other = reader.read(
+        [Pair("Happy dogs bark", "Happy dogs bark"), Pair("The car stopped", "The red automobile")]
+    )
+    assert same.features == pytest.approx([1] * 11)
+    tfidf, mean_vectors, verbs, nouns, adjectives, *ngrams = other.features
+    assert (tfidf, verbs, nouns, adjectives) == (0, 0, 1, 0)
+    assert math.isclose(mean_vectors, 1 / 3, abs_tol=0.2)  # one word in three is shared, and the rest are random
+    assert ngrams == pytest.approx([1 / 3, 1 / 3, 0, 0, 0, 0])
+
+
+def test_the_signature_follows_the_weights_and_the_noun_source(untrained, mirror, workspace, random_vectors):
+    (first, folder), (again, _), (other, _) = (untrained("augdeep", seed) for seed in (0, 0, 1))
+    assert first.signature == again.signature != other.signature
+    assert first.signature.endswith("vectors:random|nouns:WordNet derivations")
+    with_catvar = DeepScorer("augdeep", folder, Analyser(workspace.resources), random_vectors)
+    assert with_catvar.signature.endswith("nouns:CatVar")
+
+
+def test_the_signature_and_threshold_need_no_torch(untrained):
+    code = (
+        "import sys, pathlib; from paraphrase.scorers.deep import DeepScorer;"
+        "from paraphrase.workspace import Workspace;"
+        "w = Workspace(); s = DeepScorer('x', pathlib.Path(sys.argv[1]), w.analyser, w.embedder); s.signature;"
+        "print(s.threshold, 'torch' in sys.modules)"
+    )
+    result = subprocess.run([sys.executable, "-c", code, untrained("augdeep")[1]], capture_output=True, cwd=ROOT)
+    assert result.stdout.split() == [b"0.4", b"False"], result.stderr
+
+
+@pytest.mark.parametrize("file", ["deep.json", "weights.safetensors"])
+@pytest.mark.parametrize("content", [None, b"", b"[1]", b'{"format": 1}'])
+def test_a_damaged_model_says_what_to_do(untrained, file, content):
+    scorer, folder = untrained("deep")
+    (folder / file).unlink()
+    if content is not None:
+        (folder / file).write_bytes(content)
+    with pytest.raises(UnavailableError, match=r"incomplete or damaged.*train it again"):
+        scorer.score(PAIRS)
+
+
+def test_a_later_format_is_refused(untrained):
+    scorer, folder = untrained("deep")
+    (folder / "deep.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(UnavailableError, match=r"has format 2.*Upgrade"):
+        scorer.score(PAIRS)

@@ -1,0 +1,45 @@
+import pytest
+
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation.metrics import measure
+from paraphrase.pair import Pair
+from paraphrase.scorers.deep import SHIPPED, DeepScorer
+from paraphrase.text.embeddings import Embedder
+
+pytestmark = pytest.mark.slow
+
+REWORDED = Pair("The company said profits rose sharply last year.", "Profits rose sharply last year, the firm said.")
+UNRELATED = Pair("The company said profits rose sharply last year.", "Heavy rain flooded several villages on Monday.")
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    return Embedder()
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_tells_a_rewording_from_another_subject_without_catvar(name, analyser, embedder):
+    scorer = DeepScorer(name, SHIPPED[name], analyser, embedder)
+    same, different = scorer.score([REWORDED, UNRELATED])
+    assert same >= scorer.threshold > different
+
+
+def test_the_matrix_pairs_words_of_like_meaning(analyser, embedder):
+    matrix = DeepScorer("augdeep", SHIPPED["augdeep"], analyser, embedder).matrix(
+        Pair("huge car", "automobile enormous")
+    )
+    assert matrix.similarities.argmax(axis=1).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "metric", "floor"),
+    [
+        ("msrpc", "accuracy", 0.75),
+        pytest.param("pit", "f1", 0.66, marks=pytest.mark.xfail(strict=True, reason="a shortfall: docs/paper-2.md")),
+    ],
+)
+def test_augdeep_reaches_its_floor(mirror, workspace, corpus, metric, floor):
+    scorer = workspace.scorers.get("augdeep")
+    rows = [row for row in CORPORA[corpus].read(workspace.resources, "test") if row.label is not None]
+    scores = workspace.predictions.complete(scorer, [row.pair for row in rows])
+    assert getattr(measure([row.label for row in rows], scores, scorer.threshold), metric) >= floor
