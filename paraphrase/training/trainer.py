@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from paraphrase.catalogue import NLI_BASE
-from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.errors import InputError
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
@@ -119,7 +119,7 @@ class Trainer:
         record = Record("transformer", _now(), plan.seed, NLI_BASE.name, recipe=name, non_commercial=True)
         development = [development_pairs(self.resources, corpus) for corpus in RECIPES[name].corpora]
         calibration = [row for rows in development for row in rows[GENERAL_PAIRS:][:CALIBRATION_PAIRS]]
-        scorer = self._calibrated(record, draft, calibration, reporter)
+        scorer = self._calibrated(record, draft, calibration + edits("dev"), reporter)
         return Trained(
             scorer, self.scorers.get("neural"), [r for rows in development for r in rows[:GENERAL_PAIRS]], []
         )

@@ -78,7 +78,8 @@ def test_a_real_pair_is_compared_and_corrected_and_the_correction_outlives_a_res
     expect(page.get_by_text("Saved in corrections: different meaning")).to_be_visible()
     assert [(found.pair, found.label) for found in workspace.store.labels.final(CORRECTIONS)] == [(labelled.pair, 0)]
     assert workspace.store.labels.trainable(CORRECTIONS) == []
-    (vote,) = workspace.store.labels.items(CORRECTIONS, [labelled.pair.key()])[0].votes
+    (item,) = workspace.store.labels.items(CORRECTIONS, [labelled.pair.key()])
+    (vote,) = item.votes
     assert vote.model == workspace.scorers.neural().name
     assert 100 * vote.probability == pytest.approx(float(percent.strip(">%")), abs=0.5)
 
