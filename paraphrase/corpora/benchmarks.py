@@ -4,11 +4,13 @@ import csv
 import random
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, UnavailableError
 from paraphrase.pair import LabelledPair, Pair
 from paraphrase.resources import Resources
 
@@ -142,3 +144,17 @@ CORPORA = {
         Corpus("everyday", "Everyday edits", ("test",), _everyday, built_in=True),
     )
 }
+
+
+def is_test_pair(resources: Resources, pair: Pair) -> bool:
+    """Whether a test split holds this pair. Only corpora at hand are searched: this never starts a download."""
+    for corpus in CORPORA.values():
+        with suppress(UnavailableError):
+            if corpus.is_at_hand(resources) and pair.key() in _test_keys(resources, corpus):
+                return True
+    return False
+
+
+@lru_cache(len(CORPORA))
+def _test_keys(resources: Resources, corpus: Corpus) -> frozenset[str]:
+    return frozenset(row.pair.key() for row in corpus.read(resources, "test"))

@@ -150,6 +150,4 @@ def _postgresql(url: sa.URL) -> sa.Engine:
     try:
         return sa.create_engine(url.set(query=limits | dict(url.query)), pool_pre_ping=True, pool_timeout=60)
     except ImportError as error:
-        raise UnavailableError(
-            "PostgreSQL needs its driver. Install it with: pip install 'paraphrase-workbench[postgres]'"
-        ) from error
+        raise UnavailableError("PostgreSQL needs its driver. Install it with: pip install 'psycopg[binary]'") from error

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Literal, NamedTuple
 
-from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.errors import InputError
 from paraphrase.pair import LabelledPair, Pair
 from paraphrase.resources import Resources
@@ -64,7 +64,7 @@ def plan_project(
     """Share out a project's final labels and the corrections, or raise an InputError that says what is lacking."""
     everything = store.labels.final(project)
     own = store.labels.trainable(project)
-    corrections = _usable_corrections(store, resources)
+    corrections = [item for item in store.labels.trainable(CORRECTIONS) if not is_test_pair(resources, item.pair)]
     if project == CORRECTIONS:
         own, corrections = corrections, []
     if lack := shortfall(project, own):
@@ -100,14 +100,6 @@ def plan_project(
         corrections=len(extra),
         left_out=len(own) + len(corrections) - len(rows) - len(extra),
     )
-
-
-def _usable_corrections(store: Store, resources: Resources) -> list[LabelledPair]:
-    """A benchmark's test pair is never trained on, even one that was typed into Compare."""
-    corrections = store.labels.trainable(CORRECTIONS)
-    at_hand = [corpus for corpus in CORPORA.values() if corrections and corpus.is_at_hand(resources)]
-    tested = {item.pair.key() for corpus in at_hand for item in corpus.read(resources, "test")}
-    return [item for item in corrections if item.id not in tested]
 
 
 def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:

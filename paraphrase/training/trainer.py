@@ -139,7 +139,7 @@ class Trainer:
         )
         Record("deep", _now(), plan.seed, recipe=name, non_commercial="msrpc" in corpora).write(draft)
         development = [row for corpus in corpora for row in development_pairs(self.resources, corpus)]
-        note = "These are development pairs, on which both models' thresholds were chosen."
+        note = "These are development pairs, on which the recipe's settings were chosen."
         scorer = DeepScorer(name, draft, self.analyser, self.embedder)
         return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note])
 

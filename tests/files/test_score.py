@@ -80,7 +80,7 @@ def test_a_real_scorer_copes_with_a_chunk_of_nothing_but_bad_rows(cli, tmp_path)
 def test_without_dask_the_message_says_how_to_install_it(cli, scorer, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = cli("score", CASES / "clean.csv", "--cluster", "tcp://127.0.0.1:1")
-    assert (result.code, result.out) == (2, "") and "paraphrase-workbench[cluster]" in result.err
+    assert (result.code, result.out) == (2, "") and "dask[distributed]" in result.err
 
 
 @contextmanager

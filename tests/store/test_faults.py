@@ -1,6 +1,7 @@
 import resource
 import subprocess
 import sys
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,9 +13,13 @@ from paraphrase.settings import Settings
 from paraphrase.store import Store
 from paraphrase.store.records import Event
 from tests.store.projects import answer, fill, numbered
+from tests.support import command
+from tests.training.tickets import label_all, tickets
 
 LABEL_UNTIL_KILLED = """
 from paraphrase.workspace import Workspace
+from tests.support import command
+from tests.training.tickets import label_all, tickets
 from tests.store.projects import answer
 store = Workspace().store
 for n in range(10**6):
@@ -32,7 +37,20 @@ store.imports.add("p", numbered(500, label=1), source="file", annotator="file")
 """
 
 
-def test_twenty_annotators_during_an_import_lose_and_double_nothing(store):
+@pytest.fixture
+def training(store, tiny_model, workspace):
+    """A run in a process of its own, which has begun and must end well."""
+    label_all(store, "tickets", tickets(100))
+    with subprocess.Popen(command("train", "--project", "tickets"), stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not any(workspace.runs.folder.glob("*.checkpoint")):
+            time.sleep(0.05)
+        yield
+        remarks = process.stderr.read()
+    assert process.returncode == 0, remarks
+
+
+@pytest.mark.slow
+def test_twenty_annotators_during_an_import_and_a_training_run_lose_and_double_nothing(store, training):
     fill(store, 60, labels_per_pair=2)
     servers = [store, Store(Settings()), Store(Settings())]  # they share nothing but the database
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from paraphrase.comparison import Comparison, wording
+from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.labelling import corrections
-from paraphrase.ui.compare.held_out import is_held_out
 from paraphrase.ui.compare.markup import Html, element, heading, meter, note, panel, side
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import visitor
@@ -53,7 +53,8 @@ def correction(comparison: Comparison) -> None:
         if saved is None:
             st.html(note("Right or wrong? One click saves your label."))
             return
-        fate = "It is a benchmark's test pair, so it is never trained on." if is_held_out(comparison.pair) else ""
+        held_out = is_test_pair(workspace().resources, comparison.pair)
+        fate = "It is a benchmark's test pair, so it is never trained on." if held_out else ""
         st.html(note(f"Saved in corrections: {wording.label(bool(saved)).lower()}. {fate}"))
         st.button("Undo", type="tertiary", on_click=corrections.undo, args=(store, comparison.pair, annotator))
 
@@ -67,7 +68,7 @@ def _correct(comparison: Comparison, label: int, annotator: str) -> None:
         annotator,
         model=shown.model if shown else None,
         probability=shown.probability if shown else None,
-        held_out=is_held_out(comparison.pair),
+        held_out=is_test_pair(workspace().resources, comparison.pair),
     )
 
 
