@@ -39,7 +39,8 @@ class Resources:
             try:
                 paths[Path(file.path).name] = self._retrieve(file)
             except (OSError, ValueError) as error:
-                message = f"{resource.title} could not be fetched: {self._advice(file, error)} `paraphrase data fetch {name}`."
+                advice = self._advice(file, error)
+                message = f"{resource.title} could not be fetched: {advice} `paraphrase data fetch {name}`."
                 self._failures[name] = time.monotonic(), message
                 raise UnavailableError(message) from error
         return paths
