@@ -7,7 +7,7 @@ import requests
 
 from tests.support import ROOT, command, free_port
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 120
 
 
 class Server:

@@ -58,7 +58,7 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     press(page, "Import and label")
     expect(page.get_by_text("2 pairs added, 2 labels imported, 1 row rejected")).to_be_visible()
     page.get_by_role("tab", name="Imports").click()
-    press(page, "undo Undo")
+    page.get_by_role("tabpanel", name="Imports").get_by_role("button", name="Undo").click()
     press(page, "Undo the import")
     expect(page.get_by_text("2 pairs removed")).to_be_visible()
 

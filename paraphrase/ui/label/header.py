@@ -5,7 +5,7 @@ import streamlit as st
 from paraphrase.store.records import Project
 from paraphrase.ui import pickers
 from paraphrase.ui.projects.manage import ORDERS, settings
-from paraphrase.ui.projects.upload import upload_panel
+from paraphrase.ui.projects.upload import announce_import, upload_panel
 from paraphrase.ui.visitor import Visitor, name_control
 
 
@@ -18,6 +18,7 @@ def header(person: Visitor) -> Project:
             with st.popover("Settings", icon=":material/tune:"), st.container(width=480):
                 settings(project)
         name_control()
+    announce_import()
     return project
 
 

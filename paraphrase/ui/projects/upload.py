@@ -63,10 +63,16 @@ def finish(receipt: Receipt) -> None:
     st.session_state["imports made"] = st.session_state.get("imports made", 0) + 1
     pickers.choose_project(receipt.project)
     if receipt.is_clean:
-        st.toast(literal(receipt.summary()), icon=":material/check_circle:", duration="long")
+        st.session_state["just imported"] = receipt.summary()
         open_label_page(receipt.project)
     st.session_state["receipt"] = receipt
     st.switch_page("pages/projects.py", query_params={"project": receipt.project})
+
+
+def announce_import() -> None:
+    """Called by the page that a clean import leads to, because a toast does not survive the switch."""
+    if summary := st.session_state.pop("just imported", None):
+        st.toast(literal(summary), icon=":material/check_circle:", duration="long")
 
 
 def open_label_page(project: str) -> None:
