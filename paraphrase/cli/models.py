@@ -60,10 +60,11 @@ def _print_report(report: dict[str, Any]) -> None:
     from paraphrase.evaluation.metrics import shown
     from paraphrase.training.report import conclusion
 
+    parts: list[dict[str, Any]] = [report | {"corpus": "Holdout"}, *report["general"]]
     rows = [
         [part["corpus"], part["after"]["pairs"]]
         + [f"{shown(part['before'][metric])} -> {shown(part['after'][metric])}" for metric in ("accuracy", "f1")]
-        for part in [report | {"corpus": "Holdout"}, *report["general"]]
+        for part in parts
     ]
     print(f"{report['before']['scorer']} -> {report['model']}. {conclusion(report)}\n")
     print_table(["", "Pairs", "Accuracy", "F1"], rows)

@@ -64,7 +64,8 @@ class WuPalmer:
     def _through(self, ancestors: Integers, steps: Integers) -> Matrix:
         """Wu and Palmer's formula, for senses that are `steps` apart by way of `ancestors`."""
         depth = self._depths[ancestors]
-        return 2 * depth / (2 * depth + steps)
+        similarity: Matrix = 2 * depth / (2 * depth + steps)
+        return similarity
 
     def _climb(self, senses: Iterable[int]) -> dict[int, tuple[int, int]]:
         """For each ancestor, the fewest steps up to it and the sense that they start from."""

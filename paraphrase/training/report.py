@@ -23,7 +23,7 @@ def contrast(pairs: Sequence[LabelledPair], old: Scored, new: Scored, slices: Sl
     def listed(chosen: Any) -> list[Mapping[str, Any]]:
         return [
             pairs[n].pair._asdict() | {"label": pairs[n].label, "before": float(old[1][n]), "after": float(new[1][n])}
-            for n in np.flatnonzero(chosen)
+            for n in np.flatnonzero(chosen).tolist()
         ]
 
     return {

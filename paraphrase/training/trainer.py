@@ -104,11 +104,11 @@ class Trainer:
         reporter("Choosing pairs to rehearse")
         labelled = as_examples(plan.part("train"))
         own = {text for part in ("train", "holdout") for row in plan.part(part) for text in sentences(row.pair)}
-        teacher = parent and self.scorers.transformer(parent)
+        teacher = self.scorers.transformer(parent) if parent else None
         replayed, note = replay(self.resources, teacher, origin, adapter.replay_count(len(labelled)), own, plan.seed)
         examples = labelled + replayed
         schedule = adapter.schedule_for(len(examples), plan.seed)
-        start = parent and parent.folder
+        start = parent.folder if parent else None
         adapter.train_adapter(str(record.base), start, examples, schedule, draft, _checkpoint(draft), reporter)
         scorer = self._calibrated(record, draft, plan.part("calibrate"), reporter)
         return Trained(scorer, self.scorers.get("neural"), plan.part("holdout"), [note])

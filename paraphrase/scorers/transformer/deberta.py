@@ -82,7 +82,7 @@ def _attend(
 
 
 def _by_head(states: Tensor, heads: int) -> Tensor:
-    return states.unflatten(1, (heads, -1)).transpose(0, 1).contiguous()
+    return states.reshape(len(states), heads, -1).transpose(0, 1).contiguous()
 
 
 def _buckets(encoder: Any, length: int, device: torch.device) -> Tensor:

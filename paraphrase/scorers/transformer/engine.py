@@ -42,7 +42,7 @@ class Engine:
             if sum(map(len, batch)) >= limit or done == len(pairs):
                 logits.append(_turns.submit(self._run, batch).result())
                 batch = []
-        return torch.cat(logits).unflatten(0, (len(pairs), 2))
+        return torch.cat(logits).view(len(pairs), 2, 3)
 
     def log_odds(self, pairs: Sequence[Pair]) -> Tensor:
         """The mean over both orders, each pair read in its sorted order first so that swapping changes no bit."""

@@ -17,7 +17,7 @@ class Message(BaseModel):
     annotator: str = ""  # whose outbox this is; labels are stored under the visitor's name, never this one
     project: int = 0
     events: list[dict[str, object]] = []
-    history: int = Field(HISTORY_PAGE, ge=1, le=1_000_000)
+    history: int = Field(default=HISTORY_PAGE, ge=1, le=1_000_000)
     search: str = ""
     revisit: str = ""  # changes each time that the skipped pairs are asked for
 
