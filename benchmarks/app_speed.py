@@ -71,8 +71,12 @@ def main(count: int = 20, visitors: int = 5) -> None:
                 f"Submit to fully drawn, {count} new MSRPC pairs: median {median(times):.0f}, worst {times[-1]:.0f} ms"
             )
             print(f"Memory with one visitor: {megabytes(server.process.pid, 'VmRSS'):.0f} MB")
+            paints = []
             for _ in range(visitors):
-                submit_ms(visit(browser, server.url)[0], next(pairs))
+                page, painted, _ = visit(browser, server.url)
+                paints.append(painted)
+                submit_ms(page, next(pairs))
+            print(f"Later visitors, with an empty browser cache: painted in {median(paints):.1f} s")
             now, peak = (megabytes(server.process.pid, field) for field in ("VmRSS", "VmHWM"))
             print(f"Memory with {visitors} more: {now:.0f} MB; at its peak, {peak:.0f} MB")
         finally:

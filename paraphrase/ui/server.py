@@ -1,13 +1,14 @@
 """Start the app in this process, and say where it is."""
 
 import errno
+import importlib
 import os
 import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from streamlit.web import cli
@@ -15,6 +16,7 @@ from streamlit.web import cli
 from paraphrase.errors import InputError, ParaphraseError
 from paraphrase.settings import app_root
 from paraphrase.ui.door import door
+from paraphrase.ui.session import workspace
 
 
 def run(host: str, port: int) -> None:
@@ -31,6 +33,9 @@ async def opening(_app: object) -> AsyncIterator[None]:
     except ParaphraseError as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(2)  # The server would print any exception, SystemExit too, as a traceback.
+    with suppress(ParaphraseError, OSError):  # the pages explain a database that is away
+        workspace().store.projects.all()  # made or migrated now, and not while the first visitor waits
+    importlib.import_module("paraphrase.ui.compare.verdict")
     url = entrance.url(st.get_option("server.port"))
     sign_in = "Everyone signs in with a personal link. " if entrance.locked else ""
     print(f"The app is at {url}\n{sign_in}Press Ctrl+C to stop it.", flush=True)

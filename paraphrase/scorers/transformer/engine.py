@@ -32,6 +32,7 @@ class Engine:
         encoder.positions = project_positions(encoder.model)
         if precision == "int8":
             quantise(encoder.model.deberta.encoder, lambda: encoder.class_logits(encoder.encode(_PROBE)))
+            encoder.release_weights_file()
 
     def both_orders(self, pairs: Sequence[Pair]) -> Tensor:
         """The class logits of each pair, as (pair, order, class)."""

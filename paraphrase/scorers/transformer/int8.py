@@ -48,4 +48,4 @@ def quantise(network: nn.Module, probe: Callable[[], object]) -> None:
         linear.register_forward_pre_hook(lambda module, inputs: sizes.update({module: inputs[0].abs().amax(dim=0)}))
     probe()
     for name, linear in linears.items():
-        network.set_submodule(name, Int8Linear(linear, sizes[linear]))
+        network.set_submodule(name, Int8Linear(linear, sizes.pop(linear)))  # popped, to free its weights

@@ -22,6 +22,8 @@ RANK = 16
 ALPHA = 32
 ADAPTED_SHARE = 2 / 3  # the top layers: the backward pass stops below them
 
+_WORD_TABLE = "deberta.embeddings.word_embeddings.weight"
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -43,6 +45,7 @@ class CrossEncoder:
                 f"The model {base} is damaged. Delete {folder}, then run `paraphrase data fetch models`."
             ) from error
         self.model.requires_grad_(False)
+        self._weights_file = folder / "model.safetensors"
         self.classes: dict[str, int] = self.model.config.label2id
         self.positions: Positions | None = None
         self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -58,6 +61,11 @@ class CrossEncoder:
                 up = adapter[key.replace("lora_A", "lora_B")]
                 weight = self.model.get_parameter(key.removeprefix("base_model.model.").replace("lora_A.", ""))
                 weight.data = torch.addmm(weight, up.float(), down.float(), alpha=ALPHA / RANK)
+
+    def release_weights_file(self) -> None:
+        """The file is mapped into memory, and quantising has read half of it. Keep only the word table mapped."""
+        for name, weight in self.model.named_parameters():
+            weight.data = load_file(self._weights_file)[name].float() if name == _WORD_TABLE else weight.clone()
 
     def encode(self, pairs: Sequence[Pair]) -> list[list[int]]:
         return [self._tokeniser.encode(respace(a), respace(b)).ids for a, b in pairs]

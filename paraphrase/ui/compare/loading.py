@@ -1,12 +1,17 @@
 """Get a comparison without ever leaving the page blank, and say what it lacks."""
 
+import time
+
 import streamlit as st
 
 from paraphrase.comparison import Comparison
 from paraphrase.errors import InputError
 from paraphrase.pair import Pair
+from paraphrase.progress import Progress
 from paraphrase.ui.jobs import POLL_SECONDS, background
 from paraphrase.ui.session import literal, show_error, workspace
+
+PAINT_SECONDS = 1
 
 
 def comparison_of(pair: Pair) -> Comparison:
@@ -17,7 +22,7 @@ def comparison_of(pair: Pair) -> Comparison:
         except InputError as error:
             show_error(error)
             st.stop()
-        job = background("compare models", lambda progress: workspace().comparer.load(progress))
+        job = background("compare models", _load)
         if job.state == "running":
             st.caption("The models load once after each start. The very first start also downloads them, about 1 GB.")
         if job.state != "done":
@@ -26,6 +31,12 @@ def comparison_of(pair: Pair) -> Comparison:
             comparison = workspace().comparer.compare(pair, wait=False)
         _notices(comparison)
     return comparison
+
+
+def _load(progress: Progress) -> None:
+    progress("Loading the models")
+    time.sleep(PAINT_SECONDS)  # importing torch holds the interpreter, and the browser is still fetching the page
+    workspace().comparer.load(progress)
 
 
 def _notices(comparison: Comparison) -> None:
