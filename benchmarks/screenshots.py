@@ -23,7 +23,7 @@ from tests.support import command
 # Each page's address, and something that it draws last.
 PAGES = {
     "compare": ("", ".st-key-panel-matrix .hm"),
-    "errors": ("errors", "table.slices"),
+    "errors": ("errors?corpus=Sample&scorer=hybrid", "table.slices"),
     "benchmarks": ("benchmarks", ".js-plotly-plot .point"),
     "label": ("label?project=sample", "[data-part=card][data-ready=true]"),
     "train": ("train?project=tweets", "table.report"),
@@ -51,6 +51,9 @@ def photograph(folder: Path, log: Path, scheme: str) -> None:
                 page.goto(f"{server.url}/{address}")
                 page.locator(last).first.wait_for(timeout=300_000)
                 page.wait_for_timeout(2_500)
+                if name == "train":  # the first tab quotes the corpus, whose text is not ours to publish
+                    page.get_by_role("tab", name="General benchmarks").click()
+                    page.wait_for_timeout(1_500)
                 page.screenshot(path=folder / f"{name}.png")
     finally:
         server.kill()
