@@ -3,8 +3,9 @@
     paraphrase train --recipe clean && paraphrase models promote clean-1     # in a home of its own
     python -m benchmarks.learning_curves
 
-Each run labels a project of PIT training pairs in one queue order and trains as `train --project` does, so a fifth of
-the labels are held out. Figures are on development pairs, because the default order is chosen by them.
+Each run labels a project in one queue order and trains as `train --project` does, so a fifth of the labels are held
+out. The project and the pairs that judge it are different topics of PIT's development split. PIT's training split was
+labelled more strictly, so learning from that would measure the gap between two crowds as well.
 Finished runs are kept in the home folder and not repeated.
 """
 
@@ -19,7 +20,6 @@ from typing import Any
 import numpy as np
 
 from paraphrase.cli.console import print_table
-from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation import evaluate
 from paraphrase.labelling.queue import margins
 from paraphrase.pair import LabelledPair
@@ -31,10 +31,19 @@ from paraphrase.training.recipes import development_pairs
 from paraphrase.workspace import Workspace
 
 POOL = 2_500  # the project's pairs
-JUDGED = 600  # PIT development pairs
+JUDGED = 600  # pairs, from a third of the topics
 ORDERS = ("random", "uncertain")
 RUNS = [(500, 0), (500, 1), (500, 2), (250, 0), (1_000, 0)]  # labels, seed
 RANDOM_EVERY = 5  # as in the queue
+
+
+def by_topic(workspace: Workspace) -> tuple[list[LabelledPair], list[LabelledPair]]:
+    """The project's pairs, and the pairs that judge each model."""
+    rows = {row.pair.key(): row for row in development_pairs(workspace.resources, "pit")}.values()
+    topics = sorted({row.topic for row in rows})
+    judging = set(random.Random(0).sample(topics, len(topics) // 3))
+    pool, judged = ([row for row in rows if (row.topic in judging) == side] for side in (False, True))
+    return pool[:POOL], judged[:JUDGED]
 
 
 def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int) -> list[tuple[LabelledPair, bool]]:
@@ -53,15 +62,14 @@ def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int)
 
 
 def figures(workspace: Workspace, scorer: Scorer, *, with_msrpc: bool) -> dict[str, Any]:
-    def on(corpus: str, count: int | None) -> dict[str, Any]:
-        rows = development_pairs(workspace.resources, corpus)[:count]
+    def on(rows: list[LabelledPair]) -> dict[str, Any]:
         return evaluate(scorer, rows, workspace.predictions.complete(scorer, [row.pair for row in rows])).to_json()
 
-    pit = on("pit", JUDGED)
+    pit = on(by_topic(workspace)[1])
     return {
         "errors": 1 - pit["accuracy"],
         "f1": pit["f1"],
-        "msrpc": on("msrpc", None)["accuracy"] if with_msrpc else None,
+        "msrpc": on(development_pairs(workspace.resources, "msrpc"))["accuracy"] if with_msrpc else None,
     }
 
 
@@ -91,8 +99,7 @@ def main() -> None:
     workspace = Workspace()
     if workspace.versions.active().record.recipe != "clean":
         raise SystemExit(__doc__)
-    distinct = {row.pair.key(): row for row in CORPORA["pit"].read(workspace.resources, "train")}
-    pool = random.Random(0).sample(list(distinct.values()), POOL)
+    pool, _ = by_topic(workspace)
     path = workspace.settings.home / "learning-curves.json"
     done = json.loads(path.read_text()) if path.exists() else {}
 

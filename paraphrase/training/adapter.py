@@ -1,46 +1,33 @@
 """Train the neural model's adapter into a folder: from a recipe, or from a parent and a user's labels."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
+from safetensors.torch import load, save
 
 from paraphrase.catalogue import NLI_BASE
 from paraphrase.resources import Resources
 from paraphrase.scorers.transformer.network import AdaptedEncoder
+from paraphrase.scorers.versions import ADAPTER_FILE, Record
 from paraphrase.training.loop import Example, Schedule, fit
 from paraphrase.training.recipes import RECIPES
 from paraphrase.training.runs import Reporter
 
-REPLAYED_PER_LABEL = 0.35
-FEWEST_REPLAYED = 30
-EXAMPLES_SEEN = 1_000  # over all epochs: a few labels are gone over often, and many only once or twice
+EXAMPLES_SEEN = 1_000  # over all epochs: a few labels are gone over often, and many only twice
 MOST_EPOCHS = 6
 
 
-def replay_count(labels: int) -> int:
-    return max(FEWEST_REPLAYED, round(REPLAYED_PER_LABEL * labels))
-
-
-def schedule_for(examples: int, seed: int) -> Schedule:
-    epochs = min(max(round(EXAMPLES_SEEN / examples), 2), MOST_EPOCHS)
-    return Schedule(epochs, learning_rate=3e-4, batch_size=8, seed=seed)
-
-
-def train_adapter(
-    base: str,
-    start: Path | None,
-    examples: list[Example],
-    schedule: Schedule,
-    folder: Path,
-    checkpoint: Path,
-    reporter: Reporter,
+def retrain(
+    record: Record, start: Path | None, examples: list[Example], folder: Path, checkpoint: Path, reporter: Reporter
 ) -> None:
-    reporter("Loading the base model")
-    torch.manual_seed(schedule.seed)
-    encoder = AdaptedEncoder(base, start)
-    fit(encoder, examples, schedule, checkpoint_file=checkpoint, progress=reporter, on_loss=reporter.loss)
-    encoder.save(folder)
+    """Batches are not sorted by length, so that each mixes the user's labels with what is rehearsed."""
+    epochs = min(max(round(EXAMPLES_SEEN / len(examples)), 2), MOST_EPOCHS)
+    schedule = Schedule(epochs, learning_rate=2e-4, batch_size=8, by_length=False, seed=record.seed)
+    encoder = partial(AdaptedEncoder, str(record.base), start, record.scale, record.offset)
+    _train(encoder, examples, schedule, folder, checkpoint, reporter)
 
 
 def train_recipe(
@@ -52,4 +39,25 @@ def train_recipe(
     if recipe.after:
         train_recipe(recipe.after, seed, resources, folder, checkpoint.with_stem(f"{checkpoint.stem}-before"), reporter)
     schedule = replace(recipe.schedule, seed=recipe.schedule.seed + seed)
-    train_adapter(NLI_BASE.name, folder if recipe.after else None, examples, schedule, folder, checkpoint, reporter)
+    encoder = partial(AdaptedEncoder, NLI_BASE.name, folder if recipe.after else None)
+    start = load((folder / ADAPTER_FILE).read_bytes()) if recipe.averaged else None
+    _train(encoder, examples, schedule, folder, checkpoint, reporter)
+    if start:
+        end = load((folder / ADAPTER_FILE).read_bytes())
+        mean = {key: ((start[key].float() + end[key].float()) / 2).half() for key in end}
+        (folder / ADAPTER_FILE).write_bytes(save(mean))
+
+
+def _train(
+    make: Callable[[], AdaptedEncoder],
+    examples: list[Example],
+    schedule: Schedule,
+    folder: Path,
+    checkpoint: Path,
+    reporter: Reporter,
+) -> None:
+    reporter("Loading the base model")
+    torch.manual_seed(schedule.seed)
+    encoder = make()
+    fit(encoder, examples, schedule, checkpoint_file=checkpoint, progress=reporter, on_loss=reporter.loss)
+    encoder.save(folder)

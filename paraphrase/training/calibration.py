@@ -6,16 +6,19 @@ from scipy.optimize import minimize
 from paraphrase.scorers import Scores
 
 PRIOR_SPREAD = 0.25
+FIRM_SPREAD = 0.1  # a parent's calibration rests on all that it knows, and a project on one domain
 
 
-def calibrate(log_odds: Scores, labels: Scores, scale: float = 1.0, offset: float = 0.0) -> tuple[float, float]:
+def calibrate(
+    log_odds: Scores, labels: Scores, scale: float = 1.0, offset: float = 0.0, *, firmly: bool = False
+) -> tuple[float, float]:
     """Start from `scale` and `offset`, and leave them only as far as the labels insist: a handful cannot do harm."""
-    prior = np.array([np.log(scale), offset])
+    prior, spread = np.array([np.log(scale), offset]), FIRM_SPREAD if firmly else PRIOR_SPREAD
 
     def loss(point: Scores) -> float:
         calibrated = np.exp(point[0]) * log_odds + point[1]
         misfit = np.logaddexp(0, calibrated) - labels * calibrated
-        return float(misfit.sum() + np.square((point - prior) / PRIOR_SPREAD).sum() / 2)
+        return float(misfit.sum() + np.square((point - prior) / spread).sum() / 2)
 
     log_scale, offset = minimize(loss, prior).x
     return round(float(np.exp(log_scale)), 4), round(float(offset), 4)

@@ -1,4 +1,4 @@
-"""The one training loop: binary cross-entropy over length-sorted batches, with checkpoints."""
+"""The one training loop: binary cross-entropy with checkpoints."""
 
 import hashlib
 import random
@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Protocol
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
 from paraphrase.pair import Pair
 from paraphrase.progress import Progress, silent
@@ -24,7 +24,11 @@ WARM_UP_SHARE = 0.06
 
 class Example(NamedTuple):
     pair: Pair
-    target: float  # a label, or another model's probability
+    target: float  # a label or, for an anchor, the log-odds to stay at
+    is_anchor: bool = False
+
+    def swapped(self) -> "Example":
+        return self._replace(pair=self.pair.swapped())
 
 
 class Learner(Protocol):
@@ -47,6 +51,7 @@ class Schedule:
     batch_size: int = 16
     optimiser: Literal["adamw", "adadelta"] = "adamw"
     both_orders: bool = False  # swap augmentation; otherwise a pair's order alternates from epoch to epoch
+    by_length: bool = True  # less padding, but a batch then holds only tweets or only news
     seed: int = 0
 
 
@@ -75,8 +80,7 @@ def fit(
         torch.manual_seed(schedule.seed * len(steps) + step)  # so that dropout repeats after a resume
         optimiser.param_groups[0]["lr"] = _learning_rate(schedule, step, len(steps))
         learner.network.train()
-        logits = learner.logits([example.pair for example in batch])
-        loss = binary_cross_entropy_with_logits(logits, logits.new_tensor([example.target for example in batch]))
+        loss = _loss(learner.logits([example.pair for example in batch]), batch)
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -93,6 +97,16 @@ def fit(
         progress("Training", step + 1, len(steps))
 
 
+def _loss(logits: Tensor, batch: list[Example]) -> Tensor:
+    """Cross-entropy hardly resists a drift until the verdict turns, so an anchor is held by its distance instead."""
+    targets = logits.new_tensor([example.target for example in batch])
+    return torch.where(
+        logits.new_tensor([example.is_anchor for example in batch]).bool(),
+        smooth_l1_loss(logits, targets, reduction="none"),
+        binary_cross_entropy_with_logits(logits, targets, reduction="none"),
+    ).mean()
+
+
 def _learning_rate(schedule: Schedule, step: int, steps: int) -> float:
     if schedule.optimiser == "adadelta":
         return schedule.learning_rate
@@ -102,17 +116,19 @@ def _learning_rate(schedule: Schedule, step: int, steps: int) -> float:
 
 def _batches(examples: Sequence[Example], lengths: list[int], schedule: Schedule, epoch: int) -> list[list[Example]]:
     sized = []
-    for (pair, target), length in zip(examples, lengths, strict=True):
-        orders = [pair, pair.swapped()]
+    for example, length in zip(examples, lengths, strict=True):
+        orders = [example, example.swapped()]
         if not schedule.both_orders:
-            orders = [orders[(zlib.crc32(pair.key().encode()) + schedule.seed + epoch) % 2]]
-        sized += [(length, Example(order, target)) for order in orders]
+            orders = [orders[(zlib.crc32(example.pair.key().encode()) + schedule.seed + epoch) % 2]]
+        sized += [(length, order) for order in orders]
 
     chance = random.Random(f"{schedule.seed}/{epoch}")
     chance.shuffle(sized)
     size, batches = schedule.batch_size, []
     for start in range(0, len(sized), size * SORTED_BATCHES):
-        pool = [example for _, example in sorted(sized[start : start + size * SORTED_BATCHES], key=lambda row: row[0])]
-        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+        pool = sized[start : start + size * SORTED_BATCHES]
+        if schedule.by_length:
+            pool.sort(key=lambda row: row[0])
+        batches += [[example for _, example in pool[first : first + size]] for first in range(0, len(pool), size)]
     chance.shuffle(batches)
     return batches

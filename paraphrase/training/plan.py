@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.errors import InputError
-from paraphrase.pair import LabelledPair, Pair
+from paraphrase.pair import LABEL_NAMES, LabelledPair, Pair
 from paraphrase.resources import Resources
 from paraphrase.scorers.versions import Versions
 from paraphrase.store import Store
@@ -21,7 +21,6 @@ FEWEST_LABELS = 20
 FEWEST_OF_A_CLASS = 5
 CALIBRATION_SHARE = 0.1
 ALL_ANSWERED = 0.95
-CLASS_NAMES = {1: "Same meaning", 0: "Different meaning"}
 
 
 class Row(NamedTuple):
@@ -105,7 +104,7 @@ def plan_project(
 def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:
     """How many more labels training needs, if it needs any."""
     counts = Counter(item.label for item in labelled)
-    lacking = {name: FEWEST_OF_A_CLASS - counts[c] for c, name in CLASS_NAMES.items() if counts[c] < FEWEST_OF_A_CLASS}
+    lacking = {name: FEWEST_OF_A_CLASS - counts[c] for c, name in LABEL_NAMES.items() if counts[c] < FEWEST_OF_A_CLASS}
     more = max(FEWEST_LABELS - len(labelled), sum(lacking.values()))
     if more <= 0:
         return None
@@ -122,6 +121,6 @@ def _check_parts(project: str, rows: list[Row]) -> None:
             f"No labelled pair of {project} can be held out to test the new model: each shares a sentence with the "
             f"training pairs. Label about {math.ceil(3 / HOLDOUT_SHARE)} more, with sentences of their own."
         )
-    for label, name in CLASS_NAMES.items():
+    for label, name in LABEL_NAMES.items():
         if not any(row.part == "train" and row.label == label for row in rows):
             raise InputError(f"Every “{name}” pair of {project} is held out. Label {FEWEST_OF_A_CLASS} more of them.")

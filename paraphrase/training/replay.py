@@ -1,36 +1,47 @@
 """What is rehearsed beside a user's labels, so that the model does not forget what it knew."""
 
 import random
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.special import logit
 
 from paraphrase.corpora.benchmarks import edits
+from paraphrase.pair import Pair
 from paraphrase.resources import Resources
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers import Scores
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example
 from paraphrase.training.recipes import RECIPES, as_examples
 
+REPLAYED_PER_LABEL = 0.35
+FEWEST_REPLAYED = 30
+CANDIDATES_PER_ANCHOR = 3
+SUREST = 1e-6
+
 
 def replay(
-    resources: Resources, parent: NeuralScorer | None, recipe: str | None, count: int, avoid: set[str], seed: int
+    resources: Resources,
+    parent: Callable[[Sequence[Pair]], Scores] | None,
+    recipe: str | None,
+    labels: int,
+    avoid: set[str],
 ) -> tuple[list[Example], str]:
-    """Up to `count` examples without the sentences to `avoid`, and what they are, for the report.
+    """Examples to go with so many `labels`, without the sentences to `avoid`, and what they are, for the report.
 
     `recipe` made the parent or its first ancestor. The bare base model (no parent) is never shown a corpus.
     """
-
-    def draw(examples: list[Example]) -> list[Example]:
-        allowed = [example for example in examples if not sentences(example.pair) & avoid]
-        return random.Random(seed).sample(allowed, min(count, len(allowed)))
-
-    if recipe in RECIPES and all(map(resources.has, RECIPES[recipe].corpora)):
-        examples = draw(RECIPES[recipe].examples(resources))
-        return examples, f"{len(examples):,} pairs that `{recipe}` was trained on were replayed."
-    examples = draw(as_examples(edits("train")))
+    has_corpora = recipe in RECIPES and all(map(resources.has, RECIPES[recipe].corpora))
+    source = RECIPES[str(recipe)].examples(resources) if has_corpora else as_examples(edits("train"))
+    random.Random(0).shuffle(source)  # the same for every run, so that the parent's scores are cached
+    allowed = [example for example in source if not sentences(example.pair) & avoid]
+    count = min(max(FEWEST_REPLAYED, round(REPLAYED_PER_LABEL * labels)), len(allowed))
     if parent is None:
-        return examples, f"{len(examples):,} of the built-in, model-labelled edits were added; no corpus was used."
-    pairs = [example.pair for example in examples]
-    examples = list(map(Example, pairs, parent.score(pairs).tolist()))
-    return (
-        examples,
-        f"With no corpus to replay, it was held to its parent's scores on {len(examples):,} built-in pairs.",
-    )
+        return allowed[:count], f"{count:,} of the built-in, model-labelled edits were added; no corpus was used."
+
+    # Only verdicts near the boundary can turn, so those are the ones to hold.
+    pairs = [example.pair for example in allowed[: CANDIDATES_PER_ANCHOR * count]]
+    log_odds = logit(parent(pairs).clip(SUREST, 1 - SUREST))
+    anchors = [Example(pairs[n], float(log_odds[n]), is_anchor=True) for n in np.argsort(np.abs(log_odds))[:count]]
+    which = f"pairs that “{recipe}” was trained on" if has_corpora else "built-in pairs, as no corpus is at hand"
+    return anchors, f"Against forgetting, it was held to its parent's scores on {count:,} {which}."

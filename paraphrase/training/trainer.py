@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,9 @@ from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.errors import InputError
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
-from paraphrase.pair import LabelledPair
+from paraphrase.pair import LabelledPair, Pair
 from paraphrase.resources import Resources
-from paraphrase.scorers import Scorer
+from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.versions import LABELS_FILE, REPORT_FILE, Record, Version, Versions
@@ -101,15 +103,13 @@ class Trainer:
             project=plan.project,
             recipe=None,
         )
-        reporter("Choosing pairs to rehearse")
+        reporter(choosing := "Choosing pairs to rehearse")
         labelled = as_examples(plan.part("train"))
         own = {text for part in ("train", "holdout") for row in plan.part(part) for text in sentences(row.pair)}
-        teacher = self.scorers.transformer(parent) if parent else None
-        replayed, note = replay(self.resources, teacher, origin, adapter.replay_count(len(labelled)), own, plan.seed)
-        examples = labelled + replayed
-        schedule = adapter.schedule_for(len(examples), plan.seed)
+        teacher = partial(self._scores, self.scorers.transformer(parent), reporter, choosing) if parent else None
+        replayed, note = replay(self.resources, teacher, origin, len(labelled), own)
         start = parent.folder if parent else None
-        adapter.train_adapter(str(record.base), start, examples, schedule, draft, _checkpoint(draft), reporter)
+        adapter.retrain(record, start, labelled + replayed, draft, _checkpoint(draft), reporter)
         scorer = self._calibrated(record, draft, plan.part("calibrate"), reporter)
         return Trained(scorer, self.scorers.get("neural"), plan.part("holdout"), [note])
 
@@ -151,17 +151,22 @@ class Trainer:
         for done, row in enumerate(rows):
             reporter("Calibrating", done, len(rows))
             log_odds[done] = scorer.log_odds([row.pair])[0]
-        scale, offset = calibrate(log_odds, np.array([row.label for row in rows], float), record.scale, record.offset)
+        labels = np.array([row.label for row in rows], float)
+        scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=record.parent is not None)
         replace(record, scale=scale, offset=offset).write(draft)
         return self.scorers.transformer(replace(Version.read(draft), name="the new model"))
+
+    def _scores(self, scorer: Scorer, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
+        def progress(note: str, done: float = 0, total: float | None = None) -> None:
+            reporter(stage, done, total)
+
+        return self.predictions.complete(scorer, pairs, progress)
 
     def _report(self, plan: Plan, trained: Trained, reporter: Reporter) -> dict[str, Any]:
         def scored(rows: list[LabelledPair], what: str) -> tuple[Scored, Scored]:
             def scores(scorer: Scorer) -> Scored:
-                def progress(note: str, done: float = 0, total: float | None = None) -> None:
-                    reporter(f"Testing {scorer.name} on {what}", done, total)
-
-                return scorer, self.predictions.complete(scorer, [row.pair for row in rows], progress)
+                stage = f"Testing {scorer.name} on {what}"
+                return scorer, self._scores(scorer, reporter, stage, [row.pair for row in rows])
 
             return scores(trained.rival), scores(trained.scorer)
 

@@ -5,16 +5,22 @@ import resource
 import signal
 import subprocess
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from paraphrase.catalogue import NLI_BASE
 from paraphrase.errors import UnavailableError
 from paraphrase.pair import Pair
+from paraphrase.progress import silent
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.versions import ADAPTER_FILE
+from paraphrase.scorers.versions import ADAPTER_FILE, Version
+from paraphrase.training import adapter
 from paraphrase.training.holdout import sentences
+from paraphrase.training.loop import Example, Schedule
 from paraphrase.training.plan import plan_project
+from paraphrase.training.recipes import RECIPES, Recipe
 from tests.support import ROOT, command, run_process
 from tests.training.tickets import label_all, tickets
 
@@ -84,6 +90,31 @@ def test_the_bare_base_model_learns_from_no_corpus(mirror, workspace, project, c
     assert (record.parent, record.non_commercial) == (None, False)
     assert "no corpus was used" in report["notes"][0]
     assert len(report["general"]) == 4
+
+
+def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(workspace, project, tiny_model, tmp_path):
+    parent = replace(tiny_model, record=replace(tiny_model.record, offset=-2.0))
+    pairs = [pair for pair, _ in tickets(60)]
+    before = NeuralScorer(parent, "fp32").score(pairs)
+    with workspace.runs.running(plan(workspace), silent) as reporter:
+        examples = list(map(Example, pairs, before.tolist()))
+        adapter.retrain(parent.record, parent.folder, examples, tmp_path, tmp_path / "checkpoint", reporter)
+    parent.record.write(tmp_path)
+    assert NeuralScorer(Version.read(tmp_path), "fp32").score(pairs).mean() == pytest.approx(before.mean(), abs=0.02)
+
+
+def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, tiny_base, cli, monkeypatch):
+    examples = [Example(pair, label) for pair, label in tickets(100)]
+    learning = Recipe("", ("sample",), lambda _: examples, Schedule(6, 2e-3))
+    monkeypatch.setitem(RECIPES, "first", learning)
+    monkeypatch.setitem(RECIPES, "second", replace(learning, schedule=Schedule(1, 0.0), after="first", averaged=True))
+    for module in ("adapter", "trainer"):
+        monkeypatch.setattr(f"paraphrase.training.{module}.NLI_BASE", replace(NLI_BASE, name=str(tiny_base)))
+
+    name = json.loads(cli("train", "--recipe", "second", "--json").out)["model"]
+    assert workspace.versions.get(name).record.recipe == "second"
+    log_odds = NeuralScorer(workspace.versions.get(name)).log_odds([pair for pair, _ in examples])
+    assert ((log_odds > 0) == [label for _, label in examples]).mean() > 0.9  # the second stage alone learns nothing
 
 
 def test_a_killed_run_is_reported_leaves_the_active_model_alone_and_resumes(workspace, project, cli):

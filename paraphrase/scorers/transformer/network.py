@@ -80,12 +80,17 @@ class CrossEncoder:
 
 
 class AdaptedEncoder(CrossEncoder):
-    """A cross-encoder with a trainable adapter, new or read from a model's folder."""
+    """A cross-encoder with a trainable adapter, new or read from a model's folder.
 
-    def __init__(self, base: str, start: Path | None = None) -> None:
+    It learns through the `scale` and `offset` that will be applied afterwards. Otherwise training would move the raw
+    log-odds to where the offset had put them, and the offset would then count twice.
+    """
+
+    def __init__(self, base: str, start: Path | None = None, scale: float = 1.0, offset: float = 0.0) -> None:
         import peft
 
         super().__init__(base)
+        self._scale, self._offset = scale, offset
         depth = self.model.config.num_hidden_layers
         config = peft.LoraConfig(
             r=RANK,
@@ -101,7 +106,7 @@ class AdaptedEncoder(CrossEncoder):
         return [len(ids) for ids in self.encode(pairs)]
 
     def logits(self, pairs: Sequence[Pair]) -> Tensor:
-        return self.log_odds(self.class_logits(self.encode(pairs)))
+        return self._scale * self.log_odds(self.class_logits(self.encode(pairs))) + self._offset
 
     def save(self, folder: Path) -> None:
         import peft
