@@ -42,6 +42,11 @@ class Run(NamedTuple):
     def scorer(self) -> str:
         return self.recipe.partition("-")[0]
 
+    @property
+    def reading(self) -> tuple[str, bool]:
+        """Runs that are alike in this can share one reading of the pairs."""
+        return self.trained_on, DEEP_RECIPES[self.recipe].design.extras
+
 
 def recorded() -> list[dict[str, Any]]:
     return list(json.loads(DEEP_RUNS.read_bytes())["runs"]) if DEEP_RUNS.exists() else []
@@ -58,7 +63,7 @@ def pending(recipes: Sequence[str]) -> list[Run]:
     runs = [Run(recipe, seed, 1.0) for seed in SEEDS for recipe in recipes]
     runs += [Run(recipe, 0, share) for recipe in recipes if recipe in LEARNING_CURVES for share in SHARES]
     done = {Run(row["recipe"], row["seed"], row["share"]) for row in recorded()}
-    return sorted((run for run in runs if run not in done), key=lambda run: run.trained_on)
+    return sorted((run for run in runs if run not in done), key=lambda run: run.reading)
 
 
 def figures(network: DeepParaphrase, inputs: list[Inputs], labels: list[float]) -> dict[str, float]:
@@ -67,14 +72,14 @@ def figures(network: DeepParaphrase, inputs: list[Inputs], labels: list[float]) 
 
 
 def train_and_test(workspace: Workspace, runs: Sequence[Run], *, ship: bool) -> None:
-    """Runs on the same corpora share one reading of the pairs, made for the design that needs most."""
+    """The pairs are read once, for the design that needs most."""
     fullest = max((DEEP_RECIPES[run.recipe] for run in runs), key=lambda recipe: len(recipe.design.features))
     examples = training_examples(fullest, workspace.resources)
     material = prepare(examples, fullest.design, workspace.analyser, workspace.embedder)
     tests = {}
     for corpus in fullest.corpora:
-        pairs, labels = zip(*as_examples(CORPORA[corpus].read(workspace.resources, "test")), strict=True)
-        tests[corpus] = material.reader.read(pairs), list(labels)
+        decided = as_examples(CORPORA[corpus].read(workspace.resources, "test"))
+        tests[corpus] = material.reader.read([row.pair for row in decided]), [row.target for row in decided]
 
     for run in runs:
         rows = sorted(random.Random(run.seed).sample(range(len(examples)), round(run.share * len(examples))))
@@ -93,7 +98,7 @@ def main() -> None:
     parser.add_argument("--ship", action="store_true")
     arguments = parser.parse_args()
     workspace = Workspace()
-    for _, runs in groupby(pending(arguments.recipe or list(DEEP_RECIPES)), key=lambda run: run.trained_on):
+    for _, runs in groupby(pending(arguments.recipe or list(DEEP_RECIPES)), key=lambda run: run.reading):
         train_and_test(workspace, list(runs), ship=arguments.ship)
 
 

@@ -38,6 +38,7 @@ class DeepRecipe:
     corpora: tuple[str, ...]
     schedule: Schedule
     dropout: float
+    paraphrases_twice: tuple[str, ...] = ()  # the corpora judged by F1, which a miss hurts more than accuracy
 
 
 def _recipes(name: str, design: Design) -> dict[str, DeepRecipe]:
@@ -61,6 +62,13 @@ def _adadelta(epochs: int, rate: float, batch_size: int) -> Schedule:
 
 
 DEEP_RECIPES = {key: recipe for name, design in DESIGNS.items() for key, recipe in _recipes(name, design).items()}
+DEEP_RECIPES["augdeep"] = replace(
+    DEEP_RECIPES["augdeep"],
+    design=replace(DESIGNS["augdeep"], extras=True, matrix_filters=32, word_filters=8, state_size=8),
+    schedule=Schedule(3, 3e-3, 128, both_orders=True, by_length=False),
+    dropout=0.2,
+    paraphrases_twice=("pit",),
+)
 
 
 def train_deep(
@@ -93,7 +101,11 @@ def training_examples(recipe: DeepRecipe, resources: Resources) -> list[Example]
     """A corpus less than half the size of the largest is read twice an epoch, so that it is not drowned."""
     corpora = [as_examples(CORPORA[name].read(resources, "train")) for name in recipe.corpora]
     largest = max(map(len, corpora))
-    return [example for corpus in corpora for example in corpus * (2 if 2 * len(corpus) < largest else 1)]
+    examples = [example for corpus in corpora for example in corpus * (2 if 2 * len(corpus) < largest else 1)]
+    for name, corpus in zip(recipe.corpora, corpora, strict=True):
+        if name in recipe.paraphrases_twice:
+            examples += [example for example in corpus if example.target]
+    return examples
 
 
 @dataclass(frozen=True)
@@ -127,7 +139,7 @@ def prepare(
     if not any(chunk.any() for chunk in chunks):
         raise InputError(f"{source.name} has none of the corpus's words. Give a file of English word vectors.")
 
-    reader = Reader(analyser, source, Space.fit(np.concatenate(chunks), design.word_size), design.features)
+    reader = Reader(analyser, source, Space.fit(np.concatenate(chunks), design.word_size), design)
     inputs: dict[Pair, Inputs] = {}
     for start in range(0, len(pairs), CHUNK_PAIRS):
         progress("Reading the pairs", start, len(pairs))

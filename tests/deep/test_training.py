@@ -54,7 +54,10 @@ def test_the_recipes_for_one_corpus_have_the_papers_settings():
     news, tweets = DEEP_RECIPES["augdeep-msrpc"], DEEP_RECIPES["augdeep-pit"]
     assert (news.schedule.learning_rate, news.dropout, news.design.features) == (0.9, 0.5, (1, 2, 3, 4, 5, 6, 7))
     assert (tweets.schedule.learning_rate, tweets.dropout, tweets.design.features) == (0.7, 0.2, (6, 7))
-    assert {(r.schedule.optimiser, r.schedule.both_orders) for r in DEEP_RECIPES.values()} == {("adadelta", True)}
+    papers = [recipe for recipe in DEEP_RECIPES.values() if len(recipe.corpora) == 1]
+    assert {(r.schedule.optimiser, r.schedule.both_orders, r.design.extras) for r in papers} == {
+        ("adadelta", True, False)
+    }
 
 
 def test_a_stopped_run_resumes_to_the_same_weights_and_leaves_only_the_model(train, tmp_path):

@@ -10,6 +10,7 @@ class Design:
     sentences: bool  # section 4.1: CNN, LSTM, difference
     matrix: bool  # section 4.2: word similarities, convolved both ways
     features: tuple[int, ...] = ()  # section 4.3, by the paper's numbers
+    extras: bool = False  # not in the paper: see extras.py
     word_size: int = 64
     word_filters: int = 24
     state_size: int = 24

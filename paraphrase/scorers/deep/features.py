@@ -13,11 +13,12 @@ GRAM_SIZES = (1, 2, 3)
 
 
 class Side(NamedTuple):
-    """One text of a pair. The last three fields have an item for each token that is read."""
+    """One text of a pair. All fields but the first have an item for each token that is read."""
 
     sentence: Sentence
     tokens: list[str]
     lemmas: list[str]
+    tags: list[str]
     vectors: Vectors
 
 

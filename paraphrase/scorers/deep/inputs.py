@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paraphrase.pair import Pair
-from paraphrase.scorers.deep.design import WIDTH
+from paraphrase.scorers.deep.design import WIDTH, Design
+from paraphrase.scorers.deep.extras import pair_features, word_traits
 from paraphrase.scorers.deep.features import Side, features
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import WordVectors
@@ -34,13 +35,14 @@ class Inputs(NamedTuple):
     b: Vectors
     matrix: Vectors
     features: Vectors
+    traits: tuple[Vectors, Vectors]  # of the matrix's rows and of its columns; empty without the extras
 
     @property
     def length(self) -> int:
         return max(len(self.a), len(self.b))
 
     def swapped(self) -> "Inputs":
-        return Inputs(self.b, self.a, self.matrix.T, self.features)
+        return Inputs(self.b, self.a, self.matrix.T, self.features, self.traits[::-1])
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Reader:
     analyser: Analyser
     vectors: WordVectors
     space: Space
-    features: tuple[int, ...]
+    design: Design
 
     def read(self, pairs: Sequence[Pair]) -> list[Inputs]:
         sentences = [self.analyser.analyse(text) for pair in pairs for text in pair]
@@ -70,8 +72,14 @@ class Reader:
         return dict(zip(words, self.space.centred(self.vectors.words(words)), strict=True))
 
     def _inputs(self, a: Side, b: Side) -> Inputs:
-        values = np.array(features(self.features, a, b, self.analyser), dtype=np.float32)
-        return Inputs(self.space.reduced(a.vectors), self.space.reduced(b.vectors), _similarities(a, b), values)
+        matrix, values = _similarities(a, b), features(self.design.features, a, b, self.analyser)
+        traits = matrix[:, :0], matrix.T[:, :0]
+        if self.design.extras:
+            wordnet = self.analyser.wordnet
+            values += pair_features(a, b, matrix, wordnet)
+            traits = word_traits(a, b, matrix, wordnet), word_traits(b, a, matrix.T, wordnet)
+        words = self.space.reduced(a.vectors), self.space.reduced(b.vectors)
+        return Inputs(*words, matrix, np.array(values, dtype=np.float32), traits)
 
 
 def vocabulary(texts: Iterable[Sequence[Token]]) -> list[str]:
@@ -88,7 +96,9 @@ def _side(sentence: Sentence, vectors: dict[str, Vectors]) -> Side:
     tokens, lemma_at = _read(sentence.tokens), {word.start: word.lemma for word in sentence.words}
     words = [token.lower for token in tokens]
     lemmas = [lemma_at.get(token.start) or cardinal(word) or word for token, word in zip(tokens, words, strict=True)]
-    return Side(sentence, [token.text for token in tokens], lemmas, np.array([vectors[word] for word in words]))
+    tag_of = dict(zip(sentence.tokens, sentence.tags, strict=True))
+    tags = [tag_of.get(token, "") for token in tokens]
+    return Side(sentence, [token.text for token in tokens], lemmas, tags, np.array([vectors[word] for word in words]))
 
 
 def _similarities(a: Side, b: Side) -> Vectors:

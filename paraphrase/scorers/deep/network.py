@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from paraphrase.scorers import Scores
 from paraphrase.scorers.deep.design import WIDTH, Design
+from paraphrase.scorers.deep.extras import PAIR_FEATURES, WORD_TRAITS
 from paraphrase.scorers.deep.features import STATES, feature_count
 from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.text.embeddings import Vectors
@@ -47,13 +48,13 @@ class MatrixModel(nn.Module):
 
     def __init__(self, design: Design) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(1 + WIDTH, design.matrix_filters, WINDOW)
+        self.convolution = nn.Conv1d(design.extras * WORD_TRAITS + 1 + WIDTH, design.matrix_filters, WINDOW)
 
-    def forward(self, matrices: Sequence[Vectors]) -> Tensor:
+    def forward(self, matrices: Sequence[Vectors], traits: Sequence[Vectors]) -> Tensor:
         rows, lengths = _padded(matrices)
         real = (torch.arange(rows.shape[1]) < lengths[:, None])[:, :, None]
         best = 2 * rows.amax(dim=2, keepdim=True).clamp(min=0) - 1
-        channels = torch.cat([best * real, rows], dim=2).mT
+        channels = torch.cat([_padded(traits)[0], best * real, rows], dim=2).mT
         # Columns that no text of the batch reaches would only multiply zeros.
         weights = self.convolution.weight[:, : channels.shape[1]]
         responses = torch.conv1d(channels, weights, self.convolution.bias, padding="same")
@@ -71,7 +72,7 @@ class DeepParaphrase(nn.Module):
         self.sentences = SentenceModel(design, dropout) if design.sentences else None
         self.matrix = MatrixModel(design) if design.matrix else None
         self.dropout = nn.Dropout(dropout)
-        given = feature_count(design.features)
+        given = feature_count(design.features) + design.extras * PAIR_FEATURES
         self.register_buffer("means", torch.zeros(given))
         self.register_buffer("deviations", torch.ones(given))
         learnt = design.sentences * design.state_size + design.matrix * 4 * design.matrix_filters
@@ -88,7 +89,8 @@ class DeepParaphrase(nn.Module):
                 parts.append(torch.cosine_similarity(a, b)[:, None])
         if self.matrix:
             both_ways = [pair.matrix for pair in batch] + [pair.matrix.T for pair in batch]
-            parts += self.dropout(self.matrix(both_ways)).chunk(2)
+            traits = [pair.traits[side] for side in (0, 1) for pair in batch]
+            parts += self.dropout(self.matrix(both_ways, traits)).chunk(2)
         logits: Tensor = self.output(self.dropout(self.hidden(torch.cat(parts, dim=1)).relu()))
         return logits[:, 0]
 

@@ -66,7 +66,7 @@ class DeepScorer:
     @once
     def _reader(self) -> Reader:
         model = self._model
-        return Reader(self._analyser, model.table or self._embedder, model.space, model.card.design.features)
+        return Reader(self._analyser, model.table or self._embedder, model.space, model.card.design)
 
     @once
     def _network(self) -> DeepParaphrase:

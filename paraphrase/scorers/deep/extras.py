@@ -1,0 +1,84 @@
+"""What the shipped `augdeep` reads beyond the paper.
+
+Two tweets on one topic always share its name, so what counts is which other words match. The paper's matrix and
+features cannot tell a matched name from a matched verb, and these can.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraphrase.lexicon import WordNet
+from paraphrase.scorers.deep.design import WIDTH
+from paraphrase.scorers.deep.features import Side, shared_ngrams
+from paraphrase.scorers.deep.space import unit
+from paraphrase.text.embeddings import Vectors
+from paraphrase.text.vocabulary import STOP_WORDS
+
+WORD_TRAITS = 13
+PAIR_FEATURES = 9
+
+RAREST = 12  # about WordNet.rarity of a word that it has never seen
+STOP_WORD_WEIGHT = 0.1
+
+
+def word_traits(ours: Side, theirs: Side, matrix: Vectors, wordnet: WordNet) -> Vectors:
+    """For each row of the matrix: how its word is matched, and what kind of word it is."""
+    rows, columns = matrix.shape
+    partners, tags = matrix.argmax(axis=1), ours.tags[:rows]
+    around = np.pad(matrix.clip(min=0), 1)
+    in_a_run = around[1:-1, 1:-1] * np.maximum(around[:-2, :-2], around[2:, 2:])
+    spellings = [_trigrams(token) for token in theirs.tokens[:columns]]
+    is_content = np.array([token.lower() not in STOP_WORDS for token in ours.tokens[:rows]])
+    traits: list[ArrayLike] = [
+        (matrix == 1).any(axis=1),
+        [max(_dice(spelling, other) for other in spellings) for spelling in map(_trigrams, ours.tokens[:rows])],
+        in_a_run.max(axis=1),
+        np.abs(np.arange(rows) / rows - partners / columns),
+        _capitalised(theirs)[partners],
+        _capitalised(ours),
+        _weights(ours, wordnet),
+        ~is_content,
+        [tag.startswith("NNP") for tag in tags],
+        [tag in ("NN", "NNS") for tag in tags],
+        is_content & [tag.startswith("VB") for tag in tags],
+        is_content & [tag.startswith(("JJ", "RB")) for tag in tags],
+        [token[:1].isdigit() for token in ours.tokens[:rows]],
+    ]
+    return np.array(traits, dtype=np.float32).T
+
+
+def pair_features(a: Side, b: Side, matrix: Vectors, wordnet: WordNet) -> list[float]:
+    """The lengths, the shared letters, and the cosines of all words, of all but shared names, and of unmatched ones."""
+
+    def meanings(side: Side, matched: NDArray[np.bool_]) -> Vectors:
+        kept = np.array([np.ones_like(matched), ~(matched & _capitalised(side)), ~matched])
+        return unit((kept * _weights(side, wordnet)) @ side.vectors[:WIDTH])
+
+    cosines = (meanings(a, (matrix == 1).any(axis=1)) * meanings(b, (matrix == 1).any(axis=0))).sum(axis=1)
+    letters = [" ".join(side.tokens).lower() for side in (a, b)]
+    return [
+        *sorted(math.log(min(len(side.tokens), WIDTH)) for side in (a, b)),
+        *(share for size in (2, 3) for share in shared_ngrams(letters[0], letters[1], size)),
+        *cosines.tolist(),
+    ]
+
+
+def _weights(side: Side, wordnet: WordNet) -> Vectors:
+    words = zip(side.tokens[:WIDTH], side.lemmas, strict=False)
+    weights = [STOP_WORD_WEIGHT if t.lower() in STOP_WORDS else wordnet.rarity(lemma) / RAREST for t, lemma in words]
+    return np.array(weights, dtype=np.float32)
+
+
+def _capitalised(side: Side) -> NDArray[np.bool_]:
+    return np.array([place > 0 and token[:1].isupper() for place, token in enumerate(side.tokens[:WIDTH])])
+
+
+def _trigrams(token: str) -> set[str]:
+    padded = f" {token.lower()} "
+    return {padded[start : start + 3] for start in range(max(1, len(token)))}
+
+
+def _dice(ours: set[str], theirs: set[str]) -> float:
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
