@@ -62,8 +62,7 @@ def main(count: int = 20, visitors: int = 5) -> None:
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         os.environ["PARAPHRASE_HOME"] = home
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        server = Server(Path(home) / "server.log").start()
-        try:
+        with Server(Path(home) / "server.log") as server:
             page, painted, drawn = visit(browser, server.url)
             print(f"First visit: painted in {painted:.1f} s, models loaded and all drawn in {drawn:.1f} s")
             times = sorted(submit_ms(page, next(pairs)) for _ in range(count))
@@ -79,8 +78,6 @@ def main(count: int = 20, visitors: int = 5) -> None:
             print(f"Later visitors, with an empty browser cache: painted in {median(paints):.1f} s")
             now, peak = (megabytes(server.process.pid, field) for field in ("VmRSS", "VmHWM"))
             print(f"Memory with {visitors} more: {now:.0f} MB; at its peak, {peak:.0f} MB")
-        finally:
-            server.kill()
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Seconds and peak memory to import and export, as whole commands: python -m benchmarks.import_export [PAIRS...]"""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from benchmarks.commands import measure
 from paraphrase.corpora.writer import FORMATS, Columns, Rows
 
 SIZES = (10_000, 100_000)
@@ -18,17 +16,6 @@ def pairs(count: int) -> tuple[Columns, Rows]:
     b = "By the end of next year, {} riverside houses will have been built again, according to the council."
     rows = ((f"row-{n}", a.format(n), b.format(n), n % 2) for n in range(count))
     return {"id": str, "sentence1": str, "sentence2": str, "label": int}, rows
-
-
-def measure(home: Path, *arguments: object) -> str:
-    environment = os.environ | {"PARAPHRASE_HOME": str(home), "PARAPHRASE_DATABASE_URL": ""}
-    command, start = [sys.executable, "-m", "paraphrase", *map(str, arguments)], time.perf_counter()
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(command)}")
-    seconds, busy = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    return f"{seconds:.1f} s ({busy:.1f} s busy), {usage.ru_maxrss >> 10} MB"
 
 
 def write(format: str, path: Path, count: int) -> None:

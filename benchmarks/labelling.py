@@ -6,10 +6,7 @@ Runs in a temporary home: on SQLite, or in projects of its own in the database t
 import argparse
 import os
 import shutil
-import socket
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 import uuid
@@ -17,16 +14,16 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import cycle, islice
+from pathlib import Path
 
-import requests
 from playwright.sync_api import sync_playwright
-from requests.adapters import HTTPAdapter, Retry
 
 from paraphrase.pair import Pair
 from paraphrase.store import Store
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event
 from paraphrase.workspace import Workspace
+from tests.browser.server import Server
 
 ANNOTATORS = 20
 
@@ -60,22 +57,6 @@ def project(store: Store, size: int) -> Iterator[str]:
         yield name
     finally:
         store.projects.delete(name)
-
-
-@contextmanager
-def server() -> Iterator[str]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "paraphrase", "serve", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            session = requests.Session()
-            session.mount("http://", HTTPAdapter(max_retries=Retry(120, backoff_factor=0.5, backoff_max=0.5)))
-            session.get(f"http://127.0.0.1:{port}/_stcore/health")
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.kill()
 
 
 def key_to_next_pair(url: str, presses: int) -> None:
@@ -121,8 +102,8 @@ def main() -> None:
         for size in options.sizes:
             with project(store, size) as name:
                 commits(store, name, options.answers)
-                with server() as url:
-                    key_to_next_pair(f"{url}/label?project={name}", options.answers)
+                with Server(Path(home, "server.log")) as server:
+                    key_to_next_pair(f"{server.url}/label?project={name}", options.answers)
 
 
 if __name__ == "__main__":

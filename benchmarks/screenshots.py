@@ -42,21 +42,17 @@ def furnish(workspace: Workspace) -> None:
 
 def photograph(folder: Path, log: Path, scheme: str) -> None:
     folder.mkdir(exist_ok=True)
-    server = Server(log).start()
-    try:
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-            page = browser.new_page(viewport={"width": 1280, "height": 800}, color_scheme=scheme)
-            for name, (address, last) in PAGES.items():
-                page.goto(f"{server.url}/{address}")
-                page.locator(last).first.wait_for(timeout=300_000)
-                page.wait_for_timeout(2_500)
-                if name == "train":  # the first tab quotes the corpus, whose text is not ours to publish
-                    page.get_by_role("tab", name="General benchmarks").click()
-                    page.wait_for_timeout(1_500)
-                page.screenshot(path=folder / f"{name}.png")
-    finally:
-        server.kill()
+    with Server(log) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        page = browser.new_page(viewport={"width": 1280, "height": 800}, color_scheme=scheme)
+        for name, (address, last) in PAGES.items():
+            page.goto(f"{server.url}/{address}")
+            page.locator(last).first.wait_for(timeout=300_000)
+            page.wait_for_timeout(2_500)
+            if name == "train":  # the first tab quotes the corpus, whose text is not ours to publish
+                page.get_by_role("tab", name="General benchmarks").click()
+                page.wait_for_timeout(1_500)
+            page.screenshot(path=folder / f"{name}.png")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from paraphrase.ui.errors import actions, choices, rows, scoring, slices, sources, threshold, views
 from paraphrase.ui.errors.verdicts import Verdicts
-from paraphrase.ui.visitor import visitor
+from paraphrase.ui.visitor import owners_only
 
 
 @st.fragment
@@ -27,8 +27,6 @@ def browse(first: Verdicts, second: Verdicts | None) -> None:
         threshold.provenance(first)
 
 
-if not visitor().is_owner:
-    st.info("Only an owner can browse errors. Open Compare or Label.")
-    st.stop()
+owners_only()
 source, scorer, rival = choices.choose()
 browse(*scoring.gather(sources.load(source), scorer, rival))

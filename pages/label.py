@@ -1,3 +1,5 @@
+"""Label a project's pairs, at one key each."""
+
 from paraphrase.ui.label.card import card
 from paraphrase.ui.label.header import header, nothing_to_label
 from paraphrase.ui.session import workspace

@@ -1,14 +1,14 @@
+"""Bring pairs in, take labels out, and look after a project."""
+
 import streamlit as st
 
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import manage
 from paraphrase.ui.projects.mining import mining_panel
 from paraphrase.ui.projects.upload import upload_panel
-from paraphrase.ui.visitor import visitor
+from paraphrase.ui.visitor import owners_only
 
-if not visitor().is_owner:
-    st.info("Only owners import, export and change projects. Your pairs are on the Label page.")
-    st.stop()
+owners_only()
 
 adding, current = st.columns([4, 3], gap="large")
 with adding:

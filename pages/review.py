@@ -1,7 +1,10 @@
+"""See how annotators agree, settle their disagreements, and audit the labels."""
+
 import streamlit as st
 
 from paraphrase.ui.review import audit, sections
 from paraphrase.ui.review.survey import survey
+from paraphrase.ui.visitor import owners_only
 
 SECTIONS = {
     "Disagreements": sections.disagreements,
@@ -11,6 +14,7 @@ SECTIONS = {
     "All labels": sections.all_labels,
 }
 
+owners_only()
 project = sections.header()
 labels = survey(project.name)
 if not labels.items:

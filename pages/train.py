@@ -4,9 +4,11 @@ import streamlit as st
 
 from paraphrase.ui import pickers
 from paraphrase.ui.train import models, report, run
+from paraphrase.ui.visitor import owners_only
 
+owners_only()
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Train", anchor=False)
+    st.title("Train", width="content", anchor=False)
     project = pickers.project()
 
 controls, results = st.columns([32, 68])

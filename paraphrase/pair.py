@@ -7,6 +7,7 @@ from typing import NamedTuple
 from paraphrase.errors import InputError
 
 MAX_CHARACTERS = 2_000
+LABEL_NAMES = {1: "Same meaning", 0: "Different meaning"}
 
 
 class Pair(NamedTuple):

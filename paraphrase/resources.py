@@ -3,6 +3,8 @@
 import logging
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +16,35 @@ RETRY_AFTER_SECONDS = 600
 _MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
 
 
+class Failures:
+    """What has just been found out of reach, so that it is not sought again on every keystroke."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[float, str]] = {}
+
+    @contextmanager
+    def attempt(self, name: str, *, anyway: bool = False) -> Iterator[None]:
+        """Repeat a recent failure instead of running the body."""
+        failed_at, message = self._last.get(name, (0.0, ""))
+        if message and not anyway and time.monotonic() - failed_at < RETRY_AFTER_SECONDS:
+            raise UnavailableError(message)
+        try:
+            yield
+        except UnavailableError as error:
+            self._last[name] = time.monotonic(), str(error)
+            raise
+
+    def forget(self) -> None:
+        self._last.clear()
+
+
 class Resources:
     """The downloads folder. With a mirror, files are copied from there and the network is not used."""
 
     def __init__(self, folder: Path, mirror: Path | None = None) -> None:
         self._folder = folder
         self._mirror = mirror
-        self._failures: dict[str, tuple[float, str]] = {}
+        self._failures = Failures()
 
     def has(self, name: str) -> bool:
         """Whether `fetch(name)` needs no network."""
@@ -29,20 +53,15 @@ class Resources:
 
     def fetch(self, name: str, progress: Progress = silent, *, retry: bool = False) -> dict[str, Path]:
         """A resource's verified files by file name. A recent failure is repeated, not retried, unless `retry`."""
-        resource = _resource(name)
-        failed_at, message = self._failures.get(name, (0.0, ""))
-        if message and not retry and not self.has(name) and time.monotonic() - failed_at < RETRY_AFTER_SECONDS:
-            raise UnavailableError(message)
-        paths = {}
-        for done, file in enumerate(resource.files):
-            progress(f"Fetching {resource.title}", done, len(resource.files))
-            try:
-                paths[Path(file.path).name] = self._retrieve(file)
-            except (OSError, ValueError) as error:
-                advice = self._advice(file, error)
-                message = f"{resource.title} could not be fetched: {advice} `paraphrase data fetch {name}`."
-                self._failures[name] = time.monotonic(), message
-                raise UnavailableError(message) from error
+        resource, paths = _resource(name), {}
+        with self._failures.attempt(name, anyway=retry or self.has(name)):
+            for done, file in enumerate(resource.files):
+                progress(f"Fetching {resource.title}", done, len(resource.files))
+                try:
+                    paths[Path(file.path).name] = self._retrieve(file)
+                except (OSError, ValueError) as error:
+                    advice = f"{self._advice(file, error)} `paraphrase data fetch {name}`"
+                    raise UnavailableError(f"{resource.title} could not be fetched: {advice}.") from error
         return paths
 
     def _retrieve(self, file: File) -> Path:

@@ -8,7 +8,7 @@ import typer
 
 from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
 from paraphrase.errors import UnavailableError
-from paraphrase.pair import Pair
+from paraphrase.pair import LABEL_NAMES, Pair
 
 if TYPE_CHECKING:
     from paraphrase.comparison import Comparison
@@ -45,7 +45,7 @@ def _print(comparison: Comparison) -> None:
     if "neural" in comparison.scores:
         verdict = comparison.verdict
         chance = f"{wording.percent(verdict.probability)} likely to mean the same, says {verdict.model}"
-        print(f"{wording.label(verdict.paraphrase)} ({chance})")
+        print(f"{LABEL_NAMES[verdict.paraphrase]} ({chance})")
         if verdict.relation:
             print(wording.RELATIONS[verdict.relation])
         print(wording.agreement(comparison), end="\n\n")
@@ -68,5 +68,5 @@ def _score_row(comparison: Comparison, scorer: str) -> tuple[str, str, str, str]
     from paraphrase.comparison import wording
 
     score, threshold = comparison.scores[scorer], comparison.thresholds[scorer]
-    says = "nothing to compare" if wording.is_idle(comparison, scorer) else wording.label(score >= threshold).lower()
+    says = "nothing to compare" if wording.is_idle(comparison, scorer) else LABEL_NAMES[score >= threshold].lower()
     return scorer, wording.figure(score, threshold), f"{threshold:.2f}", says

@@ -1,6 +1,5 @@
 """Gather every scorer's evidence about a pair, and carry on without a model that cannot be had."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -12,7 +11,7 @@ from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry, Matrix
 from paraphrase.pair import Pair
 from paraphrase.progress import Progress, silent
-from paraphrase.resources import RETRY_AFTER_SECONDS
+from paraphrase.resources import Failures
 from paraphrase.scorers import lexical
 from paraphrase.scorers.deep import DeepScorer, SimilarityMatrix
 from paraphrase.scorers.lexical import Evidence, Matching
@@ -47,7 +46,7 @@ class Comparer:
         self._wikipedia = wikipedia
         self._neural_answer = lru_cache(CACHED_PAIRS)(_neural_answer)
         self._deep_answer = lru_cache(CACHED_PAIRS)(_deep_answer)
-        self._failures: dict[str, tuple[float, str]] = {}
+        self._failures = Failures()
 
     def load(self, progress: Progress = silent) -> None:
         """Load and run everything once, so that the next comparison is quick."""
@@ -63,7 +62,7 @@ class Comparer:
 
     def retry(self) -> None:
         """Forget failed models and look-ups, so that the next comparison tries them again."""
-        self._failures.clear()
+        self._failures.forget()
         self._wikipedia.retry()
 
     def compare(self, pair: Pair, wait: bool = True) -> Comparison:
@@ -126,15 +125,12 @@ class Comparer:
 
     def _attempt(self, work: Callable[[], Result], scorers: list[str], unavailable: dict[str, str]) -> Result | None:
         """The work's result, or None with the reason noted. A model that just failed is not sought again at once."""
-        failed_at, reason = self._failures.get(scorers[0], (0.0, ""))
-        if not reason or time.monotonic() - failed_at >= RETRY_AFTER_SECONDS:
-            try:
+        try:
+            with self._failures.attempt(scorers[0]):
                 return work()
-            except UnavailableError as error:
-                reason = str(error)
-                self._failures[scorers[0]] = time.monotonic(), reason
-        unavailable |= dict.fromkeys(scorers, reason)
-        return None
+        except UnavailableError as error:
+            unavailable |= dict.fromkeys(scorers, str(error))
+            return None
 
     def _cosines(self, words: Matching[Word]) -> WordMatrix:
         a, b = (tuple(word.text for word in side) for side in (words.a, words.b))

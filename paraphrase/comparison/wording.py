@@ -20,10 +20,6 @@ BASES = {
 }
 
 
-def label(paraphrase: bool) -> str:
-    return "Same meaning" if paraphrase else "Different meaning"
-
-
 def percent(probability: float) -> str:
     """Never 0% or 100%: a model is not certain."""
     if probability > 0.999:

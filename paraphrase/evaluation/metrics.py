@@ -17,6 +17,14 @@ TITLES = {
     "auc": "AUC",
     "calibration_error": "Calibration error",
 }
+MEANINGS = {
+    "accuracy": "The share of verdicts that are right",
+    "precision": "The share of “same” verdicts that are right",
+    "recall": "The share of paraphrases that are found",
+    "f1": "Precision and recall in one figure",
+    "auc": "The chance that a paraphrase outscores a pair that is not one",
+    "calibration_error": "How far scores are from being probabilities: lower is better",
+}
 METRICS = tuple(TITLES)
 CALIBRATION_BINS = 10
 RESAMPLES = 1_000

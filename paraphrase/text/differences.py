@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from paraphrase.lexicon import load_wordnet
+from paraphrase.lexicon import NOUN, VERB, Entry, load_wordnet
 from paraphrase.pair import Pair
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
@@ -65,9 +65,17 @@ def _kind(token: Token, *, opens: bool, capitals_tell: bool) -> Kind:
     if token.lower in NUMBERS or token.text.lstrip("-−")[:1].isdigit():
         return "number"
     capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS
-    if token.text[0] == "@" or (capitalised and not (opens and is_known(token.lower))):
+    if token.text[0] == "@" or (capitalised and not (opens and _is_common(token))):
         return "name"
     return "word"
+
+
+def _is_common(token: Token) -> bool:
+    """WordNet has rarer words than the tagger, but has names too, so it is asked only about what the tagger lacks."""
+    if is_known(token.lower) or is_known(token.text):
+        return is_known(token.lower)
+    wordnet = load_wordnet()
+    return any(Entry(wordnet.lemmatise(token.lower, pos, inflected=False), pos) in wordnet for pos in (NOUN, VERB))
 
 
 @lru_cache(CACHED_STEMS)

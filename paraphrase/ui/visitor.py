@@ -31,6 +31,13 @@ def visitor() -> Visitor:
     return Visitor(user.name, is_owner=user.role == "owner", signed_in=True)
 
 
+def owners_only() -> None:
+    """End the page for an annotator. Navigation leaves it out for them too."""
+    if not visitor().is_owner:
+        st.info("This page is for owners. Your pairs are on the Label page.")
+        st.stop()
+
+
 def name_control() -> None:
     """Show the name that labels are stored under: to change, or where people sign in, to sign out of."""
     person = visitor()

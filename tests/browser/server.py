@@ -34,3 +34,9 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()

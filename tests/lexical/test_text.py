@@ -52,6 +52,7 @@ def test_shouting_is_tagged_like_plain_text(analyser):
             [("Alice", "name"), ("n't", "negation")],
             [("Carol", "name")],
         ),
+        ("Immunisation helps", "Kowalczyk helps", [("Immunisation", "word")], [("Kowalczyk", "name")]),
         ("It costs two euros", "It cost 3 euros", [("two", "number")], [("3", "number")]),
         ("You must not go", "You may never go", [("must", "word")], [("may", "word")]),
         ("Up 5% in the U.S.", "up 5 percent in the US", [], []),

@@ -18,8 +18,6 @@ from tests.training.tickets import label_all, tickets
 
 LABEL_UNTIL_KILLED = """
 from paraphrase.workspace import Workspace
-from tests.support import command
-from tests.training.tickets import label_all, tickets
 from tests.store.projects import answer
 store = Workspace().store
 for n in range(10**6):

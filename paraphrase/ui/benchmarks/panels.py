@@ -4,17 +4,12 @@ import streamlit as st
 
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation import papers
-from paraphrase.evaluation.metrics import METRICS, TITLES, shown
+from paraphrase.evaluation.metrics import MEANINGS, METRICS, TITLES, shown
 from paraphrase.evaluation.summary import Summary, experiments
 from paraphrase.ui import theme
 from paraphrase.ui.benchmarks import plots
 
 HEADLINES = {"msrpc": "accuracy", "pit": "f1"}  # the figure that paper 2 leads with on each corpus
-MEANINGS = (
-    "Accuracy is the share of right verdicts. Precision is the share of “same” verdicts that are right, recall the "
-    "share of paraphrases that are found, and F1 balances the two. AUC is the chance that a paraphrase outscores a "
-    "non-paraphrase. Calibration error is how far scores are from being probabilities: lower is better."
-)
 
 
 def choose() -> tuple[str, str]:
@@ -32,7 +27,7 @@ def choose() -> tuple[str, str]:
             "Figure",
             METRICS,
             format_func=TITLES.__getitem__,
-            help=MEANINGS,
+            help="\n\n".join(f"**{TITLES[name]}.** {MEANINGS[name]}." for name in METRICS),
             key="figure",
             bind="query-params",
             width=190,

@@ -5,6 +5,7 @@ import streamlit as st
 from paraphrase.comparison import Comparison, wording
 from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.labelling import corrections
+from paraphrase.pair import LABEL_NAMES
 from paraphrase.ui.compare.markup import Html, element, heading, meter, note, panel, side
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import visitor
@@ -24,7 +25,7 @@ def verdict(comparison: Comparison) -> None:
         st.html(panel(heading("No verdict", ""), note("The neural model could not be loaded.")))
         return
     found = comparison.verdict
-    answer = element("span", "=" if found.paraphrase else "≠", css="sign"), wording.label(found.paraphrase)
+    answer = element("span", "=" if found.paraphrase else "≠", css="sign"), LABEL_NAMES[found.paraphrase]
     st.html(
         panel(
             element("h2", *answer, css=f"answer {side(found.paraphrase)}"),
@@ -41,9 +42,9 @@ def correction(comparison: Comparison) -> None:
     store, annotator = workspace().store, visitor().name
     saved = corrections.current(store, comparison.pair, annotator)
     with st.container(horizontal=True, gap="xsmall"):
-        for label in (1, 0):
+        for label, name in LABEL_NAMES.items():
             st.button(
-                wording.label(bool(label)),
+                name,
                 type="primary" if saved == label else "secondary",
                 width="stretch",
                 on_click=_correct,
@@ -55,7 +56,7 @@ def correction(comparison: Comparison) -> None:
             return
         held_out = is_test_pair(workspace().resources, comparison.pair)
         fate = "It is a benchmark's test pair, so it is never trained on." if held_out else ""
-        st.html(note(f"Saved in corrections: {wording.label(bool(saved)).lower()}. {fate}"))
+        st.html(note(f"Saved in corrections: {LABEL_NAMES[saved].lower()}. {fate}"))
         st.button("Undo", type="tertiary", on_click=corrections.undo, args=(store, comparison.pair, annotator))
 
 

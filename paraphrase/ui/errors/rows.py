@@ -6,6 +6,7 @@ from math import ceil
 import streamlit as st
 
 from paraphrase.labelling import corrections
+from paraphrase.pair import LABEL_NAMES
 from paraphrase.store.records import CORRECTIONS, LABELS, Event, answer_for
 from paraphrase.ui import highlight
 from paraphrase.ui.errors.verdicts import Verdicts
@@ -14,7 +15,6 @@ from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import visitor
 
 ROWS_A_PAGE = 10
-MEANINGS = {1: "Same meaning", 0: "Different meaning"}
 
 
 def listing(view: View, first: Verdicts, second: Verdicts | None) -> None:
@@ -90,13 +90,15 @@ def _relabel(position: int, verdicts: Verdicts, annotator: str) -> None:
         else:
             held_out = source.split == "test"
             corrections.correct(store, pair, label, annotator, model=model, probability=score, held_out=held_out)
-        st.session_state["relabelled"] = "Your label is withdrawn." if label is None else f"Saved: {MEANINGS[label]}."
+        st.session_state["relabelled"] = (
+            "Your label is withdrawn." if label is None else f"Saved: {LABEL_NAMES[label]}."
+        )
 
     st.segmented_control(
         "Your label",
-        list(MEANINGS),
+        list(LABEL_NAMES),
         default=current,
-        format_func=MEANINGS.__getitem__,
+        format_func=LABEL_NAMES.__getitem__,
         label_visibility="collapsed",
         size="small",
         key=key,

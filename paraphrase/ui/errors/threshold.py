@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation.metrics import METRICS, TITLES, always_yes, measure, shown
+from paraphrase.evaluation.metrics import MEANINGS, METRICS, TITLES, always_yes, measure, shown
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.ui import theme
 from paraphrase.ui.errors.sources import Pairs
@@ -57,7 +57,7 @@ def matrix(verdicts: Verdicts) -> None:
     figures = measure(labels, verdicts.scores[verdicts.scored], verdicts.threshold)
     tn, fp, fn, tp = figures.confusion
     strip = "".join(
-        f'<div title="{shown(getattr(figures, name), figures.intervals[name])}">'
+        f'<div title="{MEANINGS[name]}: {shown(getattr(figures, name), figures.intervals[name])}">'
         f'<span class="muted">{TITLES[name]}</span><b>{shown(getattr(figures, name))}</b></div>'
         for name in METRICS[:5]
     )

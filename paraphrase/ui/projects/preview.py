@@ -16,12 +16,12 @@ from paraphrase.corpora.reader import Choice, PairFile, SentenceList, Upload, ch
 from paraphrase.corpora.table import Table, find_table, load, read_sheets
 from paraphrase.errors import InputError
 from paraphrase.labelling.importing import counted
+from paraphrase.pair import LABEL_NAMES
 from paraphrase.ui.session import literal, show_error
 
 Value = TypeVar("Value")
 
 PREVIEW_ROWS = 4
-LABEL_WORDS = {1: "Same meaning", 0: "Different meaning", None: ""}
 
 
 def pairs(upload: UploadedFile) -> PairFile | None:
@@ -43,7 +43,7 @@ def pairs(upload: UploadedFile) -> PairFile | None:
     _grid(
         [
             {"First sentence": row.pair.a, "Second sentence": row.pair.b}
-            | ({} if file.label is None else {"Label": LABEL_WORDS[row.label]})
+            | ({} if file.label is None else {"Label": "" if row.label is None else LABEL_NAMES[row.label]})
             for row in valid
         ]
     )

@@ -6,13 +6,14 @@ from typing import TypeVar
 
 import streamlit as st
 
+from paraphrase.pair import LABEL_NAMES
 from paraphrase.store.records import Answer, Event, Item
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import visitor
 
 PAGE = 10
-RULINGS: dict[Answer, str] = {"same": "Same meaning", "different": "Different meaning", "unsure": "Leave out"}
+RULINGS: dict[Answer, str] = {"same": LABEL_NAMES[1], "different": LABEL_NAMES[0], "unsure": "Leave out"}
 
 Entry = TypeVar("Entry")
 

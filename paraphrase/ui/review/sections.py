@@ -9,7 +9,7 @@ from paraphrase.store.records import Project
 from paraphrase.ui import pickers
 from paraphrase.ui.review.rulings import paged, row
 from paraphrase.ui.review.survey import Survey
-from paraphrase.ui.visitor import name_control, visitor
+from paraphrase.ui.visitor import name_control
 
 ALPHA = (
     "Krippendorff's alpha: 1 is perfect agreement and 0 is what chance would give. Above 0.8 is reliable; "
@@ -20,9 +20,6 @@ NO_OVERLAP = "No pair has answers from two people yet. Ask for overlap under Set
 
 
 def header() -> Project:
-    if not visitor().is_owner:
-        st.info("Only owners review labels.")
-        st.stop()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Review", width="content", anchor=False)
         project = pickers.project()

@@ -7,21 +7,15 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from paraphrase.evaluation.metrics import TITLES
-from paraphrase.pair import Pair
+from paraphrase.evaluation.metrics import MEANINGS, TITLES
+from paraphrase.pair import LABEL_NAMES, Pair
 from paraphrase.scorers.versions import Version
-from paraphrase.training.plan import CLASS_NAMES
 from paraphrase.training.report import conclusion
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import literal, workspace
 
 PAIRS_SHOWN = 100
-MEANINGS = {
-    "accuracy": "The share of verdicts that are right",
-    "precision": "The share of “same” verdicts that are right",
-    "recall": "The share of paraphrases that are found",
-    "f1": "Precision and recall in one figure",
-}
+FIGURES = ("accuracy", "precision", "recall", "f1")
 
 Report = dict[str, Any]
 
@@ -74,10 +68,10 @@ def _figures(report: Report) -> None:
         spread = f'<br><span class="muted">{interval[0]:.2f} to {interval[1]:.2f}</span>' if interval else ""
         return f"<b>{side[metric]:.3f}</b>{spread}"
 
-    header = [f'<abbr title="{meaning}">{TITLES[metric]}</abbr>' for metric, meaning in MEANINGS.items()]
+    header = [f'<abbr title="{MEANINGS[metric]}">{TITLES[metric]}</abbr>' for metric in FIGURES]
     rows = (
         [f'{escape(report[side]["scorer"])}<br><span class="muted">{side}</span>']
-        + [cell(report[side], metric) for metric in MEANINGS]
+        + [cell(report[side], metric) for metric in FIGURES]
         for side in ("before", "after")
     )
     _table(["On the holdout, with 95% intervals", *header], rows)
@@ -92,7 +86,7 @@ def _pairs(changed: list[Report], empty: str) -> None:
         pair = Pair(row["a"], row["b"])
         link = f'<a href="./?{escape(urlencode(pair._asdict()))}" target="_blank">Compare</a>'
         change = f"{row['before']:.2f} → <b>{row['after']:.2f}</b>"
-        rows.append(["<br>".join(highlighted(pair)), CLASS_NAMES[row["label"]], change, link])
+        rows.append(["<br>".join(highlighted(pair)), LABEL_NAMES[row["label"]], change, link])
     _table(["Pair", "Label", '<abbr title="Of “same meaning”, before and after">Probability</abbr>', ""], rows)
     if len(changed) > PAIRS_SHOWN:
         st.caption(f"These are the first {PAIRS_SHOWN} of {len(changed):,}. The Errors page browses them all.")
