@@ -29,6 +29,11 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def multiplies_bfloat16() -> bool:
+    """Such a processor trains nearly twice as fast in it. On any other it is emulated, and slower."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 class CrossEncoder:
     """Reads both texts at once, in the order given."""
 
@@ -106,7 +111,9 @@ class AdaptedEncoder(CrossEncoder):
         return [len(ids) for ids in self.encode(pairs)]
 
     def logits(self, pairs: Sequence[Pair]) -> Tensor:
-        return self._scale * self.log_odds(self.class_logits(self.encode(pairs))) + self._offset
+        with torch.autocast("cpu", torch.bfloat16, enabled=multiplies_bfloat16()):
+            logits = self.class_logits(self.encode(pairs))
+        return self._scale * self.log_odds(logits.float()) + self._offset
 
     def save(self, folder: Path) -> None:
         import peft
