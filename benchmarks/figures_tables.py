@@ -101,7 +101,7 @@ def _paper_2(experiments: Sequence[Experiment]) -> Iterator[str]:
     if rows:
         header = ["Tested on", "Trained on", "Scorer", "Seeds", "Accuracy", "Precision", "Recall", "F1"]
         yield "## Paper 2, one model a corpus"
-        yield "Mean ± standard deviation over seeds. Our word vectors are not the paper's: see (d)."
+        yield "Mean ± standard deviation over seeds. Those trained on both are the shipped recipes: see (d)."
         yield _table([*header, "Paper: accuracy / precision / recall / F1"], rows)
 
 

@@ -77,7 +77,8 @@ CAVEATS = (
     Caveat(
         "d",
         "Paper 2 trains a model for each corpus, on word2vec or GloVe. The shipped networks are trained on both "
-        "corpora at once, on frozen word vectors derived from all-MiniLM-L6-v2.",
+        "corpora at once, on frozen word vectors derived from all-MiniLM-L6-v2. The shipped augdeep also reads "
+        "features that the paper lacks, among them that encoder's cosine of the whole sentences.",
         frozenset(PAPER_2),
         frozenset({"msrpc", "pit"}),
     ),

@@ -23,6 +23,7 @@ from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import VectorTable, WordVectors, read_vectors
 from paraphrase.text import Analyser
+from paraphrase.text.embeddings import Embedder
 from paraphrase.text.tokens import tokenise
 from paraphrase.training.loop import Example, Schedule, fit
 from paraphrase.training.recipes import as_examples
@@ -76,7 +77,7 @@ def train_deep(
     folder: Path,
     resources: Resources,
     analyser: Analyser,
-    embedder: WordVectors,
+    embedder: Embedder,
     *,
     seed: int = 0,
     vectors: Path | None = None,
@@ -87,7 +88,7 @@ def train_deep(
         raise InputError(f"There is no recipe named {recipe_name!r}. Choose from {', '.join(DEEP_RECIPES)}.")
     recipe = DEEP_RECIPES[recipe_name]
     examples = training_examples(recipe, resources)
-    material = prepare(examples, recipe.design, analyser, vectors or embedder, progress)
+    material = prepare(examples, recipe.design, analyser, embedder, vectors, progress)
 
     # The loop tells runs apart by examples and schedule alone, and recipes share those.
     run = hashlib.sha256(repr(recipe).encode() + material.reader.space.centre.tobytes()).hexdigest()[:12]
@@ -126,12 +127,13 @@ def prepare(
     examples: Sequence[Example],
     design: Design,
     analyser: Analyser,
-    vectors: WordVectors | Path,
+    embedder: Embedder,
+    vectors: Path | None = None,
     progress: Progress = silent,
 ) -> Material:
     pairs = list(dict.fromkeys(example.pair for example in examples))
     words = vocabulary(map(tokenise, {text for pair in pairs for text in pair}))
-    source = read_vectors(vectors, set(words), progress) if isinstance(vectors, Path) else vectors
+    source: WordVectors = read_vectors(vectors, set(words), progress) if vectors else embedder
     chunks = []
     for start in range(0, len(words), CHUNK_WORDS):
         progress("Finding word vectors", start, len(words))
@@ -139,7 +141,7 @@ def prepare(
     if not any(chunk.any() for chunk in chunks):
         raise InputError(f"{source.name} has none of the corpus's words. Give a file of English word vectors.")
 
-    reader = Reader(analyser, source, Space.fit(np.concatenate(chunks), design.word_size), design)
+    reader = Reader(analyser, embedder, source, Space.fit(np.concatenate(chunks), design.word_size), design)
     inputs: dict[Pair, Inputs] = {}
     for start in range(0, len(pairs), CHUNK_PAIRS):
         progress("Reading the pairs", start, len(pairs))

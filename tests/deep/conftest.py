@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from paraphrase.resources import Resources
+from paraphrase.scorers.deep.space import unit
 from paraphrase.text import Analyser
 
 
@@ -15,6 +16,9 @@ class RandomVectors:
     def words(self, words):
         rows = [np.random.default_rng(zlib.crc32(word.encode())).normal(size=128) for word in words]
         return np.array(rows, dtype=np.float32)
+
+    def sentences(self, texts):
+        return unit(np.array([self.words(text.split() or [""]).sum(axis=0) for text in texts]))
 
 
 @pytest.fixture(scope="session")

@@ -11,16 +11,17 @@ from hypothesis import strategies as st
 
 from paraphrase.errors import UnavailableError
 from paraphrase.pair import Pair
-from paraphrase.scorers.deep import DeepScorer
-from paraphrase.scorers.deep.design import DESIGNS
+from paraphrase.scorers.deep import SHIPPED, DeepScorer
 from paraphrase.scorers.deep.features import shared_ngrams
 from paraphrase.scorers.deep.folder import Card, Model, save
 from paraphrase.scorers.deep.inputs import Reader
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.space import Space
 from paraphrase.text import Analyser
+from paraphrase.training.deep import DEEP_RECIPES
 from tests.support import ROOT
 
+DESIGNS = {name: DEEP_RECIPES[name].design for name in SHIPPED}
 SPACE = Space(np.zeros(128, dtype=np.float32), np.eye(128, 64, dtype=np.float32))
 LONG = " ".join(f"w{number}" for number in range(70))
 PAIRS = [
@@ -91,7 +92,7 @@ def test_ngram_shares(size, shares):
 
 
 def test_features_follow_the_papers_list(analyser, random_vectors):
-    reader = Reader(analyser, random_vectors, SPACE, DESIGNS["augdeep"].features)
+    reader = Reader(analyser, random_vectors, random_vectors, SPACE, DEEP_RECIPES["augdeep-msrpc"].design)
     same, other = reader.read(
         [Pair("Happy dogs bark", "Happy dogs bark"), Pair("The car stopped", "The red automobile")]
     )
@@ -100,6 +101,15 @@ def test_features_follow_the_papers_list(analyser, random_vectors):
     assert (tfidf, verbs, nouns, adjectives) == (0, 0, 1, 0)
     assert math.isclose(mean_vectors, 1 / 3, abs_tol=0.2)  # one word in three is shared, and the rest are random
     assert ngrams == pytest.approx([1 / 3, 1 / 3, 0, 0, 0, 0])
+
+
+def test_the_extras_say_how_each_word_is_matched(analyser, random_vectors):
+    reader = Reader(analyser, random_vectors, random_vectors, SPACE, DESIGNS["augdeep"])
+    same, other = reader.read([Pair("go Bulls", "go Bulls"), Pair("the Bulls won", "go Bulls")])
+    matched, capitalised = other.traits[0][:, [0, 5]].T.tolist()
+    assert matched == capitalised == [0, 1, 0]
+    assert same.features[-1] == pytest.approx(1)
+    assert other.features[-1] == pytest.approx(1 / math.sqrt(6), abs=0.2)  # one random word of three, and of two
 
 
 def test_the_signature_follows_the_weights_and_the_noun_source(untrained, mirror, workspace, random_vectors):

@@ -31,13 +31,7 @@ def test_the_matrix_pairs_words_of_like_meaning(analyser, embedder):
     assert matrix.similarities.argmax(axis=1).tolist() == [1, 0]
 
 
-@pytest.mark.parametrize(
-    ("corpus", "metric", "floor"),
-    [
-        ("msrpc", "accuracy", 0.75),
-        pytest.param("pit", "f1", 0.66, marks=pytest.mark.xfail(strict=True, reason="a shortfall: docs/paper-2.md")),
-    ],
-)
+@pytest.mark.parametrize(("corpus", "metric", "floor"), [("msrpc", "accuracy", 0.75), ("pit", "f1", 0.66)])
 def test_augdeep_reaches_its_floor(mirror, workspace, corpus, metric, floor):
     scorer = workspace.scorers.get("augdeep")
     rows = [row for row in CORPORA[corpus].read(workspace.resources, "test") if row.label is not None]

@@ -79,12 +79,11 @@ def test_another_recipes_checkpoint_is_not_resumed(train):
 
 
 @pytest.mark.parametrize("name", ["glove-sample.txt", "word2vec-sample.bin"])
-def test_a_model_trained_on_a_vector_file_scores_without_it(mirror, train, tmp_path, analyser, name):
+def test_a_model_trained_on_a_vector_file_scores_without_it(mirror, train, tmp_path, name):
     (tmp_path / name).write_bytes((mirror / "vectors" / name).read_bytes())
-    train("augdeep", "model", vectors=tmp_path / name)
+    scorer = train("augdeep", "model", vectors=tmp_path / name)
     (tmp_path / name).unlink()
 
-    scorer = DeepScorer("mine", tmp_path / "model", analyser, embedder=None)
     assert f"vectors:{name}" in scorer.signature
     assert accuracy(scorer) >= 0.9
     assert scorer.matrix(Pair("zzyzx the", "zzyzx qwrt")).similarities.tolist() == [[1, 0], [0, 0]]

@@ -1,10 +1,12 @@
 """What the shipped `augdeep` reads beyond the paper.
 
 Two tweets on one topic always share its name, so what counts is which other words match. The paper's matrix and
-features cannot tell a matched name from a matched verb, and these can.
+features cannot tell a matched name from a matched verb, and these can. One feature is of another kind than any of the
+paper's: the cosine of the two texts as the sentence encoder reads them whole.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,8 +18,11 @@ from paraphrase.scorers.deep.space import unit
 from paraphrase.text.embeddings import Vectors
 from paraphrase.text.vocabulary import STOP_WORDS
 
-WORD_TRAITS = 13
-PAIR_FEATURES = 9
+LIKENESSES = (0.15, 0.3, 0.45, 0.6, 0.8)  # cosines, around each of which a row's cells are counted
+LIKENESS_WIDTH = 0.02
+
+WORD_TRAITS = 13 + len(LIKENESSES)
+PAIR_FEATURES = 22
 
 RAREST = 12  # about WordNet.rarity of a word that it has never seen
 STOP_WORD_WEIGHT = 0.1
@@ -45,14 +50,14 @@ def word_traits(ours: Side, theirs: Side, matrix: Vectors, wordnet: WordNet) -> 
         is_content & [tag.startswith("VB") for tag in tags],
         is_content & [tag.startswith(("JJ", "RB")) for tag in tags],
         [token[:1].isdigit() for token in ours.tokens[:rows]],
+        *(np.log1p(np.exp(-((matrix - level) ** 2) / LIKENESS_WIDTH).sum(axis=1)) for level in LIKENESSES),
     ]
     return np.array(traits, dtype=np.float32).T
 
 
-def pair_features(a: Side, b: Side, matrix: Vectors, wordnet: WordNet) -> list[float]:
-    """The lengths, the shared letters, and the cosines of all words, of all but shared names, and of unmatched ones."""
-
+def pair_features(a: Side, b: Side, matrix: Vectors, wordnet: WordNet, sentence_cosine: float) -> list[float]:
     def meanings(side: Side, matched: NDArray[np.bool_]) -> Vectors:
+        """Of all words, of all but shared names, and of the unmatched ones."""
         kept = np.array([np.ones_like(matched), ~(matched & _capitalised(side)), ~matched])
         return unit((kept * _weights(side, wordnet)) @ side.vectors[:WIDTH])
 
@@ -61,8 +66,18 @@ def pair_features(a: Side, b: Side, matrix: Vectors, wordnet: WordNet) -> list[f
     return [
         *sorted(math.log(min(len(side.tokens), WIDTH)) for side in (a, b)),
         *(share for size in (2, 3) for share in shared_ngrams(letters[0], letters[1], size)),
+        *_overlap(letters[0].split(), letters[1].split(), 1),
+        *(count for size in (2, 4) for count in _overlap(letters[0], letters[1], size)),
         *cosines.tolist(),
+        sentence_cosine,
     ]
+
+
+def _overlap(a: Sequence[str], b: Sequence[str], size: int) -> list[float]:
+    """How many n-grams are in both texts, in either, and in each alone, as logarithms."""
+    ours, theirs = ({tuple(text[start : start + size]) for start in range(len(text) - size + 1)} for text in (a, b))
+    alone = sorted([len(ours - theirs), len(theirs - ours)])
+    return [math.log1p(count) for count in (len(ours & theirs), len(ours | theirs), *alone)]
 
 
 def _weights(side: Side, wordnet: WordNet) -> Vectors:

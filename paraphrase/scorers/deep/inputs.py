@@ -13,7 +13,7 @@ from paraphrase.scorers.deep.features import Side, features
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import WordVectors
 from paraphrase.text import Analyser, Sentence
-from paraphrase.text.embeddings import Vectors
+from paraphrase.text.embeddings import Embedder, Vectors
 from paraphrase.text.tokens import Token
 from paraphrase.text.vocabulary import cardinal
 
@@ -48,17 +48,17 @@ class Inputs(NamedTuple):
 @dataclass(frozen=True)
 class Reader:
     analyser: Analyser
-    vectors: WordVectors
+    embedder: Embedder
+    vectors: WordVectors  # the embedder's, or a file's
     space: Space
     design: Design
 
     def read(self, pairs: Sequence[Pair]) -> list[Inputs]:
         sentences = [self.analyser.analyse(text) for pair in pairs for text in pair]
         vectors = self._vectors(sentences)
-        return [
-            self._inputs(_side(a, vectors), _side(b, vectors))
-            for a, b in zip(sentences[::2], sentences[1::2], strict=True)
-        ]
+        sides = [_side(sentence, vectors) for sentence in sentences]
+        cosines = self._sentence_cosines(pairs) if self.design.extras else [0.0] * len(pairs)
+        return list(map(self._inputs, sides[::2], sides[1::2], cosines))
 
     def matrix(self, pair: Pair) -> SimilarityMatrix:
         sentences = [self.analyser.analyse(text) for text in pair]
@@ -71,12 +71,17 @@ class Reader:
         words = vocabulary(sentence.tokens for sentence in sentences)
         return dict(zip(words, self.space.centred(self.vectors.words(words)), strict=True))
 
-    def _inputs(self, a: Side, b: Side) -> Inputs:
+    def _sentence_cosines(self, pairs: Sequence[Pair]) -> list[float]:
+        texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+        vectors = dict(zip(texts, self.embedder.sentences(texts), strict=True))
+        return [float(vectors[a] @ vectors[b]) for a, b in pairs]
+
+    def _inputs(self, a: Side, b: Side, sentence_cosine: float) -> Inputs:
         matrix, values = _similarities(a, b), features(self.design.features, a, b, self.analyser)
         traits = matrix[:, :0], matrix.T[:, :0]
         if self.design.extras:
             wordnet = self.analyser.wordnet
-            values += pair_features(a, b, matrix, wordnet)
+            values += pair_features(a, b, matrix, wordnet, sentence_cosine)
             traits = word_traits(a, b, matrix, wordnet), word_traits(b, a, matrix.T, wordnet)
         words = self.space.reduced(a.vectors), self.space.reduced(b.vectors)
         return Inputs(*words, matrix, np.array(values, dtype=np.float32), traits)

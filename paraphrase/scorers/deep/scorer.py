@@ -18,14 +18,14 @@ from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Reader, SimilarityMatrix
 
 if TYPE_CHECKING:
     from paraphrase.scorers.deep.network import DeepParaphrase
-    from paraphrase.scorers.deep.vectors import WordVectors
     from paraphrase.text import Analyser
+    from paraphrase.text.embeddings import Embedder
 
 SHIPPED = {name: Path(__file__).parent / "shipped" / name for name in DESIGNS}
 
 
 class DeepScorer:
-    def __init__(self, name: str, folder: Path, analyser: Analyser, embedder: WordVectors) -> None:
+    def __init__(self, name: str, folder: Path, analyser: Analyser, embedder: Embedder) -> None:
         self.name = name
         self._folder = folder
         self._analyser = analyser
@@ -66,7 +66,7 @@ class DeepScorer:
     @once
     def _reader(self) -> Reader:
         model = self._model
-        return Reader(self._analyser, model.table or self._embedder, model.space, model.card.design)
+        return Reader(self._analyser, self._embedder, model.table or self._embedder, model.space, model.card.design)
 
     @once
     def _network(self) -> DeepParaphrase:

@@ -16,7 +16,7 @@ SCORERS = {
     "entities": "How closely the names in the two sentences are related",
     "wordnet": "WordNet similarity of nouns with nouns and verbs with verbs",
     "tfidf": "Shared words, with rare ones counting for more",
-    "augdeep": "Paper 2's network: word vectors, their similarity matrix and seven statistical features",
+    "augdeep": "Paper 2's network, with added features of ours that include the cosine of the sentences' embeddings",
 }
 
 
