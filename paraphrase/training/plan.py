@@ -110,7 +110,7 @@ def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:
         return None
     among = " and ".join(f"{count} as “{name}”" for name, count in lacking.items())
     return (
-        f"Training needs {FEWEST_LABELS} final labels, with {FEWEST_OF_A_CLASS} of each answer, and {project} has "
+        f"Training needs {FEWEST_LABELS} final labels, with {FEWEST_OF_A_CLASS} of each answer, and “{project}” has "
         f"{len(labelled):,}. Label {more} more{f', including {among}' if among else ''}."
     )
 

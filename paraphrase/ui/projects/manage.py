@@ -33,7 +33,7 @@ def overview(project: Project) -> None:
         st.caption("Verdicts that you correct on Compare and Errors collect here." if is_built_in else "No pairs yet.")
         return
     note = (
-        f"{totals.finished:,} of {counted(totals.pairs, 'pair')} labelled · "
+        f"{totals.finished:,} of {counted(totals.pairs, 'pair')} finished · "
         f"{counted(totals.labels, 'label')} · {counted(totals.annotators, 'annotator')}"
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -73,7 +73,13 @@ def settings(project: Project) -> None:
             max_chars=MAX_GUIDELINE,
             placeholder="What counts as the same meaning here? Annotators see this while they label.",
         )
-        order = st.selectbox("Queue order", list(ORDERS), list(ORDERS).index(project.queue_order), ORDERS.__getitem__)
+        order = st.selectbox(
+            "Queue order",
+            list(ORDERS),
+            list(ORDERS).index(project.queue_order),
+            ORDERS.__getitem__,
+            help="The last two let a model choose the pairs. Training then has fewer left to test on.",
+        )
         left, right = st.columns(2)
         labels = left.number_input(
             "Labels a pair",

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 BUDGETS = (200, 500, 2_000, 10_000, 50_000)
 SHOWN_PAIRS = 200
+TWO_LINES = 66  # pixels: in a lower row the grid cuts its text instead of wrapping it
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,10 @@ def _show(order: Order, mined: Mined) -> None:
     else:
         shown = mined.candidates[:SHOWN_PAIRS]
         rows = [{"First sentence": pair.a, "Second sentence": pair.b, "Score": score} for pair, score, _ in shown]
-        score = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
-        st.dataframe(rows, hide_index=True, height=min(250, 35 * len(rows) + 37), column_config={"Score": score})
+        columns = dict.fromkeys(rows[0], st.column_config.TextColumn(width=240))
+        columns["Score"] = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
+        height = min(len(rows), 5) * TWO_LINES + 37
+        st.dataframe(rows, hide_index=True, height=height, row_height=TWO_LINES, column_config=columns)
         _offer_queue(order, mined)
     if mined.groups:
         groups = [(n, line, order.lines[line]) for n, group in enumerate(mined.groups, 1) for line in group]

@@ -22,6 +22,8 @@ from paraphrase.ui.session import literal, show_error
 Value = TypeVar("Value")
 
 PREVIEW_ROWS = 4
+CHECKED_ROWS = 1_000  # the import itself reports on them all
+NAMED_FAULTS = 3
 
 
 def pairs(upload: UploadedFile) -> PairFile | None:
@@ -39,7 +41,9 @@ def pairs(upload: UploadedFile) -> PairFile | None:
         rows = islice(table.records(), PREVIEW_ROWS)
         _grid([dict(zip(table.columns, cells, strict=True)) for _, cells, _ in rows])
         return None
-    valid = islice((row for row in islice(file, 1_000) if not row.cause), PREVIEW_ROWS)
+    first = list(islice(file, CHECKED_ROWS))
+    valid = [row for row in first if not row.cause][:PREVIEW_ROWS]
+    left_out = [f"Line {row.line} is left out: {row.cause}." for row in first if row.cause][:NAMED_FAULTS]
     _grid(
         [
             {"First sentence": row.pair.a, "Second sentence": row.pair.b}
@@ -48,7 +52,9 @@ def pairs(upload: UploadedFile) -> PairFile | None:
         ]
     )
     kept = f" Also kept: {', '.join(file.other_columns)[:200]}." if file.other_columns else ""
-    st.caption(literal(" ".join([f"{counted(len(file), 'row')}.{kept}", *map(_without_options, file.notes)])))
+    st.caption(
+        literal(" ".join([f"{counted(len(file), 'row')}.{kept}", *map(_without_options, file.notes), *left_out]))
+    )
     return file
 
 
@@ -64,7 +70,7 @@ def sentences(upload: UploadedFile) -> SentenceList | None:
         _explain(error)
         return None
     _grid([{"Sentence": text} for text in islice(listed.sentences.values(), PREVIEW_ROWS - 1)])
-    left_out = [f"Line {line} is left out: {cause}." for line, cause in listed.rejected[:3]]
+    left_out = [f"Line {line} is left out: {cause}." for line, cause in listed.rejected[:NAMED_FAULTS]]
     if len(listed.rejected) > len(left_out):
         left_out.append(f"So are {len(listed.rejected) - len(left_out):,} more.")
     st.caption(literal(" ".join([f"{counted(len(listed.sentences), 'sentence')}.", *left_out])))

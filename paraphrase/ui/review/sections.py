@@ -38,7 +38,7 @@ def nothing_to_review(project: Project) -> None:
 def figures(survey: Survey) -> None:
     decided, waiting, shared, alpha = st.columns(4)
     decided.metric(
-        "Pairs with a label",
+        "Final labels",
         f"{len(survey.decided):,}",
         help="Adjudicated, or given one answer by more than half of their annotators. Only these are trained on.",
     )
@@ -67,7 +67,7 @@ def annotators(survey: Survey) -> None:
             "name": "Annotator",
             "answers": column("Answers", format="localized"),
             "unsure": column("Unsure", format="localized"),
-            "agreement": column("Agreement", format="percent", step=0.01, help="With others, on the same pairs."),
+            "agreement": column("Agreement", format="percent", help="With others, on the same pairs."),
             "pace": column("Pairs a minute", format="%.0f", help="From the median time. Imported labels have none."),
         },
     )
@@ -82,7 +82,7 @@ def annotators(survey: Survey) -> None:
             "first": "Annotator",
             "second": "With",
             "pairs": column("Shared pairs", format="localized"),
-            "agreed": column("Agreement", format="percent", step=0.01),
+            "agreed": column("Agreement", format="percent"),
             "kappa": column("Kappa", format="%.2f", help=KAPPA),
         },
     )
