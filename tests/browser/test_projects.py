@@ -55,6 +55,7 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     expect(page.get_by_text("Deleted graded")).to_be_visible()
 
     upload(page, "one-bad-row.csv")
+    expect(page.get_by_text("Line 3 is left out")).to_be_visible()
     press(page, "Import and label")
     expect(page.get_by_text("2 pairs added, 2 labels imported, 1 row rejected")).to_be_visible()
     page.get_by_role("tab", name="Imports").click()

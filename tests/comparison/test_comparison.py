@@ -1,5 +1,6 @@
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,10 +9,12 @@ import pytest
 from paraphrase.comparison import Comparer, wording
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.removal import removals
+from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.pair import Pair
 from paraphrase.text import entities
 from paraphrase.wikipedia import Counts, Wikipedia
+from paraphrase.workspace import Workspace
 from tests.lexical.capitals import CapitalsTagger
 
 PAIR = Pair("Ada quickly founded the IEEE", "the foundation of FIFA")
@@ -234,3 +237,16 @@ def test_odd_text_gets_finite_scores_from_the_real_parts(tiny_model, workspace):
         json.dumps(comparison.to_json(), allow_nan=False)
         assert all(0 <= score <= 1 for score in comparison.scores.values()), (a, b)
         assert not comparison.unavailable
+
+
+@pytest.mark.slow
+def test_sixteen_threads_on_a_cold_start_get_the_single_threaded_numbers(tiny_model, workspace):
+    pairs = [row.pair for row in CORPORA["sample"].read(workspace.resources)[:16]]
+    with ThreadPoolExecutor(16) as threads:
+        together = list(threads.map(workspace.comparer.compare, pairs))
+    alone = Workspace().comparer
+    for pair, found in zip(pairs, together, strict=True):
+        expected = alone.compare(pair)
+        assert not found.unavailable
+        assert found.scores == pytest.approx(expected.scores, abs=1e-5)
+        assert found.matrices["catvar"] == expected.matrices["catvar"]

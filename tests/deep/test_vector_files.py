@@ -1,5 +1,6 @@
 import struct
 import tracemalloc
+from codecs import BOM_UTF8
 
 import numpy as np
 import pytest
@@ -25,6 +26,9 @@ TEXT = f"Cat {AWKWARD} 2\ncat 9 9\ncafé -3 0.5\n".encode()
     [
         ("glove.txt", TEXT),
         ("windows.txt", TEXT.replace(b"\n", b"\r\n") + b"\r\n"),
+        ("notepad.txt", BOM_UTF8 + TEXT),
+        ("spaced.txt", b"\n" + TEXT.replace(b" ", b"  ").replace(b"\n", b"\n\n ")),
+        ("tabs.vec", BOM_UTF8 + (b"3 2\n" + TEXT).replace(b" ", b"\t")),
         ("word2vec.vec", b"3 2\n" + TEXT.replace(b"\n", b" \n")),
         ("word2vec.bin", binary(*ENTRIES)),
         ("packed.BIN", binary(*ENTRIES, between=b"")),

@@ -1,8 +1,10 @@
 """Word vectors from a GloVe or word2vec file, read in one pass and in memory that does not grow with the file."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -72,27 +74,28 @@ def _vector(values: Vectors | list[bytes], number: int) -> Vectors:
 
 def _entries(file: BinaryIO, *, binary: bool) -> Iterator[tuple[bytes, Vectors | list[bytes]]]:
     """word2vec opens with a count of words and of dimensions; GloVe goes straight to its first vector."""
-    first = file.readline(LONGEST_LINE)
-    header = re.fullmatch(rb"(\d+) ([1-9]\d{0,3})\s*", first)
+    unsplit = iter(lambda: file.readline(LONGEST_LINE), b"")
+    lines = filter(None, (line.removeprefix(BOM_UTF8).strip() for line in unsplit))
+    first = next(lines, b"")
+    header = re.fullmatch(rb"(\d+)\s+([1-9]\d{0,3})", first)
     if not header:
         if binary:
             raise ValueError("it does not open with a count of words and of dimensions")
-        file.seek(0)
-        yield from _text_entries(file, max(1, len(first.split()) - 1))
+        if first:
+            yield from _text_entries(chain([first], lines), max(1, len(first.split()) - 1))
         return
     promised, dimensions = int(header[1]), int(header[2])
     found = 0
-    for entry in _binary_entries(file, dimensions) if binary else _text_entries(file, dimensions):
+    for entry in _binary_entries(file, dimensions) if binary else _text_entries(lines, dimensions):
         found += 1
         yield entry
     if found != promised:
         raise ValueError(f"it promises {promised:,} vectors and holds {found:,}")
 
 
-def _text_entries(file: BinaryIO, dimensions: int) -> Iterator[tuple[bytes, list[bytes]]]:
-    lines = (line.rstrip() for line in iter(lambda: file.readline(LONGEST_LINE), b""))
-    for number, line in enumerate(filter(None, lines), 1):
-        word, *values = line.rsplit(b" ", dimensions)  # from the right: some of GloVe's words hold spaces
+def _text_entries(lines: Iterable[bytes], dimensions: int) -> Iterator[tuple[bytes, list[bytes]]]:
+    for number, line in enumerate(lines, 1):
+        word, *values = line.rsplit(None, dimensions)  # from the right: some of GloVe's words hold spaces
         if len(values) < dimensions:
             raise ValueError(f"vector {number:,} has {len(values):,} numbers and should have {dimensions:,}")
         yield word, values
