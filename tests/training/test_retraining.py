@@ -113,8 +113,9 @@ def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, tiny_bas
 
     name = json.loads(cli("train", "--recipe", "second", "--json").out)["model"]
     assert workspace.versions.get(name).record.recipe == "second"
-    log_odds = NeuralScorer(workspace.versions.get(name)).log_odds([pair for pair, _ in examples])
-    assert ((log_odds > 0) == [label for _, label in examples]).mean() > 0.9  # the second stage alone learns nothing
+    pairs, labels = zip(*tickets(100), strict=True)
+    log_odds = NeuralScorer(workspace.versions.get(name)).log_odds(pairs)
+    assert ((log_odds > 0) == labels).mean() > 0.9  # the second stage alone learns nothing
 
 
 def test_a_killed_run_is_reported_leaves_the_active_model_alone_and_resumes(workspace, project, cli):
