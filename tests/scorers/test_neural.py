@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -86,6 +87,14 @@ def test_the_shipped_model_ignores_order_spacing_batch_and_threads(shipped, samp
 def test_the_default_precision_stays_close_to_fp32(shipped, sample):
     gaps = np.abs(shipped.score(sample) - NeuralScorer(shipped.version, "fp32").score(sample))
     assert gaps.mean() < 0.01 and gaps.max() < 0.05
+
+
+@pytest.mark.slow
+def test_a_close_call_gets_fp32s_probability(shipped, sample):
+    record, pairs = shipped.version.record, sample[:5]
+    for pair, exact in zip(pairs, NeuralScorer(shipped.version, "fp32").log_odds(pairs), strict=True):
+        on_the_fence = replace(shipped.version, record=replace(record, offset=-record.scale * exact))
+        assert NeuralScorer(on_the_fence).score([pair])[0] == pytest.approx(0.5, abs=0.002)
 
 
 @pytest.mark.slow

@@ -13,34 +13,59 @@ OUTLIERS = 14
 WEIGHT_LEVELS = 64  # AVX2 adds two products in 16 bits: 2 * 255 * 64 just fits
 
 
+class _Weights:
+    """A matrix rounded to whole steps, with a step for each output feature."""
+
+    def __init__(self, weight: Tensor) -> None:
+        """Leaves in `weight` what the rounding lost."""
+        self.steps = weight.abs().amax(dim=1).clamp(min=1e-12) / WEIGHT_LEVELS
+        levels = (weight / self.steps[:, None]).round_()
+        weight.addcmul_(levels, self.steps[:, None], value=-1)
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
+        self.zero_points = torch.zeros(len(levels), dtype=torch.long)
+        self.sums = levels.sum(dim=1) * self.steps
+
+    def times(self, levels: Tensor, step: Tensor) -> Tensor:
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 0, self.packed, self.steps, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(step)
+
+
+def _rounded(states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Each token as `levels * step + floor`. Overwrites `states`."""
+    low, high = states.amin(dim=1, keepdim=True), states.amax(dim=1, keepdim=True)
+    step = (high - low).clamp_(min=1e-12) / 254
+    shift = (low / step).floor_()  # a whole number of steps, so that zero stays exact
+    return states.mul_(1 / step).add_(0.5 - shift).to(torch.uint8), step, shift * step
+
+
 class Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear, feature_sizes: Tensor) -> None:
+    """While `fine` is set, two more products add back what rounding took from the weights and from the states."""
+
+    def __init__(self, linear: nn.Linear, feature_sizes: Tensor, *, refinable: bool) -> None:
         super().__init__()
+        self.fine = False
         self.outliers = feature_sizes.topk(OUTLIERS).indices
         self.ordinary = torch.ones_like(feature_sizes).index_fill(0, self.outliers, 0)
         weight = linear.weight * self.ordinary
-        self.scales = weight.abs().amax(dim=1).clamp(min=1e-12) / WEIGHT_LEVELS
-        levels = weight.div_(self.scales[:, None]).round_()
-        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
-        self.zero_points = torch.zeros(len(levels), dtype=torch.long)
-        # What is left for floating point: the outliers' weights, a row that undoes each token's shift, and the bias.
-        self.remainder = torch.vstack([linear.weight[:, self.outliers].T, levels.sum(dim=1) * self.scales, linear.bias])
+        self.weights = _Weights(weight)
+        self.lost_weights = _Weights(weight) if refinable else None
+        # What is left for floating point: the outliers' weights, a row for each token's floor, and the bias.
+        self.remainder = torch.vstack([linear.weight[:, self.outliers].T, self.weights.sums, linear.bias])
 
     def forward(self, states: Tensor) -> Tensor:
-        ordinary = states * self.ordinary
-        low, high = ordinary.amin(dim=1, keepdim=True), ordinary.amax(dim=1, keepdim=True)
-        step = (high - low).clamp_(min=1e-12) / 254
-        shift = (low / step).floor_()  # a whole number of steps, so that zero stays exact
-        levels = ordinary.mul_(1 / step).add_(0.5 - shift).to(torch.uint8)
-        product = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 0, self.packed, self.scales, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        rest = torch.cat([states.index_select(1, self.outliers), shift * step, torch.ones_like(step)], dim=1)
-        result: Tensor = product.mul_(step).addmm_(rest, self.remainder)
+        levels, step, floor = _rounded(states * self.ordinary)
+        rest = torch.cat([states.index_select(1, self.outliers), floor, torch.ones_like(step)], dim=1)
+        result = self.weights.times(levels, step).addmm_(rest, self.remainder)
+        if self.fine and self.lost_weights:
+            lost_levels, lost_step, lost_floor = _rounded(states * self.ordinary - (levels * step + floor))
+            result += self.weights.times(lost_levels, lost_step).addcmul_(lost_floor, self.weights.sums)
+            result += self.lost_weights.times(levels, step).addcmul_(floor, self.lost_weights.sums)
         return result
 
 
-def quantise(network: nn.Module, probe: Callable[[], object]) -> None:
+def quantise(network: nn.Module, probe: Callable[[], object], *, refinable: bool) -> list[Int8Linear]:
     """Replace every linear layer. `probe` runs the network once, to show which features are the large ones."""
     linears = {name: module for name, module in network.named_modules() if isinstance(module, nn.Linear)}
     sizes: dict[nn.Module, Tensor] = {}
@@ -48,4 +73,6 @@ def quantise(network: nn.Module, probe: Callable[[], object]) -> None:
         linear.register_forward_pre_hook(lambda module, inputs: sizes.update({module: inputs[0].abs().amax(dim=0)}))
     probe()
     for name, linear in linears.items():
-        network.set_submodule(name, Int8Linear(linear, sizes.pop(linear)))  # popped, to free its weights
+        layer = Int8Linear(linear, sizes.pop(linear), refinable=refinable)  # popped, to free its weights
+        network.set_submodule(name, layer)
+    return [module for module in network.modules() if isinstance(module, Int8Linear)]

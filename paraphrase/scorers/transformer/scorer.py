@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Relation = Literal["a says more", "b says more", "contradiction"]
 
+CLOSE_CALL = 0.08  # an int8 probability this near the threshold is computed again, finely
 SURE = 0.95
 SHARED_WORDS_TO_CONTRADICT = 0.3
 ENGINES_KEPT = 3  # the active model, its base, and one that it is being compared with
@@ -71,19 +72,26 @@ class NeuralScorer:
         record = self.version.record
         base = Path(self._base).name if Path(self._base).is_absolute() else self._base
         calibration = f"{record.scale:.4f}{record.offset:+.4f}"
-        return f"neural|base:{base}|weights:{record.digest[:12]}|calibration:{calibration}|precision:{self._precision}"
+        close = f"|fine:{self.threshold - CLOSE_CALL:.2f}-{self.threshold + CLOSE_CALL:.2f}"
+        precision = self._precision + (close if self._precision == "int8" else "")
+        return f"neural|base:{base}|weights:{record.digest[:12]}|calibration:{calibration}|precision:{precision}"
 
     def load(self) -> None:
         """Load now what `score` and `relation` would load on their first call."""
         self._engine(self.version)
         self._engine(None)
 
-    def log_odds(self, pairs: Sequence[Pair]) -> Scores:
+    def log_odds(self, pairs: Sequence[Pair], *, fine: bool = False) -> Scores:
         """Before calibration."""
-        return self._engine(self.version).log_odds(pairs).double().numpy()
+        return self._engine(self.version).log_odds(pairs, fine=fine).double().numpy()
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        return probabilities(self.log_odds(pairs), self.version.record.scale, self.version.record.offset)
+        calibration = self.version.record.scale, self.version.record.offset
+        scores = probabilities(self.log_odds(pairs), *calibration)
+        if self._precision == "int8":
+            close = np.flatnonzero(np.abs(scores - self.threshold) <= CLOSE_CALL)
+            scores[close] = probabilities(self.log_odds([pairs[index] for index in close], fine=True), *calibration)
+        return scores
 
     def relation(self, pair: Pair) -> Relation | None:
         """How the texts relate according to the base model, without the adapter, where it is sure both ways."""
