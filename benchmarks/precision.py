@@ -1,6 +1,6 @@
 """What int8 costs against fp32, in accuracy and F1 on each test split.
 
-    python -m benchmarks.precision [--band 0.12]
+    python -m benchmarks.precision [--band 0.3]
 
 Only pairs whose int8 score is within `band` of the threshold are scored again in fp32, since only they can change
 verdict. The largest gap seen shows whether the band was wide enough; `--band 1` scores every pair.
@@ -19,7 +19,7 @@ from paraphrase.workspace import Workspace
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--band", type=float, default=0.12)
+    parser.add_argument("--band", type=float, default=0.3)
     band = parser.parse_args().band
 
     workspace = Workspace()
