@@ -12,18 +12,23 @@ def browse(first: Verdicts, second: Verdicts | None) -> None:
     """A fragment, so that the slider, the search and the lists read no pair or score again."""
     rows.acknowledge(first)
     figures, pairs = st.columns([2, 3], gap="large")
-    with figures:
+    # Streamlit matches elements by position. In a container of its own, a panel that comes and goes, or gains a
+    # notice, does not make those below it appear twice while the page is redrawn.
+    with figures.container():
         first = threshold.slider(first)
+    with figures.container():
         threshold.matrix(first)
         threshold.histogram(first)
         if second:
             threshold.against(first, second)
-    with pairs:
+    with pairs.container():
         view = views.choose(first, second)
         actions.bar(view, first, second)
+    with pairs.container():
         rows.listing(view, first, second)
-    with figures:
+    with figures.container():
         slices.table(first, awaited=view.pending)
+    with figures.container():
         threshold.provenance(first)
 
 

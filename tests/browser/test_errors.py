@@ -85,8 +85,11 @@ def test_errors_in_msrpc_and_pit_are_found_opened_in_compare_and_corrected(mirro
     press(rows(page).first, "Same meaning")
     expect(page.get_by_text("Saved: Same meaning.")).to_be_visible()
     lower_the_threshold(page)
+    matrix = page.get_by_test_id("stHtml").filter(has=page.locator("table.confusion")).element_handle()
     press(page, "Save")
     expect(page.get_by_text("cannot be saved from here")).to_be_visible()
+    settle(page)
+    assert matrix.evaluate("panel => panel.isConnected && !!panel.querySelector('table.confusion')"), "it was redrawn"
     workspace.store.projects.create("second look")
     press(page, "Reset")
     expect(page.locator(".count.same b")).not_to_have_text("0")
