@@ -89,7 +89,7 @@ class NeuralScorer:
         calibration = self.version.record.scale, self.version.record.offset
         scores = probabilities(self.log_odds(pairs), *calibration)
         if self._precision == "int8":
-            close = np.flatnonzero(np.abs(scores - self.threshold) <= CLOSE_CALL)
+            close = np.flatnonzero(np.abs(scores - self.threshold) <= CLOSE_CALL).tolist()
             scores[close] = probabilities(self.log_odds([pairs[index] for index in close], fine=True), *calibration)
         return scores
 
