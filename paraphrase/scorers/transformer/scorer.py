@@ -72,8 +72,9 @@ class NeuralScorer:
         record = self.version.record
         base = Path(self._base).name if Path(self._base).is_absolute() else self._base
         calibration = f"{record.scale:.4f}{record.offset:+.4f}"
-        close = f"|fine:{self.threshold - CLOSE_CALL:.2f}-{self.threshold + CLOSE_CALL:.2f}"
-        precision = self._precision + (close if self._precision == "int8" else "")
+        precision = self._precision
+        if precision == "int8":
+            precision += f"|fine:{self.threshold - CLOSE_CALL:.2f}-{self.threshold + CLOSE_CALL:.2f}"
         return f"neural|base:{base}|weights:{record.digest[:12]}|calibration:{calibration}|precision:{precision}"
 
     def load(self) -> None:
@@ -88,8 +89,8 @@ class NeuralScorer:
     def score(self, pairs: Sequence[Pair]) -> Scores:
         calibration = self.version.record.scale, self.version.record.offset
         scores = probabilities(self.log_odds(pairs), *calibration)
-        if self._precision == "int8":
-            close = np.flatnonzero(np.abs(scores - self.threshold) <= CLOSE_CALL).tolist()
+        close = np.flatnonzero(np.abs(scores - self.threshold) <= CLOSE_CALL).tolist()
+        if close and self._precision == "int8":
             scores[close] = probabilities(self.log_odds([pairs[index] for index in close], fine=True), *calibration)
         return scores
 
