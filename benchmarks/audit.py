@@ -7,8 +7,8 @@ import random
 from dataclasses import replace
 
 from paraphrase.labelling.audit import disputes
+from paraphrase.services.workspace import Workspace
 from paraphrase.training.recipes import development_pairs
-from paraphrase.workspace import Workspace
 
 LABELS, FLIPPED, TOP = 1_000, 50, 50
 

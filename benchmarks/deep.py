@@ -20,9 +20,9 @@ from paraphrase.scorers.deep import SHIPPED
 from paraphrase.scorers.deep.folder import save
 from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.scorers.deep.network import DeepParaphrase
+from paraphrase.services.workspace import Workspace
 from paraphrase.training.deep import DEEP_RECIPES, THRESHOLD, learn, prepare, training_examples
 from paraphrase.training.recipes import as_examples
-from paraphrase.workspace import Workspace
 
 SEEDS = (0, 1, 2)
 LEARNING_CURVES = ("augdeep-msrpc", "augdeep-pit")

@@ -5,9 +5,9 @@ Those tags are another program's output, so this measures agreement. Kinds are i
 
 from collections.abc import Iterator
 
+from paraphrase.services.workspace import Workspace
 from paraphrase.text.entities import join_names
 from paraphrase.text.tokens import Token
-from paraphrase.workspace import Workspace
 
 Spans = set[tuple[int, int, int]]  # the tweet's number, start and end
 

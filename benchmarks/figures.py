@@ -15,14 +15,14 @@ import numpy as np
 from benchmarks.figures_summary import EntityCoverage, summarise, tuning_pairs
 from benchmarks.figures_tables import rewrite
 from paraphrase.cli.console import progress_bar, remark
+from paraphrase.core.pair import Pair
+from paraphrase.core.settings import Settings, app_root
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.papers import PAPER_1, SHIPPED_SCORERS
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import Summary, experiments
-from paraphrase.pair import Pair
 from paraphrase.scorers import Scorer
-from paraphrase.settings import Settings, app_root
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 
 # Few enough that a chunk's sentences stay in the analyser's cache while every scorer reads them.
 CHUNK = 500

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from paraphrase.catalogue import ENTITY_TAGGER
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation import curves, evaluate
 from paraphrase.evaluation.metrics import always_yes, measure
 from paraphrase.evaluation.papers import PAPER_1
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import EntityShares, PooledCalibration, Result, Summary
-from paraphrase.pair import LabelledPair, Pair
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scorer, Scores
+from paraphrase.services.workspace import Workspace
 from paraphrase.text import Analyser
-from paraphrase.workspace import Workspace
 
 TUNING_PAIRS = 750
 TUNING_SEED = 0

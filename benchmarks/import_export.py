@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.commands import measure
-from paraphrase.corpora.writer import FORMATS, Columns, Rows
+from paraphrase.files.writer import FORMATS, Columns, Rows
 
 SIZES = (10_000, 100_000)
 

@@ -18,11 +18,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
+from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event
-from paraphrase.workspace import Workspace
 from tests.browser.server import Server
 
 ANNOTATORS = 20

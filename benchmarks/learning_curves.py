@@ -20,15 +20,15 @@ from typing import Any
 import numpy as np
 
 from paraphrase.cli.console import print_table
+from paraphrase.core.pair import LabelledPair
+from paraphrase.core.progress import silent
 from paraphrase.evaluation import evaluate
 from paraphrase.labelling.queue import margins
-from paraphrase.pair import LabelledPair
-from paraphrase.progress import silent
 from paraphrase.scorers import Scorer
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Event, answer_for
 from paraphrase.training.plan import plan_project
 from paraphrase.training.recipes import development_pairs
-from paraphrase.workspace import Workspace
 
 POOL = 2_500  # the project's pairs
 JUDGED = 600  # pairs, from a third of the topics

@@ -13,10 +13,10 @@ from pathlib import Path
 import torch
 from sentence_transformers import CrossEncoder
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.pair import Pair
+from paraphrase.services.workspace import Workspace
 from paraphrase.training.export import export_model
-from paraphrase.workspace import Workspace
 
 Score = Callable[[Sequence[Pair]], object]
 

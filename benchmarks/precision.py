@@ -14,7 +14,7 @@ from paraphrase.cli.console import print_table, progress_bar
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 
 
 def main() -> None:

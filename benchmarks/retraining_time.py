@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from paraphrase.services.workspace import Workspace
 from paraphrase.training.recipes import development_pairs
-from paraphrase.workspace import Workspace
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.commands import measure
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.corpora.writer import FORMATS
-from paraphrase.workspace import Workspace
+from paraphrase.files.writer import FORMATS
+from paraphrase.services.workspace import Workspace
 
 SIZES = {"score": [200, 2_000], "mine": [10_000, 100_000]}
 

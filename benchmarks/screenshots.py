@@ -12,11 +12,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from paraphrase.core.settings import app_root
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.settings import app_root
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import NewPair
 from paraphrase.training.recipes import development_pairs
-from paraphrase.workspace import Workspace
 from tests.browser.server import Server
 from tests.support import command
 

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paraphrase.settings import Settings
-from paraphrase.workspace import Workspace
+from paraphrase.core.settings import Settings
+from paraphrase.services.workspace import Workspace
 
 NAMES = ["United States", "France", "Aristotle", "Plato", "NASA", "World War II", "London", "Albert Einstein"]
 

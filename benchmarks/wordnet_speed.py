@@ -15,8 +15,8 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.lexicon import NOUN, VERB, WordNet, WuPalmer, best_match_mean
 from paraphrase.lexicon.build import nltk_wordnet
 from paraphrase.scorers.lexical import match_words
+from paraphrase.services.workspace import Workspace
 from paraphrase.text import Word
-from paraphrase.workspace import Workspace
 
 
 def nltk_words(reader: Any, a: Word, b: Word) -> float:

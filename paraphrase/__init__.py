@@ -6,24 +6,22 @@ The names in `__all__` are the public API. Every module beneath them is internal
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, UnavailableError
-from paraphrase.pair import Pair
+from paraphrase.library.current import workspace
 
 if TYPE_CHECKING:
     from paraphrase.comparison import Comparison
     from paraphrase.scorers import Scores
-    from paraphrase.settings import Settings
-    from paraphrase.workspace import Workspace
 
 __all__ = ["InputError", "ParaphraseError", "UnavailableError", "compare", "score"]
 
 
 def compare(a: str, b: str) -> Comparison:
     """The verdict on two texts, with all the evidence."""
-    return _workspace().comparer.compare(_checked((a, b)))
+    return workspace().comparer.compare(_checked((a, b)))
 
 
 def score(pairs: Iterable[Sequence[str]], scorer: str = "neural") -> Scores:
@@ -34,7 +32,7 @@ def score(pairs: Iterable[Sequence[str]], scorer: str = "neural") -> Scores:
             checked.append(_checked(texts))
         except InputError as error:
             raise InputError(f"pairs[{index}]: {error}") from None
-    return _workspace().scorers.get(scorer).score(checked)
+    return workspace().scorers.get(scorer).score(checked)
 
 
 def _checked(texts: Sequence[str]) -> Pair:
@@ -42,16 +40,3 @@ def _checked(texts: Sequence[str]) -> Pair:
     if len(both) != 2 or not all(isinstance(text, str) for text in both):
         raise InputError('A pair is two strings, such as ("It rains.", "Rain is falling.").')
     return Pair(*both).checked()
-
-
-def _workspace() -> Workspace:
-    from paraphrase.settings import Settings
-
-    return _workspace_for(Settings())
-
-
-@lru_cache(1)
-def _workspace_for(settings: Settings) -> Workspace:
-    from paraphrase.workspace import Workspace
-
-    return Workspace(settings)

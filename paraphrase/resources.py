@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from paraphrase.catalogue import HUB_MODELS, RESOURCES, File, Resource
+from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.progress import Progress, silent
 
 RETRY_AFTER_SECONDS = 600
 _MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]

@@ -30,7 +30,7 @@ def mirror(home, monkeypatch):
 
 @pytest.fixture
 def workspace(home):
-    from paraphrase.workspace import Workspace
+    from paraphrase.services.workspace import Workspace
 
     return Workspace()
 

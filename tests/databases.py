@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from paraphrase.settings import Settings
+from paraphrase.core.settings import Settings
 from paraphrase.store import Store
 from tests.support import free_port, require
 

@@ -6,8 +6,8 @@ import sys
 import typer
 
 from paraphrase.cli import backup, compare, data, evaluate, mine, models, projects, score, serve, users, wiki
+from paraphrase.core.messages import as_flag, explain
 from paraphrase.errors import ParaphraseError
-from paraphrase.jobs import explain
 
 app = typer.Typer(
     help="Decide whether two texts mean the same.",
@@ -25,5 +25,5 @@ def main() -> None:
     except BrokenPipeError:
         os._exit(0)  # `| head` has what it wanted
     except (ParaphraseError, OSError) as error:
-        print(explain(error), file=sys.stderr)
+        print(explain(error, as_flag), file=sys.stderr)
         sys.exit(2)

@@ -11,7 +11,7 @@ import typer
 from paraphrase.cli.console import remark
 
 if TYPE_CHECKING:
-    from paraphrase.corpora.reader import PairFile, Rejection
+    from paraphrase.files.reader import PairFile, Rejection
 
 PANEL = "Reading the file"
 LISTED_REJECTIONS = 20
@@ -41,7 +41,7 @@ def read(
     header: bool | None = None,
 ) -> PairFile:
     """Open a file of pairs, and say on standard error what was assumed about it."""
-    from paraphrase.corpora.reader import Choice, read_pairs
+    from paraphrase.files.reader import Choice, read_pairs
 
     pairs = read_pairs(file, Choice(a, b, label, positive_from, sheet, header))
     for note in pairs.notes:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
+from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
-from paraphrase.pair import LABEL_NAMES, Pair
 
 if TYPE_CHECKING:
     from paraphrase.comparison import Comparison

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraphrase.progress import Progress
+from paraphrase.core.progress import Progress
 
 if TYPE_CHECKING:
-    from paraphrase.workspace import Workspace
+    from paraphrase.services.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 ScorerName = Annotated[str, typer.Option("--scorer", help="neural, hybrid, augdeep, ... or a trained model's name.")]
@@ -22,7 +22,7 @@ LOG_EVERY_SECONDS = 10
 
 
 def workspace() -> Workspace:
-    from paraphrase.workspace import Workspace
+    from paraphrase.services.workspace import Workspace
 
     return Workspace()
 

@@ -42,10 +42,10 @@ def evaluate(
     """Measure a scorer on labelled pairs, with intervals and slices."""
     from paraphrase import evaluation
     from paraphrase.corpora.benchmarks import CORPORA
-    from paraphrase.corpora.reader import Rejection
     from paraphrase.evaluation.significance import paired_test
     from paraphrase.evaluation.slices import error_rates
     from paraphrase.evaluation.traits import by_trait
+    from paraphrase.files.reader import Rejection
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise InputError(f"--threshold {threshold} is out of range. Give a number from 0 to 1.")

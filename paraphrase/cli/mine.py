@@ -30,8 +30,8 @@ def mine(
     header: columns.Header = None,
 ) -> None:
     """Find the sentences in a list that mean the same."""
-    from paraphrase.corpora.reader import Choice, read_sentences
-    from paraphrase.corpora.writer import FORMATS, Columns, Rows
+    from paraphrase.files.reader import Choice, read_sentences
+    from paraphrase.files.writer import FORMATS, Columns, Rows
     from paraphrase.labelling import mining
     from paraphrase.store.records import check_name
 

@@ -52,7 +52,7 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
     """Write a project's pairs with their final labels, in import order."""
-    from paraphrase.corpora.writer import FORMATS, format_of
+    from paraphrase.files.writer import FORMATS, format_of
     from paraphrase.labelling.exporting import every_event, final_labels
 
     format = FORMATS[format_name or "jsonl"] if format_name or as_json else format_of(output)

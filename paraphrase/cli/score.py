@@ -17,7 +17,7 @@ from paraphrase.cli.console import AsJson, ScorerName, progress_bar, remark, wor
 from paraphrase.errors import InputError
 
 if TYPE_CHECKING:
-    from paraphrase.corpora.writer import Format, Value
+    from paraphrase.files.writer import Format, Value
     from paraphrase.scorers import Scorer
     from paraphrase.scorers.files import ScoreBatches
 
@@ -40,8 +40,8 @@ def score(
     header: columns.Header = None,
 ) -> None:
     """Score every row of a file, in its order. Other columns, labels too, are copied as they are."""
-    from paraphrase.corpora.columns import NO_LABEL
-    from paraphrase.corpora.writer import FORMATS, format_of
+    from paraphrase.files.columns import NO_LABEL
+    from paraphrase.files.writer import FORMATS, format_of
     from paraphrase.scorers.files import scored_chunks, scored_columns
 
     # --label and --positive-from are accepted, so that one set of options serves every command on a file.
@@ -87,7 +87,7 @@ def _worker_scorer(name: str) -> Scorer:
 @contextmanager
 def _destination(output: Path | None, format: Format) -> Iterator[IO[bytes]]:
     """Text is written in place, so that an interrupted run keeps its rows. Half a workbook is of no use."""
-    from paraphrase.corpora.writer import replacing
+    from paraphrase.files.writer import replacing
 
     if output is None:
         yield sys.stdout.buffer

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 
 commands = typer.Typer()
 wiki = typer.Typer(help="Count Wikipedia articles, to relate names.", no_args_is_help=True)

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict, Weights, WordMatrix
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry, Matrix
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.resources import Failures
 from paraphrase.scorers import lexical
 from paraphrase.scorers.deep import DeepScorer, SimilarityMatrix

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.scorers import Scorer
 from paraphrase.text.tokens import Token, tokenise
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry
-from paraphrase.pair import Pair
 from paraphrase.scorers.transformer.scorer import Relation
 from paraphrase.wikipedia import Relatedness
 

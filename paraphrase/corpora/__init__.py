@@ -1,1 +1,1 @@
-"""The benchmarks' readers, and the one reader and writer of users' files."""
+"""The named corpora, public and our own."""

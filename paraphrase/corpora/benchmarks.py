@@ -10,8 +10,9 @@ from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.pair import LabelledPair, Pair
+from paraphrase.files.labels import pit_judgement
 from paraphrase.resources import Resources
 
 DATA = Path(__file__).parent / "data"
@@ -35,13 +36,6 @@ def _msrpc(files: Files, split: str) -> list[LabelledPair]:
         development = {tuple(ids) for ids in _rows(files["dev_ids.tsv"])}
         rows = [row for row in rows if ((row[1], row[2]) in development) == (split == "dev")]
     return [LabelledPair(Pair(a, b), int(label), f"{a_id}-{b_id}") for label, a_id, b_id, a, b in rows]
-
-
-def pit_judgement(cell: str) -> tuple[int | None, float]:
-    """The label and grade in PIT's "(yes, no)" crowd votes or its expert's 0-5. Debatable pairs have no label."""
-    votes = re.fullmatch(r"\((\d), ?\d\)", cell)
-    value, debatable = (int(votes[1]), 2) if votes else (int(cell), 3)
-    return None if value == debatable else int(value > debatable), value / 5
 
 
 def _pit(files: Files, split: str) -> list[LabelledPair]:

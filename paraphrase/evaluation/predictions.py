@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.shipped import Shipped
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.scorers import Scorer, Scores
 
 if TYPE_CHECKING:

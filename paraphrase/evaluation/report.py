@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation.metrics import Figures, always_yes, measure, pearson
 from paraphrase.evaluation.slices import SliceErrors, by_topic, error_rates
-from paraphrase.pair import LabelledPair
 from paraphrase.scorers import Scorer
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation.metrics import Interval
-from paraphrase.pair import LabelledPair
 
 Z_95 = 1.959964
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.slices import Slices
 from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, WordNet
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.text.differences import differences
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from paraphrase.core.pair import LabelledPair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.predictions import Predictions
-from paraphrase.pair import LabelledPair
-from paraphrase.progress import Progress, silent
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.versions import Versions
 

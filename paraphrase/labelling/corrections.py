@@ -1,6 +1,6 @@
 """A correction of a verdict is an ordinary label in the built-in project."""
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store import Store
 from paraphrase.store.records import CORRECTIONS, LABELS, Event, answer_for
 

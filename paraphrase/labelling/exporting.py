@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraphrase.corpora import names
-from paraphrase.corpora.formats.records import cell_text
-from paraphrase.corpora.writer import Columns, Rows, Value
+from paraphrase.files import names
+from paraphrase.files.formats.records import cell_text
+from paraphrase.files.writer import Columns, Rows, Value
 from paraphrase.store import Store
 
 FINAL: Columns = {"a": str, "b": str, "label": int}

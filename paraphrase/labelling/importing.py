@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.corpora.reader import PairFile, Rejection
-from paraphrase.progress import Progress, silent
+from paraphrase.files.reader import PairFile, Rejection
 from paraphrase.resources import Resources
 from paraphrase.store import Store
 from paraphrase.store.imports import Conflict, NewPair

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError
 from paraphrase.labelling.importing import Receipt, counted, import_pairs
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.scorers import Scorer
 from paraphrase.store import Store
 from paraphrase.store.imports import NewPair

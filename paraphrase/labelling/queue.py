@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.predictions import Predictions
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.store import Store
 from paraphrase.store.records import Order, Project

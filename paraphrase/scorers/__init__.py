@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 
 Scores = NDArray[np.float64]
 

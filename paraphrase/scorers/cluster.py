@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, UnavailableError
-from paraphrase.pair import Pair
 from paraphrase.scorers import Scorer, Scores
 
 CONNECT_SECONDS = 10

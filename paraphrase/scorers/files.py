@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from paraphrase.corpora import names
-from paraphrase.corpora.reader import PairFile, Row
-from paraphrase.corpora.writer import Columns, Value
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
+from paraphrase.files import names
+from paraphrase.files.reader import PairFile, Row
+from paraphrase.files.writer import Columns, Value
 from paraphrase.scorers import Scores
 
 CHUNK_ROWS = 256

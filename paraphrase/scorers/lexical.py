@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from paraphrase.catalogue import ENTITY_TAGGER
-from paraphrase.lazy import once
+from paraphrase.core.lazy import once
+from paraphrase.core.pair import Pair
 from paraphrase.lexicon import NOUN, NUMBER, VERB, Matrix, WuPalmer, best_match_mean
-from paraphrase.pair import Pair
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.text import Analyser, Sentence, Word
 from paraphrase.wikipedia import BY_NAME, Relatedness, Wikipedia

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from paraphrase.core.decision import Threshold, checked_threshold
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.deep import SHIPPED, DeepScorer
 from paraphrase.scorers.lexical import lexical_scorers
@@ -56,16 +57,28 @@ class Scorers:
         models = self._versions.names()
         return ["neural", *self._lexical, *SHIPPED, *(models if len(models) > 1 else [])]
 
-    def get(self, name: str) -> Scorer:
+    def get(self, name: str, project: str | None = None, threshold: float | None = None) -> Scorer:
+        """The scorer at `threshold` or, without one, at the threshold that applies in `project`."""
         scorer = self._find(name)
-        saved = self._store.preferences.get(f"threshold/{scorer.name}")
-        return scorer if saved is None else _WithThreshold(scorer, saved)
+        value = self.threshold(name, project).value if threshold is None else checked_threshold(threshold)
+        return scorer if value == scorer.threshold else _WithThreshold(scorer, value)
 
-    def save_threshold(self, name: str, threshold: float | None) -> None:
-        """None returns to the scorer's own. One saved for `neural` stays with the model that was active."""
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise InputError(f"A threshold lies between 0 and 1, and {threshold} does not.")
-        self._store.preferences.set(f"threshold/{self._find(name).name}", threshold)
+    def threshold(self, name: str, project: str | None = None) -> Threshold:
+        scorer, saved = self._find(name), self._store.preferences.get
+        if project and (value := saved(self._threshold_key(scorer, project))) is not None:
+            return Threshold(value, "project")
+        if (value := saved(self._threshold_key(scorer, None))) is not None:
+            return Threshold(value, "saved")
+        return Threshold(scorer.threshold, "model")
+
+    def save_threshold(self, name: str, threshold: float | None, project: str | None = None) -> None:
+        """None forgets it. One saved for `neural` stays with the model that was active."""
+        value = None if threshold is None else checked_threshold(threshold)
+        self._store.preferences.set(self._threshold_key(self._find(name), project), value)
+
+    def _threshold_key(self, scorer: Scorer, project: str | None) -> str:
+        owner = f"project/{self._store.projects.get(project).id}/" if project else ""
+        return f"{owner}threshold/{scorer.name}"
 
     def neural(self) -> NeuralScorer:
         """The active model as of now, so that a promotion needs no restart."""

@@ -12,8 +12,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.pair import Pair
 
 if TYPE_CHECKING:
     from paraphrase.store import Store

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from paraphrase.lazy import once
-from paraphrase.settings import Settings
+from paraphrase.core.lazy import once
+from paraphrase.core.settings import Settings
 from paraphrase.store.database import Database
 from paraphrase.store.imports import Imports
 from paraphrase.store.labels import Labels

@@ -13,9 +13,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from paraphrase.core.progress import Progress, silent
+from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.progress import Progress, silent
-from paraphrase.settings import Settings
 from paraphrase.store import archive, migration, schema
 from paraphrase.store.database import Database
 

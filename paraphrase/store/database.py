@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
 
+from paraphrase.core.lazy import once
+from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.lazy import once
-from paraphrase.settings import Settings
 from paraphrase.store import migration
 
 PATIENCE_SECONDS = 120

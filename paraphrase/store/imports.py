@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.projects import ensure

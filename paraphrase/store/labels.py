@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import sqlalchemy as sa
 
-from paraphrase.pair import LabelledPair, Pair
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.records import Event, Item, Project

@@ -7,8 +7,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
 from paraphrase.store.records import MAX_NAME, VOTES, Event, Item, Project, check_text
 from paraphrase.store.schema import events, pairs, projects
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
+from paraphrase.core.settings import app_root
 from paraphrase.errors import UnavailableError
-from paraphrase.settings import app_root
 from paraphrase.store import schema
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.records import Project

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, get_args
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
 
 Answer = Literal["same", "different", "unsure", "skip", "undo"]
 Order = Literal["file", "random", "uncertain", "disagreement"]

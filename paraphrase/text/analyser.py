@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from paraphrase.lazy import once
+from paraphrase.core.lazy import once
 from paraphrase.lexicon import (
     ADJECTIVE,
     ADVERB,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from paraphrase.core.pair import Pair
 from paraphrase.lexicon import NOUN, VERB, Entry, load_wordnet
-from paraphrase.pair import Pair
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
 from paraphrase.text.vocabulary import GLUE, NEGATIONS, NUMBERS, STOP_WORDS, cardinal

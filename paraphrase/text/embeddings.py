@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraphrase.catalogue import EMBEDDER
-from paraphrase.lazy import once
-from paraphrase.progress import Progress, silent
+from paraphrase.core.lazy import once
+from paraphrase.core.progress import Progress, silent
 from paraphrase.resources import model_folder
 
 Vectors = NDArray[np.float32]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from paraphrase.catalogue import ENTITY_TAGGER
-from paraphrase.lazy import once
+from paraphrase.core.lazy import once
 from paraphrase.resources import model_folder
 from paraphrase.text.sentence import Entity
 from paraphrase.text.tokens import Token, tokenise

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from paraphrase.lazy import once
+from paraphrase.core.lazy import once
 from paraphrase.text.tokens import Token
 
 

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
 from paraphrase.resources import Resources
 from paraphrase.scorers.deep.design import DESIGNS, Design
 from paraphrase.scorers.deep.features import NGRAMS, STATES

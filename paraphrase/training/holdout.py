@@ -8,7 +8,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 
 HOLDOUT_SHARE = 0.2
 GIANT_SHARE = 0.05  # a group with more of the project's pairs than this is cut, not placed whole

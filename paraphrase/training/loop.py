@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress, silent
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.training.checkpoint import Checkpoint
 
 CHECKPOINT_SECONDS = 30

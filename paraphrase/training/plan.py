@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Literal, NamedTuple
 
+from paraphrase.core.pair import LABEL_NAMES, LabelledPair, Pair
 from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.errors import InputError
-from paraphrase.pair import LABEL_NAMES, LabelledPair, Pair
 from paraphrase.resources import Resources
 from paraphrase.scorers.versions import Versions
 from paraphrase.store import Store

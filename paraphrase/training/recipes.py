@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora.benchmarks import CORPORA, edits
-from paraphrase.pair import LabelledPair
 from paraphrase.resources import Resources
 from paraphrase.training.loop import Example, Schedule
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import logit
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import edits
-from paraphrase.pair import Pair
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scores
 from paraphrase.training.holdout import sentences

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation import evaluate
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.evaluation.slices import Slices
-from paraphrase.pair import LabelledPair
 from paraphrase.scorers import Scorer, Scores
 
 Scored = tuple[Scorer, Scores]

@@ -17,9 +17,10 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
+from paraphrase.core.jobs import Cancelled
+from paraphrase.core.messages import explain
+from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.jobs import Cancelled, explain
-from paraphrase.progress import Progress
 from paraphrase.training.plan import Plan
 
 State = Literal["starting", "running", "done", "failed", "cancelled", "interrupted"]

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from paraphrase.catalogue import NLI_BASE
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.errors import InputError
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
-from paraphrase.pair import LabelledPair, Pair
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.deep import DeepScorer

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.text.differences import Kind, Span, differences
 
 KINDS: dict[Kind, str] = {

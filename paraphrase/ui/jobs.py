@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 
 import streamlit as st
 
-from paraphrase.jobs import Job, Result
-from paraphrase.progress import Progress
+from paraphrase.core.jobs import Job, Result
+from paraphrase.core.progress import Progress
 from paraphrase.ui.session import literal, workspace
 
 POLL_SECONDS = 0.5

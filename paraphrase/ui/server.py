@@ -13,8 +13,8 @@ from contextlib import asynccontextmanager, suppress
 import streamlit as st
 from streamlit.web import cli
 
+from paraphrase.core.settings import app_root
 from paraphrase.errors import InputError, ParaphraseError
-from paraphrase.settings import app_root
 from paraphrase.ui.door import door
 from paraphrase.ui.session import workspace
 

@@ -4,8 +4,8 @@ import re
 
 import streamlit as st
 
-from paraphrase.jobs import explain
-from paraphrase.workspace import Workspace
+from paraphrase.core.messages import explain
+from paraphrase.services.workspace import Workspace
 
 
 @st.cache_resource(show_spinner=False)

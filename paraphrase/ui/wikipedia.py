@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
-from paraphrase.progress import Progress
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, show_error, workspace
 from paraphrase.ui.visitor import visitor

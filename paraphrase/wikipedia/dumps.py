@@ -16,8 +16,8 @@ import pyarrow.parquet
 import requests
 
 from paraphrase.catalogue import DUMPS, DUMPS_URL, Dump
+from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.progress import Progress
 
 Articles = Generator[tuple[str, str], None, None]
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paraphrase.catalogue import DUMPS
-from paraphrase.jobs import Jobs
-from paraphrase.progress import Progress, silent
-from paraphrase.settings import Settings
+from paraphrase.core.jobs import Jobs
+from paraphrase.core.progress import Progress, silent
+from paraphrase.core.settings import Settings
 from paraphrase.wikipedia.index import LocalIndex, build_index
 from paraphrase.wikipedia.live import LiveWiki, checked_contact
 from paraphrase.wikipedia.names import names_match, same_name

@@ -15,10 +15,10 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from paraphrase.settings import Settings
+from paraphrase.core.settings import Settings
+from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
 from paraphrase.ui import door, guard
-from paraphrase.workspace import Workspace
 from tests.browser.server import PATIENCE_SECONDS, Server
 from tests.support import ROOT, free_port, run_process
 

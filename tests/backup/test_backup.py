@@ -8,9 +8,9 @@ from contextlib import closing
 
 import pytest
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.settings import Settings, app_root
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
-from paraphrase.settings import Settings, app_root
 from paraphrase.store import Store, archive, backup, migration, schema
 from paraphrase.store.imports import NewPair
 from tests.support import run_process

@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.pair import Pair
 from paraphrase.store.records import CORRECTIONS
 from tests.support import CASES
 

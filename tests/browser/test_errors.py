@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.pair import Pair
 from paraphrase.store.imports import NewPair
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store.imports import NewPair
 from tests.store.projects import answer, key, numbered, pair
 from tests.support import CASES

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store.imports import NewPair
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store.imports import NewPair
 from tests.browser.test_labelling import Annotator
 from tests.training.tickets import label_all, tickets

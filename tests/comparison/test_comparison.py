@@ -9,12 +9,12 @@ import pytest
 from paraphrase.comparison import Comparer, wording
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.removal import removals
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.pair import Pair
+from paraphrase.services.workspace import Workspace
 from paraphrase.text import entities
 from paraphrase.wikipedia import Counts, Wikipedia
-from paraphrase.workspace import Workspace
 from tests.lexical.capitals import CapitalsTagger
 
 PAIR = Pair("Ada quickly founded the IEEE", "the foundation of FIFA")

@@ -9,8 +9,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
-from paraphrase.pair import Pair
 from paraphrase.scorers.deep import SHIPPED, DeepScorer
 from paraphrase.scorers.deep.features import shared_ngrams
 from paraphrase.scorers.deep.folder import Card, Model, save
@@ -123,7 +123,7 @@ def test_the_signature_follows_the_weights_and_the_noun_source(untrained, mirror
 def test_the_signature_and_threshold_need_no_torch(untrained):
     code = (
         "import sys, pathlib; from paraphrase.scorers.deep import DeepScorer;"
-        "from paraphrase.workspace import Workspace;"
+        "from paraphrase.services.workspace import Workspace;"
         "w = Workspace(); s = DeepScorer('x', pathlib.Path(sys.argv[1]), w.analyser, w.embedder); s.signature;"
         "print(s.threshold, 'torch' in sys.modules)"
     )

@@ -1,8 +1,8 @@
 import pytest
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import measure
-from paraphrase.pair import Pair
 from paraphrase.scorers.deep import SHIPPED, DeepScorer
 from paraphrase.text.embeddings import Embedder
 

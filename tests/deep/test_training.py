@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA, Corpus
 from paraphrase.errors import InputError
-from paraphrase.pair import LabelledPair, Pair
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 
 # tfidf scores the same words 1 and no shared word 0.
 ROWS = """a,b,label,topic

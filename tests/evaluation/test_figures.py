@@ -11,13 +11,13 @@ import pytest
 
 from benchmarks import figures_tables
 from benchmarks.figures_summary import summarise
+from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation import curves
 from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED, SHIPPED_SCORERS
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import SUMMARY, Summary, experiments
-from paraphrase.settings import Settings
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 from tests.support import MIRROR, ROOT, require
 
 # Processors round 8-bit products differently.

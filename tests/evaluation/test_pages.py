@@ -3,9 +3,9 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import TITLES
-from paraphrase.pair import Pair
 from paraphrase.store.imports import NewPair
 from tests.support import ROOT
 

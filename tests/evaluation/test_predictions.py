@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from paraphrase.core.jobs import Cancelled
+from paraphrase.core.pair import Pair
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.similar import most_similar
-from paraphrase.jobs import Cancelled
-from paraphrase.pair import Pair
 from tests.evaluation.fakes import Lengths
 
 PAIRS = [Pair("x" * n, "y" * 100) for n in range(100, 0, -1)]

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from paraphrase.corpora.reader import Upload, read_pairs
-from paraphrase.corpora.writer import FORMATS
+from paraphrase.core.pair import Pair
+from paraphrase.files.reader import Upload, read_pairs
+from paraphrase.files.writer import FORMATS
 from paraphrase.labelling.exporting import final_labels
 from paraphrase.labelling.importing import import_file, import_pairs
-from paraphrase.pair import Pair
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event
 from tests.support import CASES, ROOT

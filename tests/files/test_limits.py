@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paraphrase.corpora.formats.records import MAX_BYTES, MAX_ROWS
-from paraphrase.corpora.reader import Upload, read_pairs, read_sentences
-from paraphrase.corpora.writer import FORMATS
 from paraphrase.errors import InputError
+from paraphrase.files.formats.records import MAX_BYTES, MAX_ROWS
+from paraphrase.files.reader import Upload, read_pairs, read_sentences
+from paraphrase.files.writer import FORMATS
 from tests.support import ROOT
 
 TABLE = {"a": str, "b": str, "label": int}, [["One sentence.", "Another one.", 1], ["A third.", "A fourth.", 0]]
@@ -45,7 +45,7 @@ UNDER_A_CAP = """
 import resource, sys
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
-from paraphrase.corpora.reader import read_pairs
+from paraphrase.files.reader import read_pairs
 from paraphrase.errors import InputError
 for path in sorted(Path(sys.argv[1]).iterdir()):
     try:

@@ -7,8 +7,8 @@ import pytest
 import xlsxwriter
 
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.corpora.reader import Choice, Upload, read_pairs, read_sentences
 from paraphrase.errors import InputError
+from paraphrase.files.reader import Choice, Upload, read_pairs, read_sentences
 from tests.support import CASES
 
 A, B, C, D = "The shop is shut.", "The store is closed.", "It rains today.", "Prices have gone up."

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from paraphrase.corpora.reader import read_pairs
+from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
-from paraphrase.pair import Pair
+from paraphrase.files.reader import read_pairs
 from paraphrase.scorers.cluster import score_on_cluster
 from paraphrase.scorers.files import CHUNK_ROWS
 from paraphrase.scorers.registry import Scorers

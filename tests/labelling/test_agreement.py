@@ -1,7 +1,7 @@
 import pytest
 
+from paraphrase.core.pair import Pair
 from paraphrase.labelling.agreement import Person, alpha, kappas, needs_ruling, people, ratings
-from paraphrase.pair import Pair
 from paraphrase.store.records import Event, Item
 
 

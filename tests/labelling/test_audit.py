@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.labelling.audit import contradictions, disputes, opinions
-from paraphrase.pair import LabelledPair, Pair
 
 
 def labelled(text):

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.pair import Pair
 from paraphrase.scorers.lexical import lexical_scorers
 from paraphrase.text import Analyser, entities
 from paraphrase.wikipedia import Counts, Relatedness

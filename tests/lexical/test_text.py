@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.text import entities
 from paraphrase.text.differences import differences
 from paraphrase.text.tokens import tokenise

@@ -7,8 +7,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.pair import MAX_CHARACTERS, Pair
 from paraphrase.scorers.transformer.network import AdaptedEncoder, CrossEncoder
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.scorers.transformer.spacing import respace

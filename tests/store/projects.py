@@ -1,6 +1,6 @@
 """A project named "p" whose pairs are known by their numbers."""
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event
 

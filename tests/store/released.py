@@ -5,8 +5,8 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from paraphrase.core.settings import Settings
 from paraphrase.labelling import corrections
-from paraphrase.settings import Settings
 from paraphrase.store import Store, schema
 from paraphrase.store.imports import NewPair
 from tests.store.projects import answer, key, numbered, pair

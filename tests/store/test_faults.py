@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
+from paraphrase.core.settings import Settings
 from paraphrase.errors import UnavailableError
-from paraphrase.settings import Settings
 from paraphrase.store import Store
 from paraphrase.store.records import Event
 from tests.store.projects import answer, fill, numbered
@@ -17,7 +17,7 @@ from tests.support import command
 from tests.training.tickets import label_all, tickets
 
 LABEL_UNTIL_KILLED = """
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 from tests.store.projects import answer
 store = Workspace().store
 for n in range(10**6):
@@ -27,7 +27,7 @@ for n in range(10**6):
 
 HALT_BEFORE_COMMITTING_AN_IMPORT = """
 import sqlalchemy
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 from tests.store.projects import numbered
 store = Workspace().store
 sqlalchemy.event.listen(store.database.engine, "commit", lambda _: input("written\\n"))

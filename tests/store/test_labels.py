@@ -2,10 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from paraphrase.core.pair import Pair
+from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError
 from paraphrase.labelling import corrections
-from paraphrase.pair import Pair
-from paraphrase.settings import Settings
 from paraphrase.store import Store
 from paraphrase.store.records import Event
 from tests.store.projects import answer, fill, key, number, pair

@@ -1,7 +1,7 @@
 import pytest
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
 from paraphrase.store.imports import NewPair
 from paraphrase.store.projects import Totals
 from tests.store.projects import answer, fill, numbered, pair

@@ -9,8 +9,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+from paraphrase.core.settings import Settings, app_root
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.settings import Settings, app_root
 from paraphrase.store import Store, migration, schema
 from paraphrase.store.database import Database
 from tests.store import released
@@ -18,7 +18,7 @@ from tests.store.projects import answer, fill
 
 OPEN = """
 import sys
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 Workspace().store.preferences.update("starts", lambda starts: (starts or 0) + 1)
 print("alembic" in sys.modules)
 """

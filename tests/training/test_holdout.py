@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
 from paraphrase.labelling.corrections import correct
-from paraphrase.pair import Pair
 from paraphrase.store.records import Event
 from paraphrase.training.holdout import held_sentences, sentences
 from paraphrase.training.plan import plan_project

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from paraphrase.catalogue import NLI_BASE
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import silent
 from paraphrase.errors import UnavailableError
-from paraphrase.pair import Pair
-from paraphrase.progress import silent
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.scorers.versions import ADAPTER_FILE, Version
 from paraphrase.training import adapter
@@ -164,7 +164,7 @@ def test_a_full_disk_during_training_is_one_message(workspace, project):
 
 def test_killing_a_process_that_promotes_leaves_a_whole_model_active(workspace, tiny_model):
     script = (
-        "from paraphrase.workspace import Workspace\nversions = Workspace().versions\n"
+        "from paraphrase.services.workspace import Workspace\nversions = Workspace().versions\n"
         "while True: versions.rollback(); versions.promote('tiny-1'); print(flush=True)"
     )
     for lines in (1, 5, 20):

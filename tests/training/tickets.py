@@ -2,7 +2,7 @@
 
 import random
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.store.records import Event, answer_for
 
 WORDS = ["alpha", "bravo", "charlie", "delta", "echo"]

@@ -14,9 +14,9 @@ import pyarrow.parquet
 import pytest
 
 from paraphrase.catalogue import DUMPS, Dump
+from paraphrase.core.jobs import Cancelled
+from paraphrase.core.progress import silent
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.jobs import Cancelled
-from paraphrase.progress import silent
 from paraphrase.wikipedia import dumps
 from tests.support import ROOT
 from tests.wikipedia.miniature import ARTICLES, COUNTS, NAMES
@@ -124,7 +124,7 @@ def test_a_cancelled_build_leaves_the_old_index_and_no_draft(wikipedia, dump):
 
 
 STUCK_BUILD = """
-from paraphrase.workspace import Workspace
+from paraphrase.services.workspace import Workspace
 from paraphrase.wikipedia.index import build_index
 
 def articles():

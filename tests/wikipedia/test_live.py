@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.settings import Settings
+from paraphrase.services.workspace import Workspace
 from paraphrase.wikipedia import Counts, api
-from paraphrase.workspace import Workspace
 
 USUAL = Counts(a=100, b=100, both=10, articles=1_000)
 ARTICLES = 200, {}, {"query": {"statistics": {"articles": 1_000}}}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.scorers.deep.design import WIDTH, Design
 from paraphrase.scorers.deep.extras import pair_features, word_traits
 from paraphrase.scorers.deep.features import Side, features

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from paraphrase.lazy import once
-from paraphrase.pair import Pair
+from paraphrase.core.lazy import once
+from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores
 from paraphrase.scorers.deep.design import DESIGNS
 from paraphrase.scorers.deep.features import ADJECTIVES

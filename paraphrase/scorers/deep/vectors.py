@@ -10,8 +10,8 @@ from typing import BinaryIO, Protocol
 
 import numpy as np
 
+from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError
-from paraphrase.progress import Progress, silent
 from paraphrase.text.embeddings import Vectors
 
 COMMON_WORDS = 100_000

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.scorers.transformer.deberta import project_positions
 from paraphrase.scorers.transformer.int8 import Int8Linear, quantise
 from paraphrase.scorers.transformer.network import CrossEncoder, best_device

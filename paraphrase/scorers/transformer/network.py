@@ -11,8 +11,8 @@ from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
-from paraphrase.pair import Pair
 from paraphrase.resources import model_folder
 from paraphrase.scorers.transformer.deberta import Positions, class_logits
 from paraphrase.scorers.transformer.spacing import respace

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores
 from paraphrase.scorers.versions import Version
 

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 
 EXAMPLES = {
     "Reworded": Pair(

@@ -5,9 +5,9 @@ import time
 import streamlit as st
 
 from paraphrase.comparison import Comparison
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress
 from paraphrase.ui.jobs import POLL_SECONDS, background
 from paraphrase.ui.session import literal, show_error, workspace
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from paraphrase.comparison import Comparison, wording
 from paraphrase.comparison.removal import Removal, removals
-from paraphrase.pair import Pair
+from paraphrase.core.pair import Pair
 from paraphrase.ui import highlight
 from paraphrase.ui.compare.markup import Html, element, note, panel, table
 from paraphrase.ui.jobs import background

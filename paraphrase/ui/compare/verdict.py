@@ -3,9 +3,9 @@
 import streamlit as st
 
 from paraphrase.comparison import Comparison, wording
+from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.labelling import corrections
-from paraphrase.pair import LABEL_NAMES
 from paraphrase.ui.compare.markup import Html, element, heading, meter, note, panel, side
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import visitor

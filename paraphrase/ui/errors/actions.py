@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from paraphrase.corpora.writer import FORMATS, Columns, Value
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
 from paraphrase.evaluation.similar import most_similar
 from paraphrase.evaluation.traits import TRAITS, by_trait
-from paraphrase.pair import Pair
-from paraphrase.progress import Progress
+from paraphrase.files.writer import FORMATS, Columns, Value
+from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import CORRECTIONS, Event
@@ -20,7 +21,6 @@ from paraphrase.ui.errors.views import View
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, show_error, workspace
 from paraphrase.ui.visitor import visitor
-from paraphrase.workspace import Workspace
 
 COLUMNS: Columns = {"id": str, "a": str, "b": str, "label": int, "correction": int, "score": float, "paraphrase": bool}
 SIMILAR_PAIRS = 50

@@ -5,8 +5,8 @@ from math import ceil
 
 import streamlit as st
 
+from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.labelling import corrections
-from paraphrase.pair import LABEL_NAMES
 from paraphrase.store.records import CORRECTIONS, LABELS, Event, answer_for
 from paraphrase.ui import highlight
 from paraphrase.ui.errors.verdicts import Verdicts

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from paraphrase.jobs import Job
-from paraphrase.progress import Progress
+from paraphrase.core.jobs import Job
+from paraphrase.core.progress import Progress
 from paraphrase.scorers import Scorer
 from paraphrase.ui.errors.sources import Pairs
 from paraphrase.ui.errors.verdicts import Verdicts

@@ -9,9 +9,9 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from paraphrase.catalogue import RESOURCES
+from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora.benchmarks import CORPORA, Corpus
 from paraphrase.evaluation.slices import Slices, by_topic
-from paraphrase.pair import LabelledPair
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace
 

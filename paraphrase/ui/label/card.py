@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError
 from paraphrase.labelling.agreement import pace
-from paraphrase.pair import Pair
 from paraphrase.store.records import MAX_NOTE, REASONS, Event, Project
 from paraphrase.text.differences import differences
 from paraphrase.ui.highlight import KINDS, pieces

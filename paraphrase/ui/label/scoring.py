@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypedDict
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError
 from paraphrase.labelling import queue
-from paraphrase.pair import Pair
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Project
-from paraphrase.workspace import Workspace
 
 
 class Verdict(TypedDict):

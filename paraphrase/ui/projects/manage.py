@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.corpora.writer import FORMATS, Format
 from paraphrase.errors import ParaphraseError
+from paraphrase.files.writer import FORMATS, Format
 from paraphrase.labelling.exporting import every_event, final_labels
 from paraphrase.labelling.importing import counted
 from paraphrase.store import Store

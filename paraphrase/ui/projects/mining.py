@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from paraphrase.corpora.writer import FORMATS
+from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
-from paraphrase.progress import Progress
+from paraphrase.files.writer import FORMATS
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload
 from paraphrase.ui.session import literal, show_error, workspace
 
 if TYPE_CHECKING:
     from paraphrase.labelling.mining import Mined
-    from paraphrase.workspace import Workspace
+    from paraphrase.services.workspace import Workspace
 
 BUDGETS = (200, 500, 2_000, 10_000, 50_000)
 SHOWN_PAIRS = 200

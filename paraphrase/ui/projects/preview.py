@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from paraphrase.corpora import columns, names
-from paraphrase.corpora.columns import NO_LABEL
-from paraphrase.corpora.labels import GradesError
-from paraphrase.corpora.reader import Choice, PairFile, SentenceList, Upload, choose_table, list_sentences
-from paraphrase.corpora.table import Table, find_table, load, read_sheets
+from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
+from paraphrase.files import columns, names
+from paraphrase.files.columns import NO_LABEL
+from paraphrase.files.labels import GradesError
+from paraphrase.files.reader import Choice, PairFile, SentenceList, Upload, choose_table, list_sentences
+from paraphrase.files.table import Table, find_table, load, read_sheets
 from paraphrase.labelling.importing import counted
-from paraphrase.pair import LABEL_NAMES
 from paraphrase.ui.session import literal, show_error
 
 Value = TypeVar("Value")

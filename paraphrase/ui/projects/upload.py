@@ -4,8 +4,8 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from paraphrase.corpora import names
 from paraphrase.errors import ParaphraseError
+from paraphrase.files import names
 from paraphrase.labelling.importing import Receipt, import_file, import_sample
 from paraphrase.store.records import CORRECTIONS, MAX_NAME
 from paraphrase.ui import pickers

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from paraphrase.core.progress import Progress
 from paraphrase.labelling.audit import CONFIDENT, Dispute, disputes, opinions
-from paraphrase.progress import Progress
 from paraphrase.ui.jobs import background
 from paraphrase.ui.review.rulings import paged, row
 from paraphrase.ui.review.survey import Survey

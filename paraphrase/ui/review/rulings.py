@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from paraphrase.pair import LABEL_NAMES
+from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.store.records import Answer, Event, Item
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import workspace

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from paraphrase.core.lazy import once
+from paraphrase.core.pair import LabelledPair
 from paraphrase.labelling import agreement, audit
-from paraphrase.lazy import once
-from paraphrase.pair import LabelledPair
 from paraphrase.store.records import Item
 from paraphrase.ui.session import workspace
 

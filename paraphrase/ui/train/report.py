@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.evaluation.metrics import MEANINGS, TITLES
-from paraphrase.pair import LABEL_NAMES, Pair
 from paraphrase.scorers.versions import Version
 from paraphrase.training.report import conclusion
 from paraphrase.ui.highlight import highlighted

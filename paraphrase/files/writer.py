@@ -14,8 +14,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from paraphrase.corpora.formats.delimited import escape
 from paraphrase.errors import InputError
+from paraphrase.files.formats.delimited import escape
 
 Value = str | int | float | bool | None
 Columns = dict[str, type]  # each column's name, with str, int, float or bool

@@ -10,8 +10,8 @@ from xml.parsers import expat
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from paraphrase.corpora.formats.records import MAX_CELLS, Record, Sheet, cell_text, check_limit, check_unpacked
 from paraphrase.errors import InputError
+from paraphrase.files.formats.records import MAX_CELLS, Record, Sheet, cell_text, check_limit, check_unpacked
 
 REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
 

@@ -7,7 +7,8 @@ from itertools import accumulate
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from paraphrase.corpora.formats.records import (
+from paraphrase.errors import InputError
+from paraphrase.files.formats.records import (
     MAX_CELLS,
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
@@ -17,7 +18,6 @@ from paraphrase.corpora.formats.records import (
     check_limit,
     check_unpacked,
 )
-from paraphrase.errors import InputError
 
 
 def read_parquet(data: bytes) -> Sheet:

@@ -1,12 +1,11 @@
 """The one way to run long work behind a page: progress, cancel, failure."""
 
-import logging
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, Literal, TypeVar
 
-from paraphrase.errors import ParaphraseError
-from paraphrase.progress import Progress
+from paraphrase.core.messages import explain
+from paraphrase.core.progress import Progress
 
 Result = TypeVar("Result")
 State = Literal["running", "done", "failed", "cancelled"]
@@ -16,17 +15,6 @@ KEPT_ENDED = 200
 
 class Cancelled(BaseException):
     """Unwinds cancelled work from inside its progress callback, past any `except Exception`."""
-
-
-def explain(error: Exception) -> str:
-    """One message for any failure. A fault of ours is logged whole."""
-    if isinstance(error, ParaphraseError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        place = f" ({error.filename})" if error.filename else ""
-        return f"{error.strerror}{place}. Check the path, its permissions and the free disk space, then try again."
-    logging.getLogger("paraphrase").error("Unexpected failure", exc_info=error)
-    return f"Something unexpected went wrong ({type(error).__name__}). The log has the details."
 
 
 class Job(Generic[Result]):

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from paraphrase.corpora import columns, labels, names
-from paraphrase.corpora.columns import Choice
-from paraphrase.corpora.formats.records import MAX_ROWS, Nested, Sheet, check_limit
-from paraphrase.corpora.table import Table, Upload, find_table, load, read_sheets
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.errors import InputError
-from paraphrase.pair import LabelledPair, Pair
+from paraphrase.files import columns, labels, names
+from paraphrase.files.columns import Choice
+from paraphrase.files.formats.records import MAX_ROWS, Nested, Sheet, check_limit
+from paraphrase.files.table import Table, Upload, find_table, load, read_sheets
 
 
 class Rejection(NamedTuple):

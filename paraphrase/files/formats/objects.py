@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice, zip_longest
 from typing import Any
 
-from paraphrase.corpora.formats.records import (
+from paraphrase.errors import InputError
+from paraphrase.files.formats.records import (
     MAX_COLUMNS,
     MAX_LINE_CHARACTERS,
     MAX_ROWS,
@@ -16,7 +17,6 @@ from paraphrase.corpora.formats.records import (
     cell_text,
     check_limit,
 )
-from paraphrase.errors import InputError
 
 MAX_DOCUMENT_BYTES = 50 * MEGABYTE  # one JSON value cannot be streamed
 OPENS_DOCUMENT = re.compile(r"^\s*\[|\[\s*\{|[\[{]$")

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from paraphrase.corpora import names
-from paraphrase.corpora.labels import is_binary, is_undecided, number
-from paraphrase.corpora.table import PIT_COLUMNS, Table
 from paraphrase.errors import InputError
+from paraphrase.files import names
+from paraphrase.files.labels import is_binary, is_undecided, number
+from paraphrase.files.table import PIT_COLUMNS, Table
 
 NO_LABEL = "none"
 COUNTS = ("no", "one", "two", "three", "four", "five")

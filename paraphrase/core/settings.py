@@ -32,5 +32,5 @@ class Settings(BaseSettings):
 
 def app_root() -> Path:
     """The folder that holds app.py, pages/ and db/, in a wheel or in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     return package / "_app" if (package / "_app").is_dir() else package.parent

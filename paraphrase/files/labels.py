@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from paraphrase.corpora import names
-from paraphrase.corpora.benchmarks import pit_judgement
 from paraphrase.errors import InputError
+from paraphrase.files import names
 
 PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
@@ -90,3 +89,10 @@ def _unknown(cell: str) -> Meaning:
 
 def _quoted(cell: str) -> str:
     return repr(cell.strip()[:30])
+
+
+def pit_judgement(cell: str) -> tuple[int | None, float]:
+    """The label and grade in PIT's "(yes, no)" crowd votes or its expert's 0-5. Debatable pairs have no label."""
+    votes = re.fullmatch(r"\((\d), ?\d\)", cell)
+    value, debatable = (int(votes[1]), 2) if votes else (int(cell), 3)
+    return None if value == debatable else int(value > debatable), value / 5

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from paraphrase.jobs import Jobs
-from paraphrase.lazy import once
+from paraphrase.core.jobs import Jobs
+from paraphrase.core.lazy import once
+from paraphrase.core.settings import Settings
 from paraphrase.resources import Resources
-from paraphrase.settings import Settings
 
 if TYPE_CHECKING:
     from paraphrase.comparison import Comparer

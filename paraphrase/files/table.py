@@ -9,12 +9,12 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from paraphrase.corpora import names
-from paraphrase.corpora.formats import delimited
-from paraphrase.corpora.formats.objects import read_json
-from paraphrase.corpora.formats.records import MAX_BYTES, MAX_COLUMNS, MEGABYTE, Record, Sheet, check_limit, text_lines
-from paraphrase.corpora.labels import PIT_JUDGEMENT, is_undecided, number, word_label
 from paraphrase.errors import InputError
+from paraphrase.files import names
+from paraphrase.files.formats import delimited
+from paraphrase.files.formats.objects import read_json
+from paraphrase.files.formats.records import MAX_BYTES, MAX_COLUMNS, MEGABYTE, Record, Sheet, check_limit, text_lines
+from paraphrase.files.labels import PIT_JUDGEMENT, is_undecided, number, word_label
 
 SAMPLE_ROWS = 500
 TITLE_ROWS = 20
@@ -77,11 +77,11 @@ def load(source: Path | Upload) -> bytes:
 def read_sheets(name: str, data: bytes, *, prose: bool = False) -> list[Sheet]:
     """The format is told by the contents. With `prose`, a text file without tabs is one item a line."""
     if data.startswith(b"PK\x03\x04"):
-        from paraphrase.corpora.formats.workbook import read_workbook
+        from paraphrase.files.formats.workbook import read_workbook
 
         return read_workbook(data)
     if data.startswith(b"PAR1"):
-        from paraphrase.corpora.formats.parquet import read_parquet
+        from paraphrase.files.formats.parquet import read_parquet
 
         return [read_parquet(data)]
     for signature, message in OTHER_FORMATS.items():

@@ -6,9 +6,9 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from paraphrase.corpora.formats.records import MAX_LINE_CHARACTERS, MAX_ROWS, Record, Sheet
-from paraphrase.corpora.names import is_usual_header
 from paraphrase.errors import InputError
+from paraphrase.files.formats.records import MAX_LINE_CHARACTERS, MAX_ROWS, Record, Sheet
+from paraphrase.files.names import is_usual_header
 
 DELIMITERS = "\t;|,"  # the likelier a mark is in prose, the later it stands
 NO_DELIMITER = "\x1f"

@@ -1,0 +1,34 @@
+"""The one rule that turns a score into a verdict."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple, overload
+
+from paraphrase.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Question = Literal["point", "facts", "request"]
+
+QUESTION_TITLES: dict[Question, str] = {"point": "Same point", "facts": "Same facts", "request": "Same request"}
+
+
+class Threshold(NamedTuple):
+    """A threshold belongs to a model: its own, or one saved for it. A project may keep another for that model."""
+
+    value: float
+    source: Literal["model", "saved", "project"]
+
+
+@overload
+def is_same(score: float, threshold: float) -> bool: ...
+@overload
+def is_same(score: "NDArray[np.float64]", threshold: float) -> "NDArray[np.bool_]": ...
+def is_same(score: "float | NDArray[np.float64]", threshold: float) -> "bool | NDArray[np.bool_]":
+    return score >= threshold
+
+
+def checked_threshold(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise InputError(f"A threshold lies between 0 and 1, and {threshold} does not.")
+    return threshold

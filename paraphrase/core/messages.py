@@ -1,0 +1,30 @@
+"""Wording that every face shares."""
+
+import logging
+
+from paraphrase.errors import ParaphraseError, Spelling
+
+
+def as_flag(option: str, value: str | None) -> str:
+    flag = f"--{option.replace('_', '-')}"
+    return flag if value is None else f"{flag} {value}"
+
+
+def as_control(option: str, value: str | None) -> str:
+    """On a page the control stands beside the message, and needs no name."""
+    return ""
+
+
+def explain(error: Exception, spelling: Spelling = as_control) -> str:
+    """One message for any failure. A fault of ours is logged whole."""
+    if isinstance(error, ParaphraseError):
+        return error.worded(spelling)
+    if isinstance(error, OSError) and error.strerror:
+        place = f" ({error.filename})" if error.filename else ""
+        return f"{error.strerror}{place}. Check the path, its permissions and the free disk space, then try again."
+    logging.getLogger("paraphrase").error("Unexpected failure", exc_info=error)
+    return f"Something unexpected went wrong ({type(error).__name__}). The log has the details."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
