@@ -54,7 +54,7 @@ class Comparer:
             "WordNet and CatVar": lambda: (self._analyser.nouns, self._analyser.analyse(_WARM_UP.a)),
             "the name tagger": lambda: self._has_names(_WARM_UP, {}),
             "the word vectors": lambda: self._augdeep(_WARM_UP, {}),
-            "the neural model": lambda: self._verdict(_WARM_UP, {}),
+            "the neural model": lambda: self._verdict(_WARM_UP, "neural", {}),
         }
         for done, (what, step) in enumerate(steps.items()):
             progress(f"Loading {what}", done, len(steps))
@@ -65,12 +65,12 @@ class Comparer:
         self._failures.forget()
         self._wikipedia.retry()
 
-    def compare(self, pair: Pair, wait: bool = True) -> Comparison:
+    def compare(self, pair: Pair, scorer: str = "neural", *, wait: bool = True) -> Comparison:
         """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile."""
         pair, unavailable = pair.checked(), dict[str, str]()
-        verdict = self._verdict(pair, unavailable)
+        verdict = self._verdict(pair, scorer, unavailable)
         evidence, entities = self._evidence(pair, wait, unavailable)
-        scores = {"neural": verdict.probability} if verdict else {}
+        scores = {scorer: verdict.probability} if verdict else {}
         scores |= {name: evidence.score(name) for name in lexical.NAMES if name not in unavailable}
         matrices = _word_matrices(evidence)
         notes = [*cautions(evidence.a, evidence.b, self._analyser.wordnet), *self._notes(evidence)]
@@ -107,14 +107,18 @@ class Comparer:
             source, relations = BY_NAME, evidence.relations
         return evidence, Entities(source, tuple(evidence.names.a), tuple(evidence.names.b), tuple(relations))
 
-    def _verdict(self, pair: Pair, unavailable: dict[str, str]) -> Verdict | None:
+    def _verdict(self, pair: Pair, scorer: str, unavailable: dict[str, str]) -> Verdict | None:
         def judge() -> Verdict:
+            if scorer != "neural":
+                chosen = self._scorers.get(scorer)
+                score = float(chosen.score([pair])[0])
+                return Verdict(chosen.name, score, score >= chosen.threshold, None)
             model = self._scorers.neural()
             probability, relation = self._neural_answer(_Signed(model.signature, model), pair)
             same = probability >= self._scorers.get("neural").threshold
             return Verdict(model.name, probability, same, relation)
 
-        return self._attempt(judge, ["neural"], unavailable)
+        return self._attempt(judge, [scorer], unavailable)
 
     def _augdeep(self, pair: Pair, unavailable: dict[str, str]) -> tuple[float, SimilarityMatrix] | None:
         return self._attempt(lambda: self._deep_answer(self._scorers.deep("augdeep"), pair), ["augdeep"], unavailable)
