@@ -24,6 +24,10 @@ Label = Annotated[
 PositiveFrom = Annotated[
     float | None, typer.Option("--positive-from", help="The lowest grade that means the same.", rich_help_panel=PANEL)
 ]
+Same = Annotated[
+    list[str] | None,
+    typer.Option("--same", help="A label that means the same; the others do not. May repeat.", rich_help_panel=PANEL),
+]
 Sheet = Annotated[str | None, typer.Option("--sheet", help="A workbook's sheet.", rich_help_panel=PANEL)]
 Header = Annotated[
     bool | None,

@@ -87,7 +87,7 @@ def _worker_scorer(name: str) -> Scorer:
 @contextmanager
 def _destination(output: Path | None, format: Format) -> Iterator[IO[bytes]]:
     """Text is written in place, so that an interrupted run keeps its rows. Half a workbook is of no use."""
-    from paraphrase.files.writer import replacing
+    from paraphrase.files.replacing import replacing
 
     if output is None:
         yield sys.stdout.buffer

@@ -1,6 +1,7 @@
 """The two texts being compared, with or without a known answer."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +16,14 @@ class Pair(NamedTuple):
 
     a: str
     b: str
+
+    @classmethod
+    def of(cls, texts: object) -> "Pair":
+        """The checked pair in whatever a caller has passed for one."""
+        both = [*texts] if isinstance(texts, Iterable) and not isinstance(texts, str | dict | set) else []
+        if len(both) != 2 or not all(isinstance(text, str) for text in both):
+            raise InputError('A pair is two strings, such as ("It rains.", "Rain is falling.").')
+        return cls(*both).checked()
 
     def swapped(self) -> "Pair":
         return Pair(self.b, self.a)

@@ -22,6 +22,7 @@ class Choice:
     positive_from: float | None = None
     sheet: str | None = None
     header: bool | None = None
+    same: tuple[str, ...] = ()  # the labels that mean the same; the others then mean different
 
 
 def locate(table: Table, wanted: str) -> int:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from paraphrase.core.pair import LabelledPair, Pair
@@ -13,7 +12,8 @@ from paraphrase.errors import InputError
 from paraphrase.files import columns, labels, names
 from paraphrase.files.columns import Choice
 from paraphrase.files.formats.records import MAX_ROWS, Nested, Sheet, check_limit
-from paraphrase.files.table import Table, Upload, find_table, load, read_sheets
+from paraphrase.files.table import Table, TableSource, find_table, name_of, open_sheets
+from paraphrase.files.table import Upload as Upload
 
 
 class Rejection(NamedTuple):
@@ -101,22 +101,22 @@ class SentenceList(NamedTuple):
     notes: list[str]
 
 
-def read_pairs(source: Path | Upload, choice: Choice | None = None) -> PairFile:
+def read_pairs(source: TableSource, choice: Choice | None = None) -> PairFile:
     """Open a file of pairs, or raise an InputError that says what is unclear about it and how to settle that."""
     choice = choice or Choice()
-    with named(source.name):
+    with named(name_of(source)):
         if choice.positive_from is not None and not math.isfinite(choice.positive_from):
             raise InputError("the cut-off is not a number. Give the lowest grade that means the same.")
-        sheets = read_sheets(source.name, load(source))
+        sheets = open_sheets(source)
         table = choose_table(sheets, choice, lambda table: columns.sentence_columns(table, choice))
-        return PairFile(source.name, table, choice)
+        return PairFile(name_of(source), table, choice)
 
 
-def read_sentences(source: Path | Upload, choice: Choice | None = None) -> SentenceList:
+def read_sentences(source: TableSource, choice: Choice | None = None) -> SentenceList:
     """A text file with a sentence a line, or the column `choice.a` of any table. Repeats are kept."""
     choice = choice or Choice()
-    with named(source.name):
-        sheets = read_sheets(source.name, load(source), prose=choice.a is None)
+    with named(name_of(source)):
+        sheets = open_sheets(source, prose=choice.a is None)
         table = choose_table(sheets, choice, lambda table: columns.list_column(table, choice.a))
         return list_sentences(table, choice.a)
 

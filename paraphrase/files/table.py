@@ -1,13 +1,14 @@
 """A user's file as named columns of text, whatever its format and whatever stands above its header."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from paraphrase.errors import InputError
 from paraphrase.files import names
@@ -31,6 +32,14 @@ class Upload(NamedTuple):
 
     name: str
     data: bytes
+
+
+class Frame(Protocol):
+    @property
+    def columns(self) -> Any: ...
+
+
+TableSource = str | os.PathLike[str] | Upload | Frame | Iterable[Any]
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,20 @@ class Table:
     def values(self, column: int) -> list[str]:
         """What a column holds in the first rows, blanks aside."""
         return [cells[column] for cells in self.sample if column < len(cells) and cells[column].strip()]
+
+
+def name_of(source: TableSource) -> str:
+    if isinstance(source, str | os.PathLike):
+        return Path(source).name
+    return source.name if isinstance(source, Upload) else "the table"
+
+
+def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
+    if isinstance(source, str | os.PathLike | Upload):
+        return read_sheets(name_of(source), load(source if isinstance(source, Upload) else Path(source)), prose=prose)
+    from paraphrase.files.formats.memory import read_memory
+
+    return [read_memory(source)]
 
 
 def load(source: Path | Upload) -> bytes:

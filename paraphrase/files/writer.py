@@ -4,10 +4,7 @@ import codecs
 import csv
 import io
 import json
-import os
-import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -16,6 +13,7 @@ from typing import IO
 
 from paraphrase.errors import InputError
 from paraphrase.files.formats.delimited import escape
+from paraphrase.files.replacing import replacing
 
 Value = str | int | float | bool | None
 Columns = dict[str, type]  # each column's name, with str, int, float or bool
@@ -108,24 +106,3 @@ SUFFIXES = FORMATS | {"tsv": TSV, "json": FORMATS["jsonl"], "ndjson": FORMATS["j
 def format_of(path: Path | None) -> Format:
     """The format that a file's name asks for, or else CSV."""
     return SUFFIXES.get(path.suffix.lower().lstrip(".") if path else "", FORMATS["csv"])
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written. Give a file's name in a folder that exists.")
-    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -32,7 +32,7 @@ def read_json(lines: Callable[[], Iterator[str]], size: int) -> Sheet:
     head = [line.rstrip() for line in islice(filter(str.strip, lines()), 20)]
     rows = [line for line in head if not line[0].isspace() and isinstance(_parse_line(line), dict | list)]
     if len(head) > 1 and rows and (head[0] in rows or not OPENS_DOCUMENT.search(head[0])):
-        return _sheet(by_line)
+        return read_items(by_line)
     if size > MAX_DOCUMENT_BYTES:
         raise InputError(f"a JSON file may hold {MAX_DOCUMENT_BYTES // MEGABYTE} MB. Save it as JSON Lines.")
     try:
@@ -43,7 +43,7 @@ def read_json(lines: Callable[[], Iterator[str]], size: int) -> Sheet:
         raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}). Mend it and try again.") from None
     except (ValueError, RecursionError):
         raise InputError("its JSON is nested too deeply or holds a huge number. Give a list of objects.") from None
-    return _sheet(lambda: enumerate(items, 1))
+    return read_items(lambda: enumerate(items, 1))
 
 
 def _parse_line(line: str) -> Any:
@@ -77,7 +77,7 @@ def _items(document: Any) -> list[Any]:
     return [document]
 
 
-def _sheet(items: Items) -> Sheet:
+def read_items(items: Items) -> Sheet:
     names: dict[str, None] = {}
     for count, (_, item) in enumerate(items(), 1):
         check_limit(count, MAX_ROWS, "rows")
