@@ -12,10 +12,10 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.store import Store
-from paraphrase.store.records import Order, Project
+from paraphrase.store.records import Project, QueueOrder
 
 # The lexical scorer is one that asks Wikipedia nothing.
-SCORERS: dict[Order, tuple[str, ...]] = {"uncertain": ("neural",), "disagreement": ("neural", "catvar")}
+SCORERS: dict[QueueOrder, tuple[str, ...]] = {"uncertain": ("neural",), "disagreement": ("neural", "catvar")}
 BATCH = 64
 
 
@@ -25,7 +25,7 @@ def margins(scores: Scores, threshold: float) -> Scores:
     return np.asarray((scores - threshold) / np.maximum(room, 1e-9))
 
 
-def priorities(order: Order, by_scorer: Sequence[Scores]) -> Scores:
+def priorities(order: QueueOrder, by_scorer: Sequence[Scores]) -> Scores:
     """From the margins of the order's scorers: the least sure first, or the surest opposite verdicts first."""
     return -np.abs(by_scorer[0]) if order == "uncertain" else -by_scorer[0] * by_scorer[1]
 

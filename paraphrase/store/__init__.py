@@ -1,4 +1,7 @@
-"""Everything that lasts, and the only code that touches the database. A project is always given by its name."""
+"""Everything that lasts, and the only code that touches the database.
+
+A project is given by its name, or as the `Project` that a person saw: then a rename or deletion raises StaleError.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from paraphrase.store.imports import Imports
 from paraphrase.store.labels import Labels
 from paraphrase.store.projects import Projects
 from paraphrase.store.queue import Queue
-from paraphrase.store.values import Counts, Preferences, Scores
+from paraphrase.store.values import CountCache, Preferences, ScoreCache
 
 if TYPE_CHECKING:
     from paraphrase.store.users import Users
@@ -23,8 +26,8 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self.database = Database(settings)
         self.preferences = Preferences(self.database)
-        self.counts = Counts(self.database)
-        self.scores = Scores(self.database)
+        self.counts = CountCache(self.database)
+        self.scores = ScoreCache(self.database)
         self.projects = Projects(self.database)
         self.imports = Imports(self.database)
         self.labels = Labels(self.database)

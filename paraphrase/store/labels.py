@@ -1,6 +1,6 @@
 """Writing to the label log, and reading what stands in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
 import sqlalchemy as sa
@@ -18,10 +18,18 @@ class Labels:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def record(self, project: str, entries: Sequence[Event], *, adding: Pair | None = None) -> list[Event]:
+    def record(
+        self,
+        project: str | Project,
+        entries: Sequence[Event],
+        *,
+        adding: Pair | None = None,
+        check: Callable[[Item], None] | None = None,
+    ) -> list[Event]:
         """Commit events in order, first `adding` a pair if the project lacks it.
 
-        Returns those that could not be recorded, because their pair is no longer in the project.
+        `check` is shown each pair as it stands inside the transaction, and may raise to refuse them all.
+        Returns the events that could not be recorded, because their pair has left the project.
         """
         for entry in entries:
             entry.check()
@@ -30,9 +38,15 @@ class Labels:
             if adding:
                 row = {"project_id": target.id, "key": adding.checked().key(), "missing": 1, **adding._asdict()}
                 connection.execute(self._database.insert(pairs).on_conflict_do_nothing(), row)
+            if check:
+                keys = [entry.pair_key for entry in entries]
+                for item in list(log.items(connection, target, log.with_keys(target, keys))):
+                    check(item)
             return [lost for some in chunks(entries) for lost in self._append(connection, target, some)]
 
-    def items(self, project: str, pair_keys: Sequence[str] | None = None, *, answered: bool = False) -> Iterator[Item]:
+    def items(
+        self, project: str | Project, pair_keys: Sequence[str] | None = None, *, answered: bool = False
+    ) -> Iterator[Item]:
         """Pairs with their other columns, votes and final label, streamed in import order."""
         conditions = [pairs.c.id.in_(sa.select(events.alias().c.pair_id))] if answered else []
         with self._database.read() as connection:
@@ -42,7 +56,7 @@ class Labels:
             for keys in chunks(pair_keys or ()):
                 yield from log.items(connection, target, log.with_keys(target, keys), *conditions)
 
-    def events(self, project: str) -> Iterator[tuple[Pair, Event]]:
+    def events(self, project: str | Project) -> Iterator[tuple[Pair, Event]]:
         """The whole log, streamed oldest first."""
         query = sa.select(pairs.c.a, pairs.c.b, *log.EVENT_COLUMNS).select_from(_events_with_pairs)
         with self._database.read() as connection:
@@ -51,7 +65,9 @@ class Labels:
                 for a, b, *event in rows:
                     yield Pair(a, b), Event(*event)
 
-    def history(self, project: str, annotator: str, limit: int, *, containing: str = "") -> list[tuple[Pair, Event]]:
+    def history(
+        self, project: str | Project, annotator: str, limit: int, *, containing: str = ""
+    ) -> list[tuple[Pair, Event]]:
         """One person's answers and skips that stand, newest first."""
         query = sa.select(pairs.c.a, pairs.c.b, *log.EVENT_COLUMNS).select_from(_events_with_pairs)
         query = query.where(events.c.annotator == annotator, ~events.c.adjudication, log.stands)
@@ -63,23 +79,23 @@ class Labels:
             rows = connection.execute(query.order_by(events.c.id.desc()).limit(limit))
             return [(Pair(a, b), Event(*event)) for a, b, *event in rows]
 
-    def final(self, project: str) -> list[LabelledPair]:
+    def final(self, project: str | Project) -> list[LabelledPair]:
         """Every pair in import order, with its key as id. The label is None when unlabelled, tied or unsure."""
         return [LabelledPair(item.pair, item.label, item.key) for item in self.items(project)]
 
-    def trainable(self, project: str) -> list[LabelledPair]:
+    def trainable(self, project: str | Project) -> list[LabelledPair]:
         """The decided labels, without the pairs that were ever marked as held out in any project."""
         held_out = self._keys(events.c.held_out)
         decided = (item for item in self.items(project, answered=True) if item.label is not None)
         return [LabelledPair(item.pair, item.label, item.key) for item in decided if item.key not in held_out]
 
-    def chosen_by_model(self, project: str) -> set[str]:
+    def chosen_by_model(self, project: str | Project) -> set[str]:
         """The keys of pairs that a model-driven order put before an annotator: a biased sample."""
         with self._database.read() as connection:
             target = log.project_named(connection, project)
         return self._keys(events.c.chosen_by_model & (events.c.project_id == target.id))
 
-    def edition(self, project: str) -> tuple[object, ...]:
+    def edition(self, project: str | Project) -> tuple[object, ...]:
         """Changes whenever the project's log does: a key for whatever is worked out from its labels."""
         query = sa.select(sa.func.count(), sa.func.max(events.c.created_at))
         with self._database.read() as connection:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from paraphrase.core.pair import Pair
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, Remedy, StaleError
 from paraphrase.store.records import MAX_NAME, VOTES, Event, Item, Project, check_text
 from paraphrase.store.schema import events, pairs, projects
 
@@ -31,12 +31,19 @@ EVENT_COLUMNS = [pairs.c.key, *(events.c[field.name] for field in fields(Event)[
 PROJECT_COLUMNS = [projects.c[field.name] for field in fields(Project)]
 
 
-def project_named(connection: sa.Connection, name: str) -> Project:
-    check_text(name, "project's name", MAX_NAME)
-    row = connection.execute(sa.select(*PROJECT_COLUMNS).filter_by(name=name)).first()
-    if not row:
+def project_named(connection: sa.Connection, project: str | Project) -> Project:
+    """The project as it is now. One that was seen earlier must still exist, and under the name that it had."""
+    query = sa.select(*PROJECT_COLUMNS)
+    if isinstance(project, Project):
+        row = connection.execute(query.filter_by(uid=project.uid)).first()
+        if not row or row.name != project.name:
+            fate = f"renamed to {row.name!r}" if row else "deleted"
+            raise StaleError(f"The project {project.name!r} has been {fate}.", Remedy("choose a project again"))
+        return Project(*row)
+    check_text(project, "project's name", MAX_NAME)
+    if not (row := connection.execute(query.filter_by(name=project)).first()):
         names = ", ".join(connection.scalars(sa.select(projects.c.name).order_by(projects.c.name).limit(20)))
-        raise InputError(f"There is no project named {name!r}. Choose one of: {names}.")
+        raise InputError(f"There is no project named {project!r}.", Remedy(f"choose one of: {names}"))
     return Project(*row)
 
 
@@ -62,6 +69,12 @@ def items(connection: sa.Connection, project: Project, *conditions: sa.ColumnEle
             ruling = next((event for event in standing if event.adjudication), None)
             a, b, extra = rows[0][:3]
             yield Item(key, Pair(a, b), extra or {}, votes, ruling)
+
+
+def pairs_and_finished(connection: sa.Connection, project: Project) -> tuple[int, int]:
+    size = sa.select(sa.func.count()).select_from(pairs).filter_by(project_id=project.id)
+    total, unfinished = (connection.scalar(query) or 0 for query in (size, size.where(is_open)))
+    return total, total - unfinished
 
 
 def stream(connection: sa.Connection, query: sa.Executable) -> sa.CursorResult[*tuple[Any, ...]]:

@@ -5,11 +5,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, Remedy, StaleError
 from paraphrase.store import log
 from paraphrase.store.database import Database
-from paraphrase.store.records import CORRECTIONS, Project
-from paraphrase.store.schema import events, leases, pairs, projects
+from paraphrase.store.records import CORRECTIONS, Project, name_of
+from paraphrase.store.schema import events, leases, pairs, preferences, projects
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,61 +30,73 @@ class Projects:
             rows = connection.execute(sa.select(*log.PROJECT_COLUMNS).order_by(projects.c.id.desc()))
             return [Project(*row) for row in rows]
 
-    def get(self, name: str) -> Project:
+    def get(self, project: str | Project) -> Project:
         with self._database.read() as connection:
-            return log.project_named(connection, name)
+            return log.project_named(connection, project)
 
     def create(self, name: str) -> Project:
         with self._database.write() as connection:
             _refuse_taken(connection, name)
             return ensure(connection, name)
 
-    def change(self, name: str, /, **settings: Any) -> Project:
-        """Set any of guideline, queue_order, labels_per_pair, overlap_share and blind."""
+    def change(self, project: str | Project, /, **settings: Any) -> Project:
+        """Set any of question, guideline, queue_order, labels_per_pair, overlap_share and blind."""
         with self._database.write() as connection:
-            old = log.project_named(connection, name)
-            new = replace(old, id=old.id, name=old.name, **settings)
+            old = log.project_named(connection, project)
+            if replace(old, **settings) == old:
+                return old
+            if isinstance(project, Project) and project.version != old.version:
+                cause = "The settings were changed elsewhere after you opened them, so yours were not saved."
+                raise StaleError(cause, Remedy("check them and save again"))
+            new = replace(old, id=old.id, uid=old.uid, name=old.name, version=old.version + 1, **settings)
             connection.execute(projects.update().filter_by(id=old.id).values(asdict(new)))
             if (new.labels_per_pair, new.overlap_share) != (old.labels_per_pair, old.overlap_share):
                 log.recount(connection, new, pairs.c.project_id == new.id)
-            if new.queue_order != old.queue_order:
+            if (new.queue_order, new.question) != (old.queue_order, old.question):
                 ranked = pairs.update().filter_by(project_id=old.id).where(pairs.c.priority.is_not(None))
                 connection.execute(ranked.values(priority=None))
                 connection.execute(leases.delete().filter_by(project_id=old.id))
         return new
 
-    def rename(self, name: str, new_name: str) -> Project:
-        _refuse_built_in(name, "renamed")
+    def rename(self, project: str | Project, name: str) -> Project:
+        _refuse_built_in(name_of(project), "renamed")
         with self._database.write() as connection:
-            project = replace(log.project_named(connection, name), name=new_name)
-            if new_name != name:
-                _refuse_taken(connection, new_name)
-            connection.execute(projects.update().filter_by(id=project.id).values(name=new_name))
-        return project
+            renamed = replace(log.project_named(connection, project), name=name)
+            if name != name_of(project):
+                _refuse_taken(connection, name)
+            connection.execute(projects.update().filter_by(id=renamed.id).values(name=name))
+        return renamed
 
-    def delete(self, name: str) -> None:
-        """Remove a project with its pairs and labels, for good."""
-        _refuse_built_in(name, "deleted")
+    def delete(self, project: str | Project, holding: Totals | None = None) -> None:
+        """Remove a project with its pairs, labels and preferences, for good, unless it has outgrown `holding`."""
+        _refuse_built_in(name_of(project), "deleted")
         with self._database.write() as connection:
-            connection.execute(projects.delete().filter_by(id=log.project_named(connection, name).id))
+            target = log.project_named(connection, project)
+            if holding and holding != _totals(connection, target):
+                cause = f"The pairs or labels in {target.name!r} have changed since you looked, so it was not deleted."
+                raise StaleError(cause, Remedy("check the new counts"))
+            connection.execute(projects.delete().filter_by(id=target.id))
+            connection.execute(preferences.delete().where(preferences.c.key.startswith(f"project/{target.id}/")))
 
-    def totals(self, name: str) -> Totals:
+    def totals(self, project: str | Project) -> Totals:
         with self._database.read() as connection:
-            project = log.project_named(connection, name)
-            size = sa.select(sa.func.count()).select_from(pairs).filter_by(project_id=project.id)
-            total, unfinished = (connection.scalar(query) or 0 for query in (size, size.where(log.is_open)))
-            given = sa.select(sa.func.count(), sa.func.count(events.c.annotator.distinct()))
-            labels, people = connection.execute(given.where(events.c.project_id == project.id, log.is_label)).one()
-        return Totals(total, total - unfinished, labels, people)
+            return _totals(connection, log.project_named(connection, project))
 
 
-def ensure(connection: sa.Connection, name: str) -> Project:
-    """The project of this name, made if it is new."""
-    settings = asdict(Project(0, name))
-    del settings["id"]
-    if not connection.scalar(sa.select(projects.c.id).filter_by(name=name)):
-        connection.execute(projects.insert().values(settings))
-    return log.project_named(connection, name)
+def ensure(connection: sa.Connection, project: str | Project) -> Project:
+    """A name that is new makes a project. One that was seen earlier is never made again."""
+    if isinstance(project, str):
+        settings = asdict(Project(0, project))
+        del settings["id"]
+        if not connection.scalar(sa.select(projects.c.id).filter_by(name=project)):
+            connection.execute(projects.insert().values(settings))
+    return log.project_named(connection, project)
+
+
+def _totals(connection: sa.Connection, project: Project) -> Totals:
+    given = sa.select(sa.func.count(), sa.func.count(events.c.annotator.distinct()))
+    labels, people = connection.execute(given.where(events.c.project_id == project.id, log.is_label)).one()
+    return Totals(*log.pairs_and_finished(connection, project), labels, people)
 
 
 def _refuse_taken(connection: sa.Connection, name: str) -> None:

@@ -35,7 +35,7 @@ class Queue:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def deal(self, project: str, annotator: str, size: int) -> list[Dealt]:
+    def deal(self, project: str | Project, annotator: str, size: int) -> list[Dealt]:
         """This person's next pairs: the ones that they hold, renewed, and new ones up to `size`."""
         with self._database.write() as connection:
             target = log.project_named(connection, project)
@@ -57,30 +57,28 @@ class Queue:
         with self._database.write() as connection:
             connection.execute(leases.delete().filter_by(annotator=annotator))
 
-    def standing(self, project: str, annotator: str) -> Standing:
+    def standing(self, project: str | Project, annotator: str) -> Standing:
         with self._database.read() as connection:
             target = log.project_named(connection, project)
-            size = sa.select(sa.func.count()).select_from(pairs).filter_by(project_id=target.id)
-            total, unfinished = (connection.scalar(query) or 0 for query in (size, size.where(log.is_open)))
             own = sa.select(sa.func.count(), sa.func.count().filter(events.c.answer == "skip"))
             given, skipped = connection.execute(own.where(events.c.project_id == target.id, _by(annotator))).one()
-        return Standing(total, total - unfinished, given - skipped, skipped)
+            return Standing(*log.pairs_and_finished(connection, target), given - skipped, skipped)
 
-    def skipped(self, project: str, annotator: str) -> list[str]:
+    def skipped(self, project: str | Project, annotator: str) -> list[str]:
         query = sa.select(pairs.c.key).join_from(events, pairs).where(events.c.answer == "skip", _by(annotator))
         with self._database.read() as connection:
             return list(
                 connection.scalars(query.where(events.c.project_id == log.project_named(connection, project).id))
             )
 
-    def unfinished(self, project: str) -> list[Pair]:
+    def unfinished(self, project: str | Project) -> list[Pair]:
         """The pairs that still want labels, in the fixed random order."""
         query = sa.select(pairs.c.a, pairs.c.b).where(log.is_open)
         with self._database.read() as connection:
             query = query.filter_by(project_id=log.project_named(connection, project).id)
             return [Pair(*row) for row in connection.execute(query.order_by(pairs.c.key))]
 
-    def ranked(self, project: str) -> int:
+    def ranked(self, project: str | Project) -> int:
         """How many unfinished pairs have a priority."""
         query = sa.select(sa.func.count()).where(log.is_open, pairs.c.priority.is_not(None))
         with self._database.read() as connection:
@@ -95,7 +93,7 @@ class Queue:
                     connection.execute(update, [{"pair": key, "priority": by_pair_key[key]} for key in keys])
                     _take_back(connection, project)
 
-    def send_to_front(self, project: str, pair_keys: Sequence[str]) -> int:
+    def send_to_front(self, project: str | Project, pair_keys: Sequence[str]) -> int:
         """Deal these pairs next, in this order, whatever the project's own. Returns how many still want labels."""
         keys = list(dict.fromkeys(pair_keys))
         if not keys:

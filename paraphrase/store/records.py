@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, get_args
+from uuid import uuid4
 
+from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
 
 Answer = Literal["same", "different", "unsure", "skip", "undo"]
-Order = Literal["file", "random", "uncertain", "disagreement"]
+QueueOrder = Literal["file", "random", "uncertain", "disagreement"]
 
 CORRECTIONS = "corrections"
-DEFAULT_ORDER: Order = "random"
+DEFAULT_ORDER: QueueOrder = "random"
 VOTES = ("same", "different", "unsure")
 LABELS: dict[str, int] = {"same": 1, "different": 0}
 REASONS = ("number", "name", "negation", "order", "extra detail")
@@ -46,16 +48,20 @@ class Project:
     id: int
     name: str
     guideline: str = ""
-    queue_order: Order = DEFAULT_ORDER
+    queue_order: QueueOrder = DEFAULT_ORDER
     labels_per_pair: int = 1
     overlap_share: float = 0.0  # this share of the pairs gets at least two labels
     blind: bool = True  # the verdict and other people's answers stay hidden until one has answered
+    question: Question = "point"
+    version: int = 1  # of the settings
+    uid: str = field(default_factory=lambda: uuid4().hex)  # outlasts a rename, and is never used twice
 
     def __post_init__(self) -> None:
         check_name(self.name, "project's name")
         check_text(self.guideline, "guideline", MAX_GUIDELINE)
-        if self.queue_order not in get_args(Order):
-            raise InputError(f"There is no queue order {self.queue_order!r}. Choose from {', '.join(get_args(Order))}.")
+        for what, value, kind in (("queue order", self.queue_order, QueueOrder), ("question", self.question, Question)):
+            if value not in get_args(kind):
+                raise InputError(f"There is no {what} {value!r}. Choose from {', '.join(get_args(kind))}.")
         if not (1 <= self.labels_per_pair <= MAX_LABELS_PER_PAIR and 0 <= self.overlap_share <= 1):
             raise InputError(f"Ask for 1 to {MAX_LABELS_PER_PAIR} labels a pair, and an overlap share from 0 to 1.")
 
@@ -68,6 +74,10 @@ class Project:
         """How many labels this project asks for on a pair."""
         in_overlap = self.overlap_share > 0 and pair_key[-4:] <= self.overlap_bound
         return max(self.labels_per_pair, 2 if in_overlap else 1)
+
+
+def name_of(project: str | Project) -> str:
+    return project if isinstance(project, str) else project.name
 
 
 @dataclass(frozen=True, slots=True)

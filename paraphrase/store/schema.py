@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -82,7 +82,11 @@ projects = Table(
     Column("blind", Boolean, nullable=False),
     Column("handed_out", BigInteger, nullable=False, default=0),  # how many pairs the queue has dealt
     Column("created_at", Moment, nullable=False, default=now),
-    sqlite_autoincrement=True,  # browsers file unsent answers under this id, so it is never used twice
+    Column("uid", Text, nullable=False),  # random, so that no project of another home or backup ever has it
+    Column("version", Integer, nullable=False),  # rises each time that the settings change
+    Column("question", Text, nullable=False),
+    Index("projects_by_uid", "uid", unique=True),
+    sqlite_autoincrement=True,  # preferences are filed under the id, so it is never used twice
 )
 
 imports = Table(
@@ -119,6 +123,16 @@ pairs = Table(
     _partial_index("open_at_random", "project_id", "key", where="missing > 0"),
     _partial_index("open_by_priority", "project_id", "priority", where="missing > 0 AND priority IS NOT NULL"),
     _partial_index("open_at_front", "project_id", "front", where="missing > 0 AND front IS NOT NULL"),
+)
+
+# Every import that held a pair, whether or not it was the first to bring it.
+import_pairs = Table(
+    "import_pairs",
+    metadata,
+    Column("import_id", ForeignKey("imports.id", ondelete="CASCADE"), primary_key=True),
+    Column("pair_id", ForeignKey("pairs.id", ondelete="CASCADE"), primary_key=True),
+    Index("import_pairs_by_pair", "pair_id"),
+    sqlite_with_rowid=False,
 )
 
 # The append-only log. A person's latest event on a pair is their answer; the latest adjudication overrules all.

@@ -31,7 +31,7 @@ class Preferences:
         return value
 
 
-class Counts:
+class CountCache:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -45,7 +45,7 @@ class Counts:
             connection.execute(_upsert(self._database, counts), {"source": source, "query": query, "count": count})
 
 
-class Scores:
+class ScoreCache:
     def __init__(self, database: Database) -> None:
         self._database = database
 

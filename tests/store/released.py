@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 from paraphrase.core.settings import Settings
-from paraphrase.labelling import corrections
 from paraphrase.store import Store, schema
 from paraphrase.store.imports import NewPair
+from paraphrase.store.records import CORRECTIONS, Event
 from tests.store.projects import answer, key, numbered, pair
 
 FOLDER = Path(__file__).parent / "databases"
@@ -38,7 +38,8 @@ def fill(store):
     answer(store, 2, "same", "cy", adjudication=True)
     answer(store, 3, "same")
     answer(store, 3, "undo")
-    corrections.correct(store, pair(0), 1, "ann", model="general", probability=0.1, held_out=True)
+    correction = Event(key(0), "ann", "same", model="general", probability=0.1, held_out=True)
+    store.labels.record(CORRECTIONS, [correction], adding=pair(0))
     store.queue.prioritise(project, {key(4): 0.5})
     store.queue.send_to_front("p", [key(5)])
     store.queue.deal("p", "dee", 2)
@@ -61,7 +62,7 @@ def check(store):
     assert len(list(store.labels.events("p"))) == 7
     assert [each.pair for each in store.labels.trainable("p")] == [pair(1), pair(2)]
     assert store.labels.chosen_by_model("p") == {key(1)}
-    assert corrections.current(store, pair(0), "ann") == 1
+    assert [(item.pair, item.label) for item in store.labels.items(CORRECTIONS)] == [(pair(0), 1)]
     assert [dealt.pair for dealt in store.queue.deal("p", "eve", 2)] == [pair(5), pair(4)]
 
 

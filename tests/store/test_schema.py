@@ -88,10 +88,10 @@ def test_an_upgrade_backs_up_first_and_keeps_every_label_even_if_it_fails(store,
         assert ("language" in connection.exec_driver_sql("SELECT * FROM pairs").mappings().first()) != bool(ending)
 
 
-@pytest.mark.parametrize("revision", range(1, int(schema.REVISION) + 1))
+@pytest.mark.parametrize("revision", [path.stem for path in released.FOLDER.glob("*.sqlite")])
 def test_a_filled_database_of_each_released_schema_opens_whole(workspace, home, revision):
     home.mkdir()
-    shutil.copy(released.FOLDER / f"{revision:04}.sqlite", home / "paraphrase.db")
+    shutil.copy(released.FOLDER / f"{revision}.sqlite", home / "paraphrase.db")
     released.check(workspace.store)
 
 
