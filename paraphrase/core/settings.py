@@ -15,6 +15,7 @@ class Settings(BaseSettings):
     mirror: Path | None = None
     database_url: str | None = None
     wiki_contact: str | None = None
+    wiki_counts: bool = True  # off, names are matched by spelling alone
     wiki_api: str = "https://en.wikipedia.org/w/api.php"
     precision: Literal["int8", "fp32"] | None = None  # of the neural scorer; by default, what suits the processor
     public_url: str | None = None  # where people reach a shared app, if through a proxy or by another name
