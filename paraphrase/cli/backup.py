@@ -1,11 +1,13 @@
 """`backup` and `restore`: all stored work in one file."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from paraphrase.cli.console import AsJson, print_json, progress_bar, workspace
+from paraphrase.cli.console import AsJson, print_json, progress_bar, remark, workspace
+from paraphrase.core.messages import counted
 
 commands = typer.Typer()
 
@@ -13,25 +15,31 @@ commands = typer.Typer()
 @commands.command()
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")], as_json: AsJson = False) -> None:
     """Save the database and the trained models. The app may be running."""
-    from paraphrase.store.backup import back_up
+    from paraphrase.services.backup import back_up
 
-    database = workspace().store.database
-    with database.read(), progress_bar() as progress:
-        back_up(database, file, progress)
+    with progress_bar() as progress:
+        saved = back_up(workspace(), file, progress)
     if as_json:
-        print_json({"file": str(file), "bytes": file.stat().st_size})
-    else:
-        print(f"Saved the database and the trained models to {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+        print_json(asdict(saved) | {"file": str(file)})
+        return
+    contents = f"{counted(saved.pairs, 'pair')}, {counted(saved.users, 'user')}, {counted(saved.models, 'model')}"
+    print(f"Saved the database and the trained models to {file} ({saved.bytes / 1e6:,.1f} MB): {contents}.")
 
 
 @commands.command()
 def restore(file: Annotated[Path, typer.Argument(help="A file that backup wrote.")], as_json: AsJson = False) -> None:
     """Replace the database and the trained models by a backup's, saving them first."""
-    from paraphrase.store import backup
+    from paraphrase.services.backup import restore
 
     with progress_bar() as progress:
-        replaced = backup.restore(workspace().store.database, file, progress)
+        restored = restore(workspace(), file, progress)
     if as_json:
-        print_json({"file": str(file), "replaced": str(replaced)})
+        print_json(asdict(restored) | {"file": str(file), "replaced": str(restored.replaced)})
     else:
-        print(f"Restored {file}. What it replaced is saved as {replaced}.")
+        print(f"Restored {file}. What it replaced is saved as {restored.replaced}.")
+    if restored.users_from_backup:
+        remark(
+            f"These users came from the backup, and the links that they had then work again: "
+            f"{', '.join(restored.users_from_backup)}. If one was removed or given a new link since, run "
+            "`paraphrase users remove NAME` or `paraphrase users link NAME` again."
+        )

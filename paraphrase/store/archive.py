@@ -39,11 +39,11 @@ def pack(target: Path, database: Path, models: Path) -> None:
 
 
 def is_backup(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return MANIFEST in archive.namelist()
-    except (zipfile.BadZipFile, IsADirectoryError):
-        return False
+    return MANIFEST in _names(path)
+
+
+def holds_models(path: Path) -> bool:
+    return any(name.startswith(f"{MODELS}/") for name in _names(path))
 
 
 def unpack(path: Path, folder: Path) -> None:
@@ -70,6 +70,14 @@ def from_newer_version(path: Path) -> InputError:
     return InputError(
         f"{path} comes from a newer version, so nothing was changed. Upgrade paraphrase-workbench to restore it."
     )
+
+
+def _names(path: Path) -> list[str]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    except (zipfile.BadZipFile, IsADirectoryError):
+        return []
 
 
 def _check_contents(archive: zipfile.ZipFile, path: Path) -> None:

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,14 +13,16 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from paraphrase.core.lazy import once
 from paraphrase.core.settings import Settings
-from paraphrase.errors import InputError, UnavailableError
-from paraphrase.store import migration
+from paraphrase.errors import InputError, Remedy, UnavailableError
+from paraphrase.store import backup, migration, schema
 
 PATIENCE_SECONDS = 120
 WRITER_LOCK = 0x70617261  # any number will do, if every process uses the same
 PARAMETERS_A_QUERY = 5_000
 
 Item = TypeVar("Item")
+
+_RESTORE = Remedy("restore your latest backup", command="restore FILE")
 
 
 class Database:
@@ -31,26 +33,33 @@ class Database:
         self.url = _url(settings)
         self.path = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         self._writer = threading.Lock()
+        self._opening = threading.Lock()
+        self._opened: int | None = None  # the identity of the file that the pooled connections have open
+        self._existed = False
 
     def __str__(self) -> str:
         return str(self.path or self.url.set(drivername="postgresql", query={}))  # hides the password
 
     @once
     def engine(self) -> sa.Engine:
-        return _sqlite(self.url, self.path) if self.path else _postgresql(self.url)
+        return _sqlite(self.url) if self.path else _postgresql(self.url)
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
-        with self._explained(), self._migrated.connect() as connection:
-            yield connection
+        with self._explained():
+            self._open()
+            with self.engine.connect() as connection:
+                yield connection
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """A transaction that is on disk once the block ends. No other write, in any process, runs meanwhile."""
         with self._explained():
-            _ = self._migrated
+            identity = self._open()
             with self.exclusive() as connection:
                 yield connection
+            if self._identity() != identity:
+                raise UnavailableError(f"The database at {self} was moved while this was being saved. Try again.")
 
     @contextmanager
     def exclusive(self, *, foreign_keys: bool = True) -> Iterator[sa.Connection]:
@@ -67,17 +76,87 @@ class Database:
         """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return sqlite.insert(table) if self.path else postgresql.insert(table)
 
-    @once
-    def _migrated(self) -> sa.Engine:
+    def exists(self) -> bool:
+        """Asking makes no database."""
+        if self.path:
+            return self.path.exists()
+        with self._explained(), self.engine.connect() as connection:
+            return migration.revision(connection) is not None
+
+    def create(self) -> None:
+        """Make the SQLite file if there is none. A moved one leaves its log behind, which this one must not share."""
+        if self.path is None:
+            return
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._turn():
+            if not self.path.exists():
+                self.close()
+                Path(f"{self.path}-shm").unlink(missing_ok=True)
+                with suppress(FileNotFoundError):
+                    Path(f"{self.path}-wal").rename(f"{self.path}-wal.{schema.now():%Y-%m-%d-%H%M%S}")
+                self.path.touch(0o644)
+
+    def close(self) -> None:
+        """The next call connects afresh."""
+        self._opened = None
+        if "engine" in vars(self):
+            self.engine.dispose()
+
+    def _identity(self) -> int | None:
+        """Which file is at the path now. An open connection follows a moved file, and would go on writing to it."""
+        try:
+            return self.path.stat().st_ino if self.path else 0
+        except FileNotFoundError:
+            return None
+
+    def _open(self) -> int | None:
+        """Connect to the database that is there now, at this version's schema, and give its identity."""
+        with self._opening:
+            if self._identity() is None:
+                if self._existed:
+                    cause = f"The database at {self} was moved or deleted."
+                    raise UnavailableError(cause, Remedy("put it back"), _RESTORE)
+                self.create()
+            identity = self._identity()
+            if identity != self._opened:
+                self.close()
+                self._prepare()
+                self._opened, self._existed = identity, True
+            return identity
+
+    def _prepare(self) -> None:
         with self.engine.connect() as connection:
-            current = migration.is_current(self, connection)
+            current = self._is_current(connection)
             in_wal = not self.path or connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         if not in_wal:
             with self._turn(), self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if not current:
-            migration.upgrade(self)
-        return self.engine
+            self._upgrade()
+
+    def _is_current(self, connection: sa.Connection) -> bool:
+        found = migration.revision(connection)
+        if found and not (found.isdecimal() and int(found) <= int(schema.REVISION)):
+            raise UnavailableError(
+                f"The database at {self} comes from a newer version (schema {found}; this version knows "
+                f"{schema.REVISION}) and was left untouched. Upgrade paraphrase-workbench to open it."
+            )
+        return found == schema.REVISION
+
+    def _upgrade(self) -> None:
+        """One transaction, so a failure changes nothing. Of several processes that start at once, the first does it."""
+        # With foreign keys on, SQLite's way to alter a table (copy, drop, rename) would delete every dependent row.
+        with self.exclusive(foreign_keys=False) as connection:
+            if self._is_current(connection):
+                return
+            if migration.revision(connection):
+                backup.back_up_before("upgrade", self.engine, self.home)
+            migration.apply(connection, schema.REVISION)
+            if self.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise UnavailableError(
+                    f"Upgrading the database at {self} would break its links, so it was left as it was. "
+                    "Go back to the previous version, and report this."
+                )
 
     def _turn(self) -> AbstractContextManager[object]:
         """SQLite before 3.51 can lose a commit that races a checkpoint, so its own locks are not enough."""
@@ -94,17 +173,19 @@ class Database:
         except sa.exc.IntegrityError:
             raise
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
-            if "engine" in vars(self):
-                self.engine.dispose()  # the next call connects afresh, to a file or server that may be back
+            self.close()  # the file or server may be back by the next call
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
-            raise UnavailableError(f"The database at {self} cannot be used: {cause}. {self._remedy(cause)}") from error
+            raise self._unusable(cause) from error
 
-    def _remedy(self, cause: str) -> str:
+    def _unusable(self, cause: str) -> UnavailableError:
+        failure = f"The database at {self} cannot be used: {cause}."
         if any(sign in cause for sign in ("malformed", "not a database", "no such table")):
-            return "It is damaged: move it aside, then run `paraphrase restore FILE` with your latest backup."
+            return UnavailableError(f"{failure} It is damaged: move it aside first.", _RESTORE)
         if self.path or "No space left" in cause:
-            return "Check the free disk space and the folder's permissions, then try again. Saved work is safe."
-        return "Check that the server is running and PARAPHRASE_DATABASE_URL is right, then try again."
+            remedy = "Check the free disk space and the folder's permissions, then try again. Saved work is safe."
+        else:
+            remedy = "Check that the server is running and PARAPHRASE_DATABASE_URL is right, then try again."
+        return UnavailableError(f"{failure} {remedy}")
 
 
 def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
@@ -131,8 +212,7 @@ def _url(settings: Settings) -> sa.URL:
     raise refusal
 
 
-def _sqlite(url: sa.URL, path: Path) -> sa.Engine:
-    path.parent.mkdir(parents=True, exist_ok=True)
+def _sqlite(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(url, max_overflow=-1, connect_args={"timeout": PATIENCE_SECONDS})
 
     @sa.event.listens_for(engine, "connect")

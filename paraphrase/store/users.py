@@ -2,11 +2,11 @@
 
 import hashlib
 import secrets
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import sqlalchemy as sa
 
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, Remedy
 from paraphrase.store.database import Database
 from paraphrase.store.records import check_name
 from paraphrase.store.schema import now, users
@@ -31,23 +31,22 @@ class Users:
         key = secrets.token_urlsafe(32)
         with self._database.write() as connection:
             if connection.execute(_ACTIVE.where(users.c.name == name)).first():
-                raise InputError(
-                    f"{name!r} already has a link. For a new one, run `paraphrase users remove`, then add them again."
-                )
+                raise InputError(f"{name!r} already has a link.", Remedy("replace it", command="users link NAME"))
             others = connection.execute(sa.select(users.c.id).where(users.c.name != name)).first()
-            user = User(name, role or ("annotator" if others else "owner"))
+            user = User(name, _checked(role or ("annotator" if others else "owner")))
             connection.execute(users.delete().filter_by(name=name))
             connection.execute(users.insert().values(**user._asdict(), key_hash=_hashed(key)))
         return user, key
 
+    def replace_key(self, name: str) -> tuple[User, str]:
+        key = secrets.token_urlsafe(32)
+        return self._update(name, key_hash=_hashed(key)), key
+
+    def change_role(self, name: str, role: Role) -> User:
+        return self._update(name, role=_checked(role))._replace(role=role)
+
     def remove(self, name: str) -> User:
-        check_name(name, "user's name")
-        with self._database.write() as connection:
-            found = connection.execute(_ACTIVE.where(users.c.name == name)).first()
-            if found is None:
-                raise InputError(f"There is no user named {name!r}. `paraphrase users list` shows who there is.")
-            connection.execute(users.update().filter_by(name=name).values(revoked_at=now()))
-        return User(*found)
+        return self._update(name, revoked_at=now())
 
     def active(self) -> list[User]:
         with self._database.read() as connection:
@@ -57,6 +56,28 @@ class Users:
         with self._database.read() as connection:
             found = connection.execute(_ACTIVE.where(users.c.key_hash == _hashed(key))).first()
         return User(*found) if found else None
+
+    def _update(self, name: str, **values: object) -> User:
+        """The user as they were. No change may take away the last owner."""
+        check_name(name, "user's name")
+        with self._database.write() as connection:
+            found = connection.execute(_ACTIVE.where(users.c.name == name)).first()
+            if found is None:
+                raise InputError(f"There is no user named {name!r}.", Remedy("see who there is", command="users list"))
+            connection.execute(users.update().filter_by(name=name).values(values))
+            if found.role == "owner" and not connection.execute(_ACTIVE.where(users.c.role == "owner")).first():
+                raise InputError(
+                    f"{name!r} is the only owner, so nothing was changed.",
+                    Remedy("replace a lost link", command="users link NAME"),
+                    Remedy("first make another owner", command="users role NAME owner"),
+                )
+        return User(*found)
+
+
+def _checked(role: Role) -> Role:
+    if role not in get_args(Role):
+        raise InputError(f"There is no role {role!r}. Choose owner or annotator.")
+    return role
 
 
 def _hashed(key: str) -> str:

@@ -10,8 +10,11 @@ import pytest
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import Settings, app_root
-from paraphrase.errors import InputError
-from paraphrase.store import Store, archive, backup, migration, schema
+from paraphrase.errors import InputError, UnavailableError
+from paraphrase.library import backup as library
+from paraphrase.services import backup
+from paraphrase.services.workspace import Workspace
+from paraphrase.store import Store, archive, migration, schema
 from paraphrase.store.imports import NewPair
 from tests.support import run_process
 
@@ -49,7 +52,7 @@ def filled(workspace, home, file):
     """A SQLite store that has moved on since `file` was saved."""
     fill(workspace.store)
     add_model(home, "first")
-    backup.back_up(workspace.store.database, file)
+    backup.back_up(Workspace(), file)
     fill(workspace.store, "later")
     add_model(home, "second")
     return workspace.store
@@ -77,14 +80,14 @@ def test_a_backup_moves_from_sqlite_to_postgresql_and_back(workspace, home, tmp_
     workspace.store.users.add("ada")
     add_model(home, "first")
     url = postgresql.new_database() + "?options=-c%20timezone%3DAsia/Tokyo"
-    shared = Store(Settings(home=tmp_path / "shared", database_url=url))
-    again = Store(Settings(home=tmp_path / "again"))
-    for source, target in (workspace.store, shared), (shared, again):
-        backup.back_up(source.database, file)
-        backup.restore(target.database, file)
-        assert state(target) == state(workspace.store)
-    fill(shared, "ids carry on")
-    assert len(shared.labels.final("ids carry on")) == 3
+    shared = Workspace(Settings(home=tmp_path / "shared", database_url=url))
+    again = Workspace(Settings(home=tmp_path / "again"))
+    for source, target in (workspace, shared), (shared, again):
+        backup.back_up(source, file)
+        backup.restore(target, file)
+        assert state(target.store) == state(workspace.store)
+    fill(shared.store, "ids carry on")
+    assert len(shared.store.labels.final("ids carry on")) == 3
 
 
 def test_a_backup_is_one_moment_and_does_not_hold_up_writers(store, tmp_path, file):
@@ -96,29 +99,85 @@ def test_a_backup_is_one_moment_and_does_not_hold_up_writers(store, tmp_path, fi
         written[-1].start()
         written[-1].join()
 
-    backup.back_up(store.database, file, write_meanwhile)
-    other = Store(Settings(home=tmp_path / "other", database_url=None))
-    backup.restore(other.database, file)
+    backup.back_up(Workspace(), file, write_meanwhile)
+    other = Workspace(Settings(home=tmp_path / "other", database_url=None))
+    backup.restore(other, file)
     assert len(written) > 3
-    assert state(other) == before != state(store)
+    assert state(other.store) == before != state(store)
 
 
 def test_unfinished_training_runs_are_neither_saved_nor_disturbed(filled, home, file):
     add_model(home, ".running")
-    backup.back_up(filled.database, file)
-    backup.restore(filled.database, file)
+    backup.back_up(Workspace(), file)
+    backup.restore(Workspace(), file)
     assert not any(".running" in name for name in zipfile.ZipFile(file).namelist())
     assert (home / "models" / ".running" / "adapter.safetensors").exists()
 
 
 def test_restore_does_not_let_a_removed_person_back_in_or_shut_a_new_one_out(store, file):
+    store.users.add("owner")
     _, removed = store.users.add("ada")
-    backup.back_up(store.database, file)
+    backup.back_up(Workspace(), file)
     store.users.remove("ada")
     newcomer, key = store.users.add("ben")
-    backup.restore(store.database, file)
+    assert backup.restore(Workspace(), file).users_from_backup == ()
     assert store.users.with_key(removed) is None
     assert store.users.with_key(key) == newcomer
+
+
+def test_restoring_into_a_new_home_names_those_whose_links_work_again(workspace, tmp_path, file, cli, monkeypatch):
+    for name in "Ada", "Ben", "Cy":
+        workspace.store.users.add(name)
+    workspace.store.users.remove("Cy")
+    assert library.backup(str(file)).users == 2
+    workspace.store.users.remove("Ben")
+    monkeypatch.setenv("PARAPHRASE_HOME", str(tmp_path / "new"))
+    restored = cli("restore", file, "--json")
+    assert json.loads(restored.out)["users_from_backup"] == ["Ada", "Ben"]
+    assert ("work again: Ada, Ben." in restored.err, "users remove" in restored.err) == (True, True)
+
+
+@pytest.mark.parametrize("moved", ["paraphrase.db", "paraphrase.db*"])
+@pytest.mark.parametrize("asked_meanwhile", [False, True])
+def test_a_running_app_follows_a_database_that_is_moved_aside_and_restored(filled, home, file, moved, asked_meanwhile):
+    for path in list(home.glob(moved)):
+        path.rename(home / f"damaged-{path.name}")
+    if asked_meanwhile:
+        with pytest.raises(UnavailableError, match="was moved or deleted"):
+            fill(filled, "meanwhile")
+        assert not filled.database.path.exists()
+    assert run_process("restore", file).returncode == 0
+    fill(filled, "afterwards")
+    filled.database.close()
+    restarted = Store(Settings())
+    assert {project.name for project in restarted.projects.all()} == {"corrections", "tickets", "afterwards"}
+    assert len(restarted.labels.final("afterwards")) == 3
+
+
+def test_a_write_during_which_the_file_is_moved_is_not_reported_as_saved(filled, home, file):
+    with pytest.raises(UnavailableError, match="was moved while"):
+        filled.preferences.update("key", lambda _: str(filled.database.path.rename(home / "aside.db")))
+
+
+def test_a_python_session_restores_over_a_database_that_it_had_open(filled, home, file):
+    library.backup(file)
+    (home / "paraphrase.db").unlink()
+    library.restore(file)
+    assert len(filled.labels.final("later")) == 3
+
+
+def test_a_mistyped_home_costs_no_backup(filled, tmp_path, file, cli, monkeypatch):
+    good, mistyped = file.read_bytes(), tmp_path / "hoem"
+    monkeypatch.setenv("PARAPHRASE_HOME", str(mistyped))
+    for target in file, tmp_path / "new.zip":
+        refused = cli("backup", target)
+        assert (refused.code, f"no database at {mistyped}" in refused.err) == (2, True)
+    assert not mistyped.exists()
+    cli("users", "list")  # makes an empty database there
+    assert "holds no pairs or users" in cli("backup", file).err
+    monkeypatch.setenv("PARAPHRASE_DATABASE_URL", f"sqlite:///{filled.database.path}")
+    assert f"holds trained models and {mistyped} has none" in cli("backup", file).err
+    assert file.read_bytes() == good
 
 
 def rewrite(file, changes, method=zipfile.ZIP_DEFLATED):
@@ -198,13 +257,13 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(filled, file, action):
 
 def test_backup_never_overwrites_another_kind_of_file(filled):
     with pytest.raises(InputError, match="not a backup"):
-        backup.back_up(filled.database, filled.database.path)
+        backup.back_up(Workspace(), filled.database.path)
     assert len(filled.labels.final("later")) == 3
 
 
 def test_a_backup_restores_in_a_release_with_a_later_schema(store, tmp_path, file, monkeypatch):
     fill(store)
-    backup.back_up(store.database, file)
+    backup.back_up(Workspace(), file)
     release = tmp_path / "next release"
     shutil.copytree(app_root() / "db", release / "db")
     (release / "db" / "migrations" / "versions" / "9000_next.py").write_text(
@@ -216,7 +275,7 @@ def test_a_backup_restores_in_a_release_with_a_later_schema(store, tmp_path, fil
 
     upgraded = Store(Settings())
     fill(upgraded, "later")
-    backup.restore(upgraded.database, file)
+    backup.restore(Workspace(), file)
     projects = state(upgraded)[0]["projects"]
     assert [(row.name, row.guideline) for row in projects] == [("corrections", "migrated"), ("tickets", "migrated")]
     assert len(upgraded.labels.final("tickets")) == 3
