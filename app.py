@@ -1,13 +1,16 @@
-"""Navigation. `streamlit run app.py` serves `app`."""
+"""The server: the pages and the HTTP API, behind one guard. `streamlit run app.py` serves `app`."""
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import Mount
 
+from paraphrase.http import API_PATH
+from paraphrase.http.api import create_api
+from paraphrase.http.guard import Guard
 from paraphrase.ui import theme
-from paraphrase.ui.guard import Guard
 from paraphrase.ui.server import opening
-from paraphrase.ui.session import show_error
-from paraphrase.ui.visitor import visitor
+from paraphrase.ui.session import address, show_error, workspace
+from paraphrase.ui.visitor import owners_only, visitor, watch_sign_in
 
 PAGES = {
     "compare": ":material/compare_arrows:",
@@ -23,11 +26,24 @@ ANNOTATORS_PAGES = ("compare", "label")
 
 def main() -> None:
     st.set_page_config(layout="wide", page_icon="🟰")
-    names = PAGES if visitor().is_owner else ANNOTATORS_PAGES
-    pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), icon=PAGES[name]) for name in names]
+    person = visitor()
+    pages = [
+        st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
+        if person.is_owner or name in ANNOTATORS_PAGES
+        else st.Page(owners_only, title=name.capitalize(), url_path=name, visibility="hidden")
+        for name, icon in PAGES.items()
+    ]
     page = st.navigation(pages, position="top")
     theme.apply()
+    if person.signed_in:
+        watch_sign_in()
     page.run()
 
 
-app = st.App(main, lifespan=opening, middleware=[Middleware(Guard)], on_script_error=show_error)
+app = st.App(
+    main,
+    lifespan=opening,
+    routes=[Mount(API_PATH, create_api(workspace))],
+    middleware=[Middleware(Guard, workspace, address)],
+    on_script_error=show_error,
+)

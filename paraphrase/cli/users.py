@@ -1,6 +1,5 @@
 """`users`: who may sign in to a shared app."""
 
-import socket
 from typing import Annotated, Literal
 
 import typer
@@ -8,47 +7,77 @@ import typer
 from paraphrase.cli.console import AsJson, print_json, print_table, remark, workspace
 
 commands = typer.Typer()
-users = typer.Typer(help="Say who may sign in when the app is shared.", no_args_is_help=True)
-commands.add_typer(users, name="users")
+group = typer.Typer(help="Say who may sign in when the app is shared.", no_args_is_help=True)
+commands.add_typer(group, name="users")
 
 Role = Literal["owner", "annotator"]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The app's port, for the link.")]
 
 
-@users.command()
+@group.command()
 def add(
     name: str,
     role: Annotated[Role | None, typer.Option(help="Default: owner for the first user, annotator after.")] = None,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The app's port, for the link.")] = 8501,
+    port: Port = 8501,
     as_json: AsJson = False,
 ) -> None:
     """Print a personal sign-in link."""
-    shared = workspace()
-    user, key = shared.store.users.add(name, role)
-    link = f"{shared.settings.public_url or f'http://{socket.gethostname()}:{port}'}/?key={key}"
+    from paraphrase.services import users
+
+    invitation = users.add(workspace(), name, role, port)
     if as_json:
-        print_json({"name": user.name, "role": user.role, "link": link})
-        return
-    remark(f"Added {user.name} as an {user.role}. Send this link privately; it is shown only once.")
-    print(link)
+        print_json(invitation._asdict())
+    else:
+        remark(f"Added {name} as an {invitation.role}. Send this link privately; it is shown only once.")
+        print(invitation.link)
 
 
-@users.command()
+@group.command()
+def link(name: str, port: Port = 8501, as_json: AsJson = False) -> None:
+    """Replace a lost link. The old one stops working; the role and the labels stay."""
+    from paraphrase.services import users
+
+    invitation = users.replace_link(workspace(), name, port)
+    if as_json:
+        print_json(invitation._asdict())
+    else:
+        remark(f"{name}'s old link no longer works. Send this one privately; it is shown only once.")
+        print(invitation.link)
+
+
+@group.command("role")
+def change_role(name: str, role: Role, as_json: AsJson = False) -> None:
+    """Make someone an owner or an annotator. Their link stays."""
+    from paraphrase.services import users
+
+    user = users.change_role(workspace(), name, role)
+    if as_json:
+        print_json(user._asdict())
+    else:
+        print(f"{name} is now an {role}.")
+
+
+@group.command()
 def remove(name: str, as_json: AsJson = False) -> None:
     """Stop a person's link working and end their open tabs. Their labels stay."""
-    user = workspace().store.users.remove(name)
+    from paraphrase.services import users
+
+    user = users.remove(workspace(), name)
     if as_json:
-        print_json({"name": user.name, "role": user.role})
+        print_json(user._asdict())
     else:
-        print(f"{user.name} can no longer sign in. Their labels stay.")
+        print(f"{name} can no longer sign in. Their labels stay.")
 
 
-@users.command("list")
+@group.command("list")
 def list_users(as_json: AsJson = False) -> None:
     """Show who may sign in."""
-    active = workspace().store.users.active()
+    from paraphrase.services import users
+
+    active = users.active(workspace())
     if as_json:
-        print_json([{"name": user.name, "role": user.role} for user in active])
+        print_json([user._asdict() for user in active])
     elif active:
-        print_table(("Name", "Role"), [(user.name, user.role) for user in active])
+        print_table(("Name", "Role"), active)
     else:
         remark("There are no users. Add the first, an owner, with `paraphrase users add YOUR_NAME`.")

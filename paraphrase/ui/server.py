@@ -8,15 +8,14 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
-import streamlit as st
 from streamlit.web import cli
 
 from paraphrase.core.settings import app_root
-from paraphrase.errors import InputError, ParaphraseError
-from paraphrase.ui.door import door
-from paraphrase.ui.session import workspace
+from paraphrase.errors import InputError, ParaphraseError, Remedy
+from paraphrase.services import users
+from paraphrase.ui.session import address, workspace
 
 
 def run(host: str, port: int) -> None:
@@ -27,20 +26,18 @@ def run(host: str, port: int) -> None:
 @asynccontextmanager
 async def opening(_app: object) -> AsyncIterator[None]:
     """The app's lifespan, however it was started. Streamlit's own welcome is off: it looks up the public address."""
-    entrance = door()
+    served_at = address()
     try:
-        entrance.check()
+        users.prepare_to_serve(workspace(), served_at)
     except ParaphraseError as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(2)  # The server would print any exception, SystemExit too, as a traceback.
-    with suppress(ParaphraseError, OSError):  # the pages explain a database that is away
-        workspace().store.projects.all()  # made or migrated now, and not while the first visitor waits
     importlib.import_module("paraphrase.ui.compare.verdict")
-    url = entrance.url(st.get_option("server.port"))
-    sign_in = "Everyone signs in with a personal link. " if entrance.locked else ""
-    print(f"The app is at {url}\n{sign_in}Press Ctrl+C to stop it.", flush=True)
-    if not entrance.locked and _on_a_desktop():
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    sign_in = "Everyone signs in with a personal link. " if served_at.needs_sign_in else ""
+    print(f"The app is at {served_at.url}\nIts HTTP API is described at {served_at.url}/api/v1/docs")
+    print(f"{sign_in}Press Ctrl+C to stop it.", flush=True)
+    if not served_at.needs_sign_in and _on_a_desktop():
+        threading.Thread(target=webbrowser.open, args=(served_at.url,), daemon=True).start()
     yield
 
 
@@ -49,12 +46,12 @@ def _check_address(host: str, port: int) -> None:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
-            raise InputError(
-                f"Port {port} is in use or reserved. Stop what is using it, or choose another with --port."
-            ) from error
+            remedies = Remedy("stop what is using it"), Remedy("choose another", ("port",))
+            raise InputError(f"Port {port} is in use or reserved.", *remedies) from error
         raise InputError(
-            f"{host!r} is not an address of this machine. "
-            "Give --host 127.0.0.1 for this machine alone, or --host 0.0.0.0 for every network."
+            f"{host!r} is not an address of this machine.",
+            Remedy("serve this machine alone", ("host",), "127.0.0.1"),
+            Remedy("every network", ("host",), "0.0.0.0"),
         ) from error
 
 

@@ -4,6 +4,7 @@ import re
 
 import streamlit as st
 
+from paraphrase.core.address import Address
 from paraphrase.core.messages import explain
 from paraphrase.services.workspace import Workspace
 
@@ -11,6 +12,11 @@ from paraphrase.services.workspace import Workspace
 @st.cache_resource(show_spinner=False)
 def workspace() -> Workspace:
     return Workspace()
+
+
+def address() -> Address:
+    host = st.get_option("server.address") or "0.0.0.0"
+    return Address(host, st.get_option("server.port"), workspace().settings.public_url)
 
 
 def literal(text: str) -> str:

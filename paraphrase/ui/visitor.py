@@ -1,15 +1,17 @@
 """Who is using this browser tab."""
 
 import getpass
-import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 
 from paraphrase.errors import InputError
-from paraphrase.store.records import check_name
-from paraphrase.ui.door import BROWSER_COOKIE, KEY_COOKIE, door
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.services import users
+from paraphrase.services.users import Credentials
+from paraphrase.ui.session import address, literal, show_error, workspace
+
+_WATCH_SIGN_IN = (Path(__file__).parent / "sign_in.js").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -17,25 +19,36 @@ class Visitor:
     name: str
     is_owner: bool
     signed_in: bool
+    named: bool = True  # False while the name is only this machine's account name
 
 
 def visitor() -> Visitor:
     """Whoever signed in. Where nobody has to, an owner under the name chosen in this browser."""
-    if not door().locked:
-        name = workspace().store.preferences.get(_name_preference()) or _account_name()
-        return Visitor(name, is_owner=True, signed_in=False)
-    user = workspace().store.users.with_key(st.context.cookies.get(KEY_COOKIE, ""))
+    if not address().needs_sign_in:
+        name = users.chosen_name(workspace(), _browser())
+        return Visitor(name or _account_name(), is_owner=True, signed_in=False, named=bool(name))
+    user = users.signed_in(workspace(), Credentials.from_cookies(st.context.cookies))
     if user is None:
         st.info("You are signed out. Open your personal link to sign in.")
         st.stop()
     return Visitor(user.name, is_owner=user.role == "owner", signed_in=True)
 
 
+def watch_sign_in() -> None:
+    """A tab whose sign-in has ended is cut off, and by itself would show only a connection error."""
+    with st.container(key="sign-in-watch"):
+        st.html(f"<script>{_WATCH_SIGN_IN}</script>", unsafe_allow_javascript=True)
+
+
 def owners_only() -> None:
     """End the page for an annotator. Navigation leaves it out for them too."""
     if not visitor().is_owner:
-        st.info("This page is for owners. Your pairs are on the Label page.")
+        st.info("This page is for owners. Your pairs are on the Label page.", icon=":material/lock:")
         st.stop()
+
+
+def choose_name(name: str) -> None:
+    users.choose_name(workspace(), _browser(), name)
 
 
 def name_control() -> None:
@@ -51,20 +64,18 @@ def name_control() -> None:
             submitted = st.form_submit_button("Use this name")
         if submitted:
             try:
-                check_name(name := " ".join(name.split()), "name")
+                choose_name(name)
             except InputError as error:
                 show_error(error)
             else:
-                workspace().store.preferences.set(_name_preference(), name)
                 st.rerun()
 
 
-def _name_preference() -> str:
+def _browser() -> str:
     # Kept for the session, because a run that outlives its connection sees no cookies.
-    browser = st.context.cookies.get(BROWSER_COOKIE)
-    if isinstance(browser, str) and re.fullmatch("[0-9a-f]{32}", browser):
-        st.session_state[BROWSER_COOKIE] = browser
-    return f"annotator in browser {st.session_state.get(BROWSER_COOKIE, '')}"
+    if browser := Credentials.from_cookies(st.context.cookies).browser:
+        st.session_state[users.BROWSER_COOKIE] = browser
+    return str(st.session_state.get(users.BROWSER_COOKIE, ""))
 
 
 def _account_name() -> str:

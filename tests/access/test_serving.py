@@ -1,11 +1,9 @@
 """The guard, over real HTTP and websockets."""
 
-import asyncio
 import os
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -16,9 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from paraphrase.core.settings import Settings
-from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
-from paraphrase.ui import door, guard
 from tests.browser.server import PATIENCE_SECONDS, Server
 from tests.support import ROOT, free_port, run_process
 
@@ -72,13 +68,13 @@ def ask(server, path="/", key=None, method="GET", **headers):
     return requests.request(method, server.url + path, headers=headers, allow_redirects=False, timeout=PATIENCE_SECONDS)
 
 
-def tab(server, key=None, host=None, origin=None):
+def tab(server, key=None, host=None, origin=None, browser=""):
     """A websocket to our own server, whatever host it claims to be for."""
     return connect(
         f"ws://{host or f'127.0.0.1:{server.port}'}/_stcore/stream",
         sock=socket.create_connection(("127.0.0.1", server.port)),
         origin=origin,
-        additional_headers={"Cookie": f"paraphrase_key={key}"} if key else {},
+        additional_headers={"Cookie": f"paraphrase_key={key}; paraphrase_browser={browser}"} if key else {},
         open_timeout=PATIENCE_SECONDS,
     )
 
@@ -89,7 +85,8 @@ def navigate(websocket, page):
     while not (message := ForwardMsg.FromString(websocket.recv(PATIENCE_SECONDS))).HasField("navigation"):
         pass
     pages = {page.page_script_hash: page.page_name for page in message.navigation.app_pages}
-    return list(pages.values()), pages[message.navigation.page_script_hash]
+    offered = [page.page_name for page in message.navigation.app_pages if not page.is_hidden]
+    return offered, pages[message.navigation.page_script_hash]
 
 
 def test_on_loopback_nobody_signs_in(local):
@@ -133,22 +130,39 @@ def test_a_link_is_exchanged_for_a_cookie_that_scripts_cannot_read(shared):
     assert requests.get(f"{shared.url}/label", cookies=answer.cookies).status_code == 200
 
 
-def test_signing_out_drops_the_cookie(shared):
+@pytest.mark.parametrize("leaving", ["/sign-out", "/?key={annotator}"])
+def test_signing_out_or_in_as_another_ends_that_browsers_tabs_and_no_others(shared, leaving):
+    here, elsewhere = (ask(shared, f"/?key={shared.owner}").cookies["paraphrase_browser"] for _ in range(2))
+    with tab(shared, shared.owner, browser=here) as ended, tab(shared, shared.owner, browser=elsewhere) as kept:
+        cookies = f"paraphrase_key={shared.owner}; paraphrase_browser={here}"
+        assert shared.owner not in ask(shared, leaving.format(**vars(shared)), Cookie=cookies).headers["Set-Cookie"]
+        with pytest.raises(ConnectionClosed, match="1008"):
+            navigate(ended, "projects")
+        assert navigate(kept, "projects")[1] == "Projects"
+
+
+def test_a_link_signs_in_again_after_signing_out(shared):
     with requests.Session() as browser:
-        paths = f"/?key={shared.annotator}", "/sign-out", "/"
-        assert [browser.get(shared.url + path).status_code for path in paths] == [200, 200, 401]
+        paths = f"/?key={shared.annotator}", "/sign-out", "/", f"/?key={shared.annotator}"
+        assert [browser.get(shared.url + path).status_code for path in paths] == [200, 200, 401, 200]
 
 
-def test_while_the_database_is_away_nobody_is_let_in(home, monkeypatch):
-    monkeypatch.setenv("PARAPHRASE_PUBLIC_URL", f"https://{PUBLIC}")
-    monkeypatch.setattr(guard, "workspace", Workspace)
-    monkeypatch.setattr(door, "workspace", Workspace)
-    (home / "paraphrase.db").mkdir(parents=True)
-    scope = {"type": "http", "path": "/", "query_string": b"key=any", "headers": [(b"host", PUBLIC.encode())]}
-    sent = asyncio.Queue()
-    with ThreadPoolExecutor() as thread:  # Playwright may be running an event loop on this one.
-        thread.submit(asyncio.run, guard.Guard(None)(scope, None, sent.put)).result()
-    assert sent.get_nowait()["status"] == 503
+def test_an_owner_made_an_annotator_loses_their_open_tabs(proxied):
+    _, key = proxied.store.users.add("Dee", "owner")
+    with tab(proxied, key) as websocket:
+        proxied.store.users.change_role("Dee", "annotator")
+        with pytest.raises(ConnectionClosed, match="1008"):
+            navigate(websocket, "projects")
+
+
+def test_the_api_is_served_behind_the_same_guard(local, shared):
+    def score(server, **headers):
+        body = {"pairs": [["The shop is open.", "The shop is open!"]], "scorer": "tfidf"}
+        return requests.post(f"{server.url}/api/v1/score", json=body, headers=headers, timeout=PATIENCE_SECONDS)
+
+    assert score(shared).status_code == 401
+    for answer in score(local), score(shared, Authorization=f"Bearer {shared.annotator}"):
+        assert answer.json()["scores"] == [pytest.approx(1)]
 
 
 def test_behind_a_tls_proxy_the_public_name_is_accepted_and_the_cookie_is_secure(proxied):
@@ -162,7 +176,10 @@ def test_an_annotator_cannot_reach_an_owners_pages_or_files(shared):
     assert [ask(shared, "/media/a.csv", key).status_code for key in (shared.owner, shared.annotator)] == [404, 403]
     assert "Only owners" in ask(shared, "/_stcore/upload_file/session/file", shared.annotator, "PUT").text
     with tab(shared, shared.annotator) as websocket:
-        assert navigate(websocket, "projects") == (["Compare", "Label"], "Compare")
+        assert navigate(websocket, "projects") == (["Compare", "Label"], "Projects")
+        while not (alert := ForwardMsg.FromString(websocket.recv(PATIENCE_SECONDS)).delta.new_element.alert.body):
+            pass
+        assert alert.startswith("This page is for owners.")
 
 
 def test_removing_a_user_ends_their_idle_tab(proxied):

@@ -1,0 +1,37 @@
+"""POST /score."""
+
+from typing import Annotated
+
+from anyio import CapacityLimiter
+from fastapi import APIRouter
+from pydantic import ConfigDict, Field
+
+from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, Threshold
+from paraphrase.http.caller import Caller
+from paraphrase.services.batching import Batcher, ScoredPairs, score_batched
+
+router = APIRouter(tags=["Pairs"])
+_threads = CapacityLimiter(128)  # they only wait for the batcher
+_batcher = Batcher()
+
+
+class ScoreBody(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"pairs": [["It is raining.", "Rain is falling."]]}]})
+
+    pairs: list[Annotated[list[str], Field(min_length=2, max_length=2, fail_fast=True)]] = Field(
+        max_length=MAX_ROWS, fail_fast=True
+    )
+    scorer: ScorerName = "neural"
+    threshold: Threshold = None
+    project: str | None = Field(None, description="Use the threshold that this project keeps for the scorer.")
+    skip_bad_rows: bool = Field(False, description="Give null and a cause for an empty or overlong text, not 422.")
+
+
+@router.post("/score")
+async def score(body: ScoreBody, caller: Caller) -> ScoredPairs:
+    """A score in [0, 1] and a verdict for each pair. Requests that arrive together share batches."""
+    return await caller.run(
+        lambda workspace, progress: score_batched(workspace, _batcher, **dict(body), progress=progress),
+        _threads,
+        scorer=body.scorer,
+    )

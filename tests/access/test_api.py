@@ -1,0 +1,161 @@
+"""The API behind its guard, in this process."""
+
+import re
+import socket
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import requests
+
+from paraphrase.errors import InputError, Remedy, UnavailableError
+from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
+from tests.access.api import serving_api
+
+PAIRS = [["The shop is open.", "The shop is open!"], ["The shop is open.", "Rain fell."]]
+BODY = {"pairs": PAIRS, "scorer": "tfidf"}
+
+
+@pytest.fixture
+def api(workspace):
+    """Where people sign in. `api.post` sends an annotator's key."""
+    owner, annotator = (workspace.store.users.add(name)[1] for name in ("Ada", "Ben"))
+    with serving_api(workspace, public_url="https://paraphrase.example.org") as url:
+
+        def post(path, json=None, key=annotator, headers=(), **options):
+            headers = ({"Authorization": f"Bearer {key}"} if key else {}) | dict(headers)
+            return requests.post(url + path, json=json, headers=headers, timeout=120, **options)
+
+        yield SimpleNamespace(url=url, owner=owner, annotator=annotator, post=post)
+
+
+def install(workspace, monkeypatch, score):
+    scorer = SimpleNamespace(name="fake", signature=repr(score), threshold=0.5, score=score)
+    monkeypatch.setattr(workspace.scorers, "get", lambda *_: scorer)
+
+
+def test_scores_come_with_verdicts_at_the_threshold_that_applies(api, workspace):
+    answer = api.post("/score", BODY).json()
+    assert (answer["scores"], answer["paraphrase"], answer["scorer"]) == (pytest.approx([1, 0]), [True, False], "tfidf")
+    assert api.post("/score", BODY | {"threshold": 0}).json()["paraphrase"] == [True, True]
+    workspace.scorers.save_threshold("tfidf", 0.25, "corrections")
+    assert api.post("/score", BODY | {"project": "corrections"}).json()["threshold"] == 0.25 != answer["threshold"]
+    assert api.post("/score", BODY | {"pairs": []}).json()["scores"] == []
+    skipped = api.post("/score", BODY | {"pairs": [["", "b"], PAIRS[1]], "skip_bad_rows": True}).json()
+    assert (skipped["scores"], skipped["paraphrase"], skipped["causes"][1]) == ([None, 0], [None, False], None)
+    assert "first sentence is empty" in skipped["causes"][0]
+
+
+def test_without_a_good_key_the_answer_is_401_in_json(api, workspace):
+    workspace.store.users.remove("Ben")
+    answers = [api.post(path, BODY, key) for path in ("/score", "/compare") for key in (None, "guess", api.annotator)]
+    answers += [api.post(f"/score?key={api.owner}", BODY, None), requests.get(f"{api.url}/openapi.json")]
+    for answer in answers:
+        assert (answer.status_code, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
+        assert "Authorization: Bearer KEY" in answer.json()["detail"]
+
+
+def test_another_sites_form_cannot_act_for_a_signed_in_browser(api):
+    def from_browser(**headers):
+        body, cookies = '{"pairs": [], "scorer": "tfidf"}', {"paraphrase_key": api.owner}
+        return api.post("/score", key=None, data=body, headers=headers, cookies=cookies).status_code
+
+    assert from_browser(**{"Content-Type": "application/json"}) == 200
+    for origin in "https://foreign.example", "null":
+        assert from_browser(**{"Content-Type": "application/json", "Origin": origin}) == 403
+    for kind in "text/plain", "application/x-www-form-urlencoded", "multipart/form-data", "":
+        assert from_browser(**{"Content-Type": kind}) == 422
+
+
+def test_bad_bodies_get_422_with_the_place_and_the_cause(api):
+    for path, body, cause in [
+        ("/score", BODY | {"pairs": [*PAIRS, ["a", " "]]}, "pairs[2]: The second sentence is empty"),
+        ("/score", BODY | {"pairs": [["a", 1]]}, "pairs[0][1]: Input should be a valid string"),
+        ("/score", BODY | {"pairs": [["a", "b", "c"]]}, "pairs[0]: List should have at most 2 items"),
+        ("/score", BODY | {"pairs": [["a", "\ud800"]]}, "pairs[0]"),
+        ("/score", BODY | {"pairs": [["a", "b"]] * (MAX_ROWS + 1)}, "limit of 10,000"),
+        ("/score", BODY | {"scorer": "best"}, "no scorer named 'best'"),
+        ("/score", BODY | {"threshold": 2}, "threshold: Input should be less than or equal to 1"),
+        ("/score", BODY | {"treshold": 1}, "treshold: There is no such key"),
+        ("/score", PAIRS, "must be a JSON object"),
+        ("/compare", {"a": "It rains."}, "b: Field required"),
+        ("/compare", {"a": "It rains.", "b": "x" * 2_001}, "has 2,001 characters"),
+    ]:
+        answer = api.post(path, body)
+        assert (answer.status_code, cause in answer.json()["detail"]) == (422, True), answer.text
+    for data in b'{"pairs": ', b"\xff\xfe\xfd", b"[" * 100_000:
+        answer = api.post("/score", data=data, headers={"Content-Type": "application/json"})
+        assert (answer.status_code, "not valid JSON" in answer.json()["detail"]) == (422, True), answer.text
+
+
+def test_a_body_over_the_limit_gets_413_whether_or_not_it_declares_its_size(api):
+    for data in b" " * (MAX_BYTES + 1), iter([b" " * MAX_BYTES, b" "]):
+        answer = api.post("/score", data=data, headers={"Content-Type": "application/json"})
+        assert (answer.status_code, "10,000,000 bytes" in answer.json()["detail"]) == (413, True)
+
+
+def test_only_an_owner_names_a_new_model(api, workspace, monkeypatch):
+    install(workspace, monkeypatch, lambda pairs: np.ones(len(pairs)))
+    monkeypatch.setattr(workspace.scorers, "names", lambda: ["hf:known/model"])
+    for path, body in ("/score", BODY), ("/compare", {"a": "a", "b": "b"}):
+        refused = api.post(path, body | {"scorer": "hf:new/model"})
+        assert (refused.status_code, "Only an owner" in refused.json()["detail"]) == (403, True)
+    assert api.post("/score", BODY | {"scorer": "hf:new/model"}, api.owner).status_code == 200
+    assert api.post("/score", BODY | {"scorer": "hf:known/model"}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "detail"),
+    [
+        (InputError("No.", Remedy("choose", ("scorer",), "tfidf")), 422, 'No. Choose with "scorer": "tfidf".'),
+        (UnavailableError("The model is away."), 503, "The model is away."),
+        (KeyError("secret"), 500, "Something unexpected went wrong (KeyError). The log has the details."),
+    ],
+)
+def test_a_failure_is_worded_for_http_and_is_never_a_number(api, workspace, monkeypatch, error, status, detail):
+    def fail(pairs):
+        raise error
+
+    install(workspace, monkeypatch, fail)
+    answer = api.post("/score", BODY)
+    assert (answer.status_code, answer.json()) == (status, {"detail": detail})
+
+
+def test_a_request_is_dropped_when_its_client_leaves(api, workspace, monkeypatch):
+    started, scoring, scored = threading.Event(), [], []
+
+    def slowly(pairs):
+        scoring.append(threading.current_thread())
+        started.set()
+        threading.Event().wait(0.02 * len(pairs))
+        scored.extend(pairs)
+        return np.ones(len(pairs))
+
+    install(workspace, monkeypatch, slowly)
+    request = requests.Request("POST", "http://x", json={"pairs": [["a", "b"]] * 2_000}).prepare()
+    headers = dict(request.headers, Host="localhost", Authorization=f"Bearer {api.owner}")
+    with socket.create_connection(("127.0.0.1", requests.utils.urlparse(api.url).port)) as client:
+        lines = ["POST /api/v1/score HTTP/1.1", *map(": ".join, headers.items()), "", ""]
+        client.sendall("\r\n".join(lines).encode() + request.body)
+        assert started.wait(120)
+    scoring[0].join()
+    assert 0 < len(scored) < 2_000
+
+
+def test_the_description_needs_nothing_from_elsewhere(api):
+    def get(address):
+        answer = requests.get(api.url.removesuffix("/api/v1") + address, cookies={"paraphrase_key": api.annotator})
+        answer.raise_for_status()
+        return answer
+
+    page = get("/api/v1/docs").text
+    assert "//" not in page
+    assert len([get(address) for address in re.findall(r'(?:src|href)="(.*?)"', page)]) == 3
+    assert set(get("/api/v1/openapi.json").json()["paths"]) >= {"/compare", "/score"}
+
+
+def test_while_the_database_is_away_nobody_is_let_in(api, home):
+    (home / "paraphrase.db").rename(home / "aside.db")
+    assert api.post("/score", BODY).status_code == 503
+    assert requests.get(api.url.removesuffix("api/v1") + f"?key={api.owner}").status_code == 503
