@@ -17,12 +17,14 @@ def main() -> None:
     workspace = Workspace()
     for corpus in ("pit", "paws"):
         rows = development_pairs(workspace.resources, corpus)[:LABELS]
-        scores = workspace.predictions.complete(workspace.scorers.get("neural"), [row.pair for row in rows])
+        scorer = workspace.scorers.get("neural")
+        scores = workspace.predictions.complete(scorer, [row.pair for row in rows])
         found = []
         for seed in range(3):
             flipped = {row.id for row in random.Random(seed).sample(rows, FLIPPED)}
             noisy = [replace(row, label=int(not row.label)) if row.id in flipped else row for row in rows]
-            found.append(sum(dispute.example.id in flipped for dispute in disputes(noisy, scores)[:TOP]))
+            top = disputes(noisy, scores, [scorer.threshold] * len(rows))[:TOP]
+            found.append(sum(dispute.example.id in flipped for dispute in top))
         print(f"{corpus}: {found} of the top {TOP} are flips, for three seeds")
 
 

@@ -1,5 +1,6 @@
 """Label a project's pairs, at one key each."""
 
+from paraphrase.services import projects
 from paraphrase.ui.label.card import card
 from paraphrase.ui.label.header import header, nothing_to_label
 from paraphrase.ui.session import workspace
@@ -7,7 +8,7 @@ from paraphrase.ui.visitor import visitor
 
 person = visitor()
 project = header(person)
-if workspace().store.queue.standing(project.name, person.name).pairs:
+if projects.totals(workspace(), project).pairs:
     card(project, person)
 else:
     nothing_to_label(person)

@@ -5,6 +5,7 @@ import streamlit as st
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import manage
 from paraphrase.ui.projects.mining import mining_panel
+from paraphrase.ui.projects.settings import settings
 from paraphrase.ui.projects.upload import upload_panel
 from paraphrase.ui.visitor import owners_only
 
@@ -24,11 +25,11 @@ with current, st.container(border=True):
         st.header("Project", anchor=False)
         project = pickers.project()
     manage.overview(project)
-    export, settings, imports, name = st.tabs(["Export", "Settings", "Imports", "Rename or delete"])
+    export, options, imports, name = st.tabs(["Export", "Settings", "Imports", "Rename or delete"])
     with export:
         manage.export(project)
-    with settings:
-        manage.settings(project)
+    with options:
+        settings(project, "projects")
     with imports:
         manage.imports(project)
     with name:

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from paraphrase.services import review
 from paraphrase.ui.review import audit, sections
-from paraphrase.ui.review.survey import survey
+from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import owners_only
 
 SECTIONS = {
@@ -16,12 +17,13 @@ SECTIONS = {
 
 owners_only()
 project = sections.header()
-labels = survey(project.name)
+with st.spinner("Reading the labels"):
+    labels = review.survey(workspace(), project)
 if not labels.items:
     sections.nothing_to_review(project)
     st.stop()
 
-sections.figures(labels)
+sections.figures(project)
 for tab, section in zip(st.tabs(list(SECTIONS), key="section", on_change="rerun"), SECTIONS.values(), strict=True):
     if tab.open:
         with tab:

@@ -1,19 +1,25 @@
 """Labels worth a second look: those that contradict each other, and those that a model confidently disputes."""
 
-from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from paraphrase.core.decision import is_same
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.core.sentences import Graph, identity
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.versions import Versions
 
 CONFIDENT = 0.8
 LONGEST_CHAIN = 4  # meanings drift, so a longer chain of "same" proves nothing about its ends
+MANY_LINKS = 8
+
+
+class Opinion(NamedTuple):
+    model: str
+    score: float
 
 
 class Dispute(NamedTuple):
@@ -28,74 +34,73 @@ class Contradiction(NamedTuple):
     chain: tuple[LabelledPair, ...]
 
 
-class Opinions(NamedTuple):
-    scores: Scores  # NaN where every model at hand has trained on the pair
-    models: list[str | None]
-
-
-def disputes(examples: Sequence[LabelledPair], scores: Scores, *, least: float = CONFIDENT) -> list[Dispute]:
-    """The labels whose opposite has a probability of at least `least`, the most doubtful first."""
+def disputes(examples: Sequence[LabelledPair], scores: Scores, thresholds: Sequence[float]) -> list[Dispute]:
+    """The labels whose opposite is both the model's verdict and very probable, the most doubtful first."""
     doubts = [
         Dispute(example, abs(example.label - score))
-        for example, score in zip(examples, scores.tolist(), strict=True)
-        if example.label is not None
+        for example, score, threshold in zip(examples, scores.tolist(), thresholds, strict=True)
+        if example.label is not None and example.label != is_same(score, threshold)
     ]
-    return sorted((dispute for dispute in doubts if dispute.doubt >= least), key=lambda dispute: -dispute.doubt)
+    return sorted((dispute for dispute in doubts if dispute.doubt >= CONFIDENT), key=lambda dispute: -dispute.doubt)
 
 
 def opinions(
     examples: Sequence[LabelledPair],
+    model: str,
     versions: Versions,
     scorer_named: Callable[[str], Scorer],
     predictions: Predictions,
     progress: Progress = silent,
-) -> Opinions:
-    """Score each pair with the active model or, if that has trained on it, the newest ancestor that has not."""
-    found = Opinions(np.full(len(examples), np.nan), [None] * len(examples))
-    keys = [example.pair.key() for example in examples]
-    for name in versions.lineage(versions.active().name):
+) -> dict[str, Opinion | None]:
+    """By pair key, the score of `model` or, if that has trained on the pair, of its newest ancestor that has not."""
+    pairs = {example.pair.key(): example.pair for example in examples}
+    found: dict[str, Opinion | None] = dict.fromkeys(pairs)
+    for name in versions.lineage(model):
         seen = versions.trained_on(name)
-        places = [place for place, key in enumerate(keys) if found.models[place] is None and key not in seen]
-        if places:
-            pairs = [examples[place].pair for place in places]
-            found.scores[places] = predictions.complete(scorer_named(name), pairs, progress)
-        for place in places:
-            found.models[place] = name
+        if keys := [key for key in pairs if not found[key] and key not in seen]:
+            scores = predictions.complete(scorer_named(name), [pairs[key] for key in keys], progress)
+            found |= {key: Opinion(name, score) for key, score in zip(keys, scores.tolist(), strict=True)}
     return found
 
 
 def contradictions(examples: Sequence[LabelledPair]) -> list[Contradiction]:
     """Each "different meaning" that a chain of "same meaning" denies, with the shortest chain; short ones first."""
-    links: defaultdict[str, dict[str, LabelledPair]] = defaultdict(dict)
-    for example in examples:
-        if example.label == 1:
-            a, b = _sentences(example)
-            links[a][b] = links[b][a] = example
-    found = [
-        Contradiction(example, chain)
-        for example in examples
-        if example.label == 0 and (chain := _chain(links, *_sentences(example)))
-    ]
+    numbers: dict[str, int] = {}  # sets of numbers, unlike sets of texts, keep their order from run to run
+    ends = [[numbers.setdefault(identity(text), len(numbers)) for text in example.pair] for example in examples]
+    same = {(a, b): example for (a, b), example in zip(ends, examples, strict=True) if example.label == 1}
+    paths, found = _Paths(Graph(same)), []
+    for (a, b), example in zip(ends, examples, strict=True):
+        if example.label == 0 and (path := paths.shortest(a, b)):
+            found.append(Contradiction(example, tuple(same.get((x, y)) or same[y, x] for x, y in pairwise(path))))
     return sorted(found, key=lambda contradiction: len(contradiction.chain))
 
 
-def _sentences(example: LabelledPair) -> list[str]:
-    return [" ".join(text.split()) for text in example.pair]
+class _Paths:
+    """Short paths, always sought from the end with fewer links.
 
+    Thousands of queries may hang on a few FAQ entries. Their searches reach those hubs in a step, and what lies
+    between two hubs is remembered, so the work grows with the number of labels and not with its square.
+    """
 
-def _chain(links: dict[str, dict[str, LabelledPair]], start: str, end: str) -> tuple[LabelledPair, ...]:
-    if start == end or start not in links or end not in links:
-        return ()
-    start, end = sorted((start, end), key=lambda sentence: len(links[sentence]))  # search from the quieter end
-    chains: dict[str, tuple[LabelledPair, ...]] = {start: ()}
-    waiting = deque([start])
-    while waiting:
-        sentence = waiting.popleft()
-        if end in links[sentence]:
-            return (*chains[sentence], links[sentence][end])
-        if len(chains[sentence]) + 1 < LONGEST_CHAIN:
-            for neighbour, link in links[sentence].items():
-                if neighbour not in chains:
-                    chains[neighbour] = (*chains[sentence], link)
-                    waiting.append(neighbour)
-    return ()
+    def __init__(self, graph: Graph[int]) -> None:
+        self._neighbours = graph.neighbours
+        self._group = {node: group[0] for group in graph.groups() for node in group}
+        self._between_hubs: dict[tuple[int, int, int], tuple[int, ...]] = {}
+
+    def shortest(self, a: int, b: int) -> tuple[int, ...]:
+        if a == b or self._group.get(a, a) != self._group.get(b, b):
+            return ()
+        return next(filter(None, (self._of_length(a, b, links) for links in range(1, LONGEST_CHAIN + 1))), ())
+
+    def _of_length(self, a: int, b: int, links: int) -> tuple[int, ...]:
+        near = self._neighbours[a]
+        if links == 1:
+            return (a, b) if b in near else ()
+        if len(near) > len(self._neighbours[b]):
+            return self._of_length(b, a, links)[::-1]
+        if (path := self._between_hubs.get((a, b, links))) is None:
+            steps = near & self._neighbours[b] if links == 2 else near
+            path = next(((a, *rest) for step in steps if (rest := self._of_length(step, b, links - 1))), ())
+            if len(near) > MANY_LINKS:
+                self._between_hubs[a, b, links] = path
+        return path

@@ -62,6 +62,5 @@ def save(
 
 
 def _correction(item: Item, annotator: str, project: str | Project) -> int | None:
-    own = next((vote for vote in item.votes if vote.annotator == annotator), None)
-    event = own if name_of(project) == CORRECTIONS else item.ruling
+    event = item.vote_of(annotator) if name_of(project) == CORRECTIONS else item.ruling
     return LABELS.get(event.answer) if event else None

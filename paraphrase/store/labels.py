@@ -1,5 +1,6 @@
 """Writing to the label log, and reading what stands in it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
@@ -28,7 +29,9 @@ class Labels:
     ) -> list[Event]:
         """Commit events in order, first `adding` a pair if the project lacks it.
 
-        `check` is shown each pair as it stands inside the transaction, and may raise to refuse them all.
+        `check` is shown each pair as it stands inside the transaction, and may raise to refuse them all. An event
+        that was only sent again is not checked.
+
         Returns the events that could not be recorded, because their pair has left the project.
         """
         for entry in entries:
@@ -39,7 +42,9 @@ class Labels:
                 row = {"project_id": target.id, "key": adding.checked().key(), "missing": 1, **adding._asdict()}
                 connection.execute(self._database.insert(pairs).on_conflict_do_nothing(), row)
             if check:
-                keys = [entry.pair_key for entry in entries]
+                tokens = [entry.token for entry in entries if entry.token]
+                recorded = set(connection.scalars(sa.select(events.c.token).where(events.c.token.in_(tokens))))
+                keys = [entry.pair_key for entry in entries if entry.token not in recorded]
                 for item in list(log.items(connection, target, log.with_keys(target, keys))):
                     check(item)
             return [lost for some in chunks(entries) for lost in self._append(connection, target, some)]
@@ -78,6 +83,18 @@ class Labels:
             query = query.where(events.c.project_id == log.project_named(connection, project).id)
             rows = connection.execute(query.order_by(events.c.id.desc()).limit(limit))
             return [(Pair(a, b), Event(*event)) for a, b, *event in rows]
+
+    def replaced(self, project: str | Project, annotator: str, pair_keys: Sequence[str]) -> dict[str, Event]:
+        """By pair key, the answer that this person's latest one replaced, where there was one."""
+        query = sa.select(*log.EVENT_COLUMNS).select_from(_events_with_pairs).order_by(events.c.id)
+        query = query.where(events.c.annotator == annotator, ~events.c.adjudication)
+        given: defaultdict[str, list[Event]] = defaultdict(list)
+        with self._database.read() as connection:
+            target = log.project_named(connection, project)
+            for keys in chunks(pair_keys):
+                for row in connection.execute(query.where(log.with_keys(target, keys))):
+                    given[row.key].append(Event(*row))
+        return {key: own[-2] for key, own in given.items() if len(own) > 1 and own[-2].answer != "undo"}
 
     def final(self, project: str | Project) -> list[LabelledPair]:
         """Every pair in import order, with its key as id. The label is None when unlabelled, tied or unsure."""

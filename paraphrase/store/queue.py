@@ -85,11 +85,14 @@ class Queue:
             return connection.scalar(query.where(pairs.c.project_id == log.project_named(connection, project).id)) or 0
 
     def prioritise(self, project: Project, by_pair_key: Mapping[str, float | None]) -> None:
-        """Set the priorities of a model-driven order, unless the project has changed its order meanwhile."""
+        """Set the priorities of a model-driven order, unless the project's order or question has changed meanwhile."""
+        unchanged = sa.select(projects.c.id).filter_by(
+            uid=project.uid, queue_order=project.queue_order, question=project.question
+        )
         update = pairs.update().filter_by(project_id=project.id, key=sa.bindparam("pair"))
         for keys in chunks(list(by_pair_key)):
             with self._database.write() as connection:
-                if connection.scalar(sa.select(projects.c.queue_order).filter_by(id=project.id)) == project.queue_order:
+                if connection.scalar(unchanged):
                     connection.execute(update, [{"pair": key, "priority": by_pair_key[key]} for key in keys])
                     _take_back(connection, project)
 

@@ -115,6 +115,9 @@ class Item:
     votes: tuple[Event, ...] = ()  # each annotator's same, different or unsure
     ruling: Event | None = None
 
+    def vote_of(self, annotator: str) -> Event | None:
+        return next((vote for vote in self.votes if vote.annotator == annotator), None)
+
     @property
     def label(self) -> int | None:
         """The adjudication, or else the answer of more than half of the annotators. Ties and "unsure" give None."""

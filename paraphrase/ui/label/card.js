@@ -2,11 +2,24 @@ const KEYS = { s: "same", d: "different", u: "unsure", k: "skip", z: "undo" };
 const GLANCE_MS = 300; // a key pressed sooner than this after a pair appears was meant for the one before
 const HISTORY_PAGE = 20;
 
+const PICKER = ".st-key-project-picker";
+
+const sameWords = (one, other) => ["note", "reason"].every((part) => (one[part] ?? null) === (other[part] ?? null));
+const ownAnswer = ({ answer, note, reason }) => (answer ? { answer, note, reason } : null);
+
+// Once a project is chosen, the next key is an answer and not a search among the projects.
+function leavePicker() {
+  if (document.activeElement?.closest(PICKER)) document.activeElement.blur();
+}
+
 // Which pair is on screen, and what a key or a click does to it.
 class Card {
   current = null;
   reason = null;
   mishap = "";
+  notice = "";
+  #steps = []; // this tab's answers, each with the one that it replaced, for Undo
+  #restored = new Set();
   #setAside = []; // pairs that an undo or a change of mind interrupted
   #shownAt = Infinity;
   #showing = 0;
@@ -16,11 +29,12 @@ class Card {
   constructor(root, data) {
     const { signal } = this.#life;
     this.data = { hand: [], history: [], ...data };
-    this.outbox = new Outbox(data.annotator, signal, (letter) => this.#answeredElsewhere(letter));
+    this.outbox = new Outbox(data.annotator, signal, (pending) => this.#answeredElsewhere(pending));
     this.line = new Line(this, signal);
     this.view = new View(this, root);
     this.#listen(signal);
     this.#show(null);
+    leavePicker();
     queueMicrotask(() => this.line.nudge());
   }
 
@@ -29,14 +43,21 @@ class Card {
     let answers = this.data.history;
     for (const { event, item } of this.#unsent()) {
       answers = answers.filter((other) => other.key !== item.key);
-      if (event.answer !== "undo")
-        answers.unshift({ ...item, answer: event.answer, note: event.note, reason: event.reason });
+      if (event.answer !== "undo") answers.unshift({ ...item, ...ownAnswer(event), former: ownAnswer(item) });
     }
     return answers;
   }
 
+  /** The answers beside the card: all, or those that the search found. */
+  get listed() {
+    if (!this.data.found) return this.answers;
+    const unsent = new Map(this.#unsent().map(({ event }) => [event.pair_key, ownAnswer(event)]));
+    return this.data.found.map((item) => ({ ...item, ...unsent.get(item.key) })).filter(({ answer }) => answer !== "undo");
+  }
+
+  /** What Undo takes back: this tab's latest step, or else the latest answer from before it. */
   get undoable() {
-    return this.view.parts.search.value || this.data.searched ? null : this.answers[0];
+    return this.#steps.at(-1) ?? this.answers.find(({ key }) => !this.#restored.has(key));
   }
 
   get expectsNews() {
@@ -45,11 +66,22 @@ class Card {
 
   receive(data, setStateValue) {
     this.setStateValue = setStateValue;
+    if (data.guideline !== this.data.guideline) this.notice = "The guideline has changed. Please read it again.";
+    if (data.question !== this.data.question) this.notice = "The project asks another question now. See the guideline.";
     this.data = { ...this.data, ...data }; // a reply in trouble brings no pairs, so the old ones stay
     this.outbox.remove(data.settled);
     this.mishap = data.refused || this.mishap;
-    const fresh = this.current && !this.current.answer && this.data.hand.find(({ key }) => key === this.current.key);
-    if (fresh) Object.assign(this.current, { verdict: fresh.verdict ?? this.current.verdict, others: fresh.others });
+    if (data.refused) this.#steps = []; // they may lead back through an answer that was never saved
+    const fresh = this.current && this.#known(this.current.key);
+    if (fresh) {
+      const { verdict, others, ruling } = fresh;
+      Object.assign(this.current, { verdict: verdict ?? this.current.verdict, others, ruling });
+    }
+    const changed = this.#steps.at(-1);
+    if (changed?.former && data.settled.includes(changed.token)) {
+      const ruling = this.#known(changed.key)?.ruling;
+      if (ruling) this.notice = `Your answer is saved, but it does not change the label. ${ruled(ruling)}.`;
+    }
     if (!this.current) this.#advance();
     this.line.heard(data);
     this.view.hints();
@@ -68,11 +100,16 @@ class Card {
   }
 
   #unsent() {
-    return this.outbox.letters.filter(({ event }) => event.project === this.data.project);
+    return this.outbox.pending.filter(({ event }) => event.project === this.data.project);
+  }
+
+  #known(key) {
+    const { hand, history, found } = this.data;
+    return [...hand, ...history, ...(found ?? [])].find((item) => item.key === key);
   }
 
   #listen(signal) {
-    const { answers, reasons, history, search, more, revisit } = this.view.parts;
+    const { answers, reasons, note, history, search, more, revisit } = this.view.parts;
     const onButton = (part, act) => {
       const click = (event) => {
         const button = event.target.closest("button");
@@ -86,10 +123,17 @@ class Card {
     };
     onButton(answers, (button, event) => this.#answer(button.dataset.answer, event.timeStamp));
     onButton(reasons, (button) => this.#toggle(button.value));
-    onButton(history, (button) => this.#reopen(this.answers.find(({ key }) => key === button.value)));
+    onButton(history, (button) => this.#reopen(this.listed.find(({ key }) => key === button.value)));
     onButton(more, () => ask({ history: this.#request.history + 5 * HISTORY_PAGE }));
     onButton(revisit, () => ask({ revisit: Math.random().toString(36) }));
+    note.addEventListener("change", () => this.#amend(), { signal });
     search.addEventListener("input", () => ask({ history: HISTORY_PAGE }), { signal });
+    // The picker keeps the focus when its list closes, also if the same project was chosen again.
+    const picker = new MutationObserver(([{ target }]) => target.ariaExpanded === "false" && setTimeout(leavePicker));
+    for (const box of document.querySelectorAll(PICKER)) {
+      picker.observe(box, { subtree: true, attributeFilter: ["aria-expanded"] });
+    }
+    signal.addEventListener("abort", () => picker.disconnect());
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     document.addEventListener("visibilitychange", () => this.#startClock(), { signal });
   }
@@ -114,24 +158,60 @@ class Card {
   }
 
   #answer(answer, pressedAt) {
-    const item = answer === "undo" ? this.undoable : this.current;
-    if (!item) return;
+    if (!this.current && answer !== "undo") return;
     if (pressedAt - this.#shownAt < GLANCE_MS) return this.view.tooQuick();
-    const event = { project: this.data.project, pair_key: item.key, answer, chosen_by_model: item.chosen_by_model };
-    if (answer !== "undo") {
-      const note = this.view.parts.note.value.toWellFormed().replaceAll("\0", "").trim() || null;
-      Object.assign(event, { note, reason: this.reason, seconds: (pressedAt - this.#shownAt) / 1000 });
-      Object.assign(event, { model: item.verdict?.model, probability: item.verdict?.probability });
+    if (answer === "undo") this.#undo();
+    else if (this.#step({ answer, ...this.#words(), seconds: (pressedAt - this.#shownAt) / 1000 })) this.#advance();
+    this.#refresh();
+  }
+
+  // A note or a reason on an earlier answer is saved at once: that answer need not be given again.
+  #amend() {
+    if (!this.current?.answer || sameWords(this.current, this.#words())) return;
+    const amended = { answer: this.current.answer, ...this.#words() };
+    if (this.#step(amended)) Object.assign(this.current, amended);
+    this.#refresh();
+  }
+
+  #undo() {
+    const item = this.undoable;
+    if (!item) {
+      this.notice = "There is nothing to undo.";
+    } else if (this.#send(item, item.former ?? { answer: "undo" })) {
+      this.#steps.pop();
+      if (item.former) {
+        this.#restored.add(item.key);
+        this.notice = `Your earlier answer is back: ${WORDS[item.former.answer]}.`;
+      }
+      this.#reopen({ ...item, answer: null, ...item.former });
     }
+  }
+
+  #words() {
+    return { note: this.view.parts.note.value.toWellFormed().replaceAll("\0", "").trim() || null, reason: this.reason };
+  }
+
+  #step(given) {
+    const token = this.#send(this.current, given);
+    if (token) this.#steps.push({ ...this.current, ...ownAnswer(given), former: ownAnswer(this.current), token });
+    return token;
+  }
+
+  // An answer names all that was on screen, and the server refuses it if that has changed.
+  #send(item, given) {
+    const { project, question } = this.data;
+    const { key, answer, chosen_by_model, verdict } = item;
+    const seen = { project, question, pair_key: key, replacing: answer ?? null, chosen_by_model };
+    this.mishap = this.notice = "";
     try {
-      this.outbox.add(event, item);
-      this.mishap = "";
+      return this.outbox.add({ ...seen, model: verdict?.model, probability: verdict?.probability, ...given }, { ...item });
     } catch {
       this.mishap = "That answer was not taken, because this browser's storage is full. Free some, then answer again.";
-      return this.view.status();
+      return null;
     }
-    if (answer === "undo") this.#reopen({ ...item, answer: null });
-    else this.#advance();
+  }
+
+  #refresh() {
     this.view.status();
     // The next pair is painted first.
     requestAnimationFrame(() =>
@@ -147,6 +227,7 @@ class Card {
       this.#setAside = this.#setAside.filter(({ key }) => key !== event.pair_key);
       if (event.pair_key === this.current?.key) this.#advance();
     }
+    this.#steps = this.#steps.filter(({ key }) => key !== event.pair_key);
     this.line.nudge();
     this.view.status();
     this.view.history();
@@ -155,13 +236,15 @@ class Card {
   #toggle(reason) {
     this.reason = reason === this.reason ? null : reason;
     this.view.reason();
+    this.#amend();
   }
 
   #reopen(item) {
-    if (this.current && !this.current.answer) {
+    if (this.current && !this.current.answer && this.current.key !== item.key) {
       this.#setAside.push({ ...this.current, note: this.view.parts.note.value, reason: this.reason });
     }
-    this.#show(item);
+    this.#setAside = this.#setAside.filter(({ key }) => key !== item.key);
+    this.#show({ ...item });
   }
 
   #advance() {

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from paraphrase.store.records import Project
+from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.services.projects import Project
 from paraphrase.ui import pickers
-from paraphrase.ui.projects.manage import ORDERS, settings
+from paraphrase.ui.projects.settings import ORDERS, settings
 from paraphrase.ui.projects.upload import announce_import, upload_panel
 from paraphrase.ui.visitor import Visitor, name_control
 
@@ -16,7 +17,7 @@ def header(person: Visitor) -> Project:
         st.caption(_summary(project), width="stretch")
         if person.is_owner:
             with st.popover("Settings", icon=":material/tune:"), st.container(width=480):
-                settings(project)
+                settings(project, "label")
         name_control()
     announce_import()
     return project
@@ -36,4 +37,4 @@ def _summary(project: Project) -> str:
         team = f"{project.labels_per_pair} labels a pair"
     else:
         team = "1 label a pair" + (f", 2 on {project.overlap_share:.0%}" if project.overlap_share else "")
-    return f"{ORDERS[project.queue_order]} · {team}"
+    return f"{QUESTION_TITLES[project.question]} · {ORDERS[project.queue_order]} · {team}"

@@ -33,7 +33,7 @@ class Line {
   heard({ reply_to, trouble }) {
     if (reply_to !== this.#awaited || trouble) return;
     this.#awaited = null;
-    if (this.#wanted || this.card.outbox.letters.length) this.#send();
+    if (this.#wanted || this.card.outbox.pending.length) this.#send();
   }
 
   #tick() {
@@ -55,7 +55,7 @@ class Line {
       this.#awaited = Math.random().toString(36);
     }
     this.#wanted = false;
-    const events = this.card.outbox.letters.slice(0, EVENTS_A_MESSAGE).map((letter) => letter.event);
+    const events = this.card.outbox.pending.slice(0, EVENTS_A_MESSAGE).map(({ event }) => event);
     // `attempt` makes a repeated message differ, or the reply would be dropped as unchanged.
     this.card.post({ id: this.#awaited, attempt: this.#sentAt, events });
   }

@@ -10,14 +10,17 @@ const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number 
 const marked = (pieces) => pieces.map(([text, kind]) => (kind ? element("mark", `differs ${kind}`, text) : text));
 const plain = (pieces) => pieces.map(([text]) => text).join("");
 
+const ruled = ({ annotator, answer }) =>
+  `The ruling of ${annotator} stands: ${answer === "unsure" ? "left out" : WORDS[answer].toLowerCase()}`;
+
 // What the model and other people said. The server leaves these out for as long as the project hides them.
-function opinions({ verdict, others }) {
+function opinions({ verdict, others, ruling }) {
   const said = others.map(({ annotator, answer }) => `${annotator}:\u00a0${answer}`);
   if (verdict) {
     const share = Math.round(100 * verdict.probability);
     said.unshift(`Model: ${verdict.same ? "same" : "different"} (${share}% likely the same)`);
   }
-  return said;
+  return ruling ? [ruled(ruling), ...said] : said;
 }
 
 // Draws the card's state, and decides nothing.
@@ -47,6 +50,7 @@ class View {
     a.replaceChildren(...marked(current?.a ?? []));
     b.replaceChildren(...marked(current?.b ?? []));
     note.value = current?.note ?? "";
+    note.placeholder = `A note on this pair. ${current?.answer ? "Enter saves it." : "Press Enter, then answer."}`;
     for (const button of answers.querySelectorAll("button:not([data-answer=undo])")) button.disabled = !current;
     this.reason();
     this.hints();
@@ -64,8 +68,8 @@ class View {
 
   status() {
     const { data, outbox, line, mishap } = this.card;
-    const { saved, trouble, progress, bar, scoring, guide, guideline } = this.parts;
-    const unsent = outbox.letters.length;
+    const { saved, notice, trouble, progress, bar, scoring, guideline } = this.parts;
+    const unsent = outbox.pending.length;
     const stuck = line.isDown || Boolean(data.trouble);
     const waiting = stuck ? `${count(unsent, "answer")} kept in this browser until the server is back` : "Saving…";
     const words = unsent ? waiting : stuck ? "Waiting for the server" : "Saved";
@@ -73,9 +77,9 @@ class View {
     saved.className = stuck ? "stuck" : "muted";
     trouble.textContent = data.trouble || mishap;
     trouble.hidden = !trouble.textContent;
+    if (notice.textContent !== this.card.notice) notice.textContent = this.card.notice;
     scoring.textContent = data.scoring ?? "";
     guideline.textContent = data.guideline;
-    guide.hidden = !data.guideline;
     if (!data.standing) return;
     const { pairs, finished, answered } = data.standing;
     const figures = [`${finished.toLocaleString("en")} of ${count(pairs, "pair")} finished`];
@@ -87,7 +91,7 @@ class View {
 
   history() {
     const { history, nothing, more, answers, search } = this.parts;
-    const entries = this.card.answers;
+    const entries = this.card.listed;
     answers.querySelector("[data-answer=undo]").disabled = !this.card.undoable;
     more.hidden = !this.card.data.has_earlier;
     const blank = search.value

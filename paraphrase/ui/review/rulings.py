@@ -6,19 +6,23 @@ from typing import TypeVar
 
 import streamlit as st
 
+from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
-from paraphrase.store.records import Answer, Event, Item
+from paraphrase.errors import StaleError
+from paraphrase.services import review
+from paraphrase.services.projects import Project
+from paraphrase.services.review import Answer, Event, Item
 from paraphrase.ui.highlight import highlighted
-from paraphrase.ui.session import workspace
+from paraphrase.ui.session import literal, workspace
 from paraphrase.ui.visitor import visitor
 
 PAGE = 10
 RULINGS: dict[Answer, str] = {"same": LABEL_NAMES[1], "different": LABEL_NAMES[0], "unsure": "Leave out"}
 
-Entry = TypeVar("Entry")
+Listed = TypeVar("Listed")
 
 
-def paged(entries: Sequence[Entry], name: str) -> Iterator[Entry]:
+def paged(entries: Sequence[Listed], name: str) -> Iterator[Listed]:
     """The first few entries, then a button for more."""
     key = f"{name} shown"
     shown = st.session_state.setdefault(key, PAGE)
@@ -27,10 +31,15 @@ def paged(entries: Sequence[Entry], name: str) -> Iterator[Entry]:
         st.button("Show more", key=f"more {name}", on_click=lambda: st.session_state.update({key: shown + PAGE}))
 
 
+def announce_refusal() -> None:
+    if refusal := st.session_state.pop("refused ruling", None):
+        st.toast(literal(refusal), icon=":material/error:", duration="infinite")
+
+
 # A fragment, so that a ruling leaves the list as it is: a second click never lands on a pair that has moved up.
-@st.fragment
-def row(project: str, pair_key: str, place: str, remark: str = "") -> None:
-    for item in list(workspace().store.labels.items(project, [pair_key])):
+@st.fragment(key="rows")
+def row(project: Project, pair_key: str, place: str, remark: str = "") -> None:
+    if item := review.item(workspace(), project, pair_key):
         with st.container(key=f"ruling-{place}-{pair_key}"):
             texts, buttons = st.columns([3, 2], vertical_alignment="center")
             texts.html(_described(item, remark))
@@ -38,7 +47,7 @@ def row(project: str, pair_key: str, place: str, remark: str = "") -> None:
                 _buttons(project, item, place)
 
 
-def _buttons(project: str, item: Item, place: str) -> None:
+def _buttons(project: Project, item: Item, place: str) -> None:
     for answer, words in RULINGS.items():
         chosen = item.ruling is not None and item.ruling.answer == answer
         st.button(
@@ -46,7 +55,7 @@ def _buttons(project: str, item: Item, place: str) -> None:
             key=f"{place} {item.key} {answer}",
             type="primary" if chosen else "secondary",
             on_click=_rule,
-            args=(project, item.key, answer),
+            args=(project, item, answer),
         )
     st.button(
         "Undo",
@@ -54,14 +63,20 @@ def _buttons(project: str, item: Item, place: str) -> None:
         type="tertiary",
         disabled=item.ruling is None,
         on_click=_rule,
-        args=(project, item.key, "undo"),
+        args=(project, item, "undo"),
     )
 
 
-def _rule(project: str, pair_key: str, answer: Answer) -> None:
+def _rule(project: Project, seen: Item, answer: Answer) -> None:
     person = visitor()
-    if person.is_owner:
-        workspace().store.labels.record(project, [Event(pair_key, person.name, answer, adjudication=True)])
+    if not person.is_owner:
+        return
+    try:
+        review.rule(workspace(), project, seen, answer, person.name)
+    except StaleError as error:
+        st.session_state["refused ruling"] = explain(error)
+        st.rerun()
+    st.rerun(["rows", "figures"])
 
 
 def _described(item: Item, remark: str) -> str:

@@ -4,11 +4,12 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from paraphrase.labelling import agreement
-from paraphrase.store.records import Project
+from paraphrase.services import review
+from paraphrase.services.projects import Project
+from paraphrase.services.review import Survey
 from paraphrase.ui import pickers
-from paraphrase.ui.review.rulings import paged, row
-from paraphrase.ui.review.survey import Survey
+from paraphrase.ui.review.rulings import announce_refusal, paged, row
+from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import name_control
 
 ALPHA = (
@@ -20,6 +21,7 @@ NO_OVERLAP = "No pair has answers from two people yet. Ask for overlap under Set
 
 
 def header() -> Project:
+    announce_refusal()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Review", width="content", anchor=False)
         project = pickers.project()
@@ -35,7 +37,9 @@ def nothing_to_review(project: Project) -> None:
         st.page_link("pages/label.py", label="Label some pairs", icon=":material/keyboard:", query_params=link)
 
 
-def figures(survey: Survey) -> None:
+@st.fragment(key="figures")
+def figures(project: Project) -> None:
+    survey = review.survey(workspace(), project)
     decided, waiting, shared, alpha = st.columns(4)
     decided.metric(
         "Final labels",
@@ -61,7 +65,7 @@ def annotators(survey: Survey) -> None:
     each, between = st.columns(2, gap="large")
     each.subheader("Each annotator", anchor=False)
     each.dataframe(
-        [asdict(person) for person in agreement.people(survey.items)],
+        [asdict(person) for person in survey.people],
         placeholder="–",
         column_config={
             "name": "Annotator",
@@ -76,7 +80,7 @@ def annotators(survey: Survey) -> None:
         between.info(NO_OVERLAP)
         return
     between.dataframe(
-        [asdict(kappa) for kappa in agreement.kappas(survey.ratings)],
+        [asdict(kappa) for kappa in survey.kappas],
         placeholder="–",
         column_config={
             "first": "Annotator",
@@ -89,8 +93,8 @@ def annotators(survey: Survey) -> None:
 
 
 def all_labels(survey: Survey) -> None:
-    wanted = st.text_input("Search", placeholder="Search the labelled pairs", label_visibility="collapsed").casefold()
-    found = [item for item in reversed(survey.items) if any(wanted in text.casefold() for text in item.pair)]
+    wanted = st.text_input("Search", placeholder="Search the labelled pairs", label_visibility="collapsed")
+    found = survey.search(wanted)
     if not found:
         st.info("No labelled pair holds that text.")
     for item in paged(found, "labels"):
