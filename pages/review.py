@@ -3,6 +3,7 @@
 import streamlit as st
 
 from paraphrase.services import review
+from paraphrase.ui.label.naming import named_visitor
 from paraphrase.ui.review import audit, sections
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import owners_only
@@ -16,6 +17,7 @@ SECTIONS = {
 }
 
 owners_only()
+named_visitor()
 project = sections.header()
 with st.spinner("Reading the labels"):
     labels = review.survey(workspace(), project)

@@ -150,6 +150,12 @@ def give_back(workspace: Workspace, annotator: str) -> None:
     workspace.store.queue.release(annotator)
 
 
+def claim_account_name(workspace: Workspace) -> bool:
+    """True for the first browser that asks to label under this machine's account name, and for no other."""
+    claims: int = workspace.store.preferences.update("claims to the account name", lambda count: (count or 0) + 1)
+    return claims == 1
+
+
 def _record(workspace: Workspace, annotator: str, pending: PendingAnswer) -> None:
     project = next((each for each in workspace.store.projects.all() if pending.project in (each.uid, each.id)), None)
     if project is None:

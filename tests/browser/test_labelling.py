@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -90,8 +91,10 @@ def test_two_annotators_label_through_a_crash_and_the_export_holds_exactly_their
     ann.page.keyboard.press("Escape")
     ann.call_me("ann")
     bob.page.goto(f"{server.url}/label?project=tickets")
-    bob.shown()
-    bob.call_me("bob")
+    expect(bob.page.get_by_text("Who is labelling?")).to_be_visible()
+    expect(bob.card).to_have_count(0)
+    bob.page.get_by_role("textbox", name="Label as").fill("bob")
+    bob.page.keyboard.press("Enter")
 
     given = []
 
@@ -198,6 +201,26 @@ def test_no_label_lands_on_a_pair_that_was_not_shown(workspace, serve, page):
     [event] = news()
     assert (event.pair_key, event.answer, event.probability, me.shown()) == (key(0), "different", 0.9, pair(3))
 
+    # Undo restores the answer that was changed, with text in the search box too.
+    me.press("z")
+    expect(page.locator("[data-part=notice]")).to_have_text("Your earlier answer is back: Same meaning.")
+    assert (said(), me.shown()) == ([(key(0), "same")], pair(0))
+
+    # A note on an earlier answer is saved without answering again, and Undo takes back that note alone.
+    page.keyboard.type("nlate note\n")
+    page.keyboard.press("Escape")
+    [event] = news()
+    assert (event.pair_key, event.answer, event.note, me.shown()) == (key(0), "same", "late note", pair(3))
+    me.press("z")
+    assert [(event.answer, event.note) for event in news()] == [("same", None)]
+    page.keyboard.press("Escape")
+
+    # Undo goes on to the step before, which the search does not show.
+    assert [me.press(letter) for letter in "zk"] == [pair(3), pair(2)]
+    assert said() == [(key(2), "undo"), (key(2), "skip")]
+    page.get_by_role("searchbox").fill("")
+    page.keyboard.press("Enter")
+
     # Fast typing.
     page.evaluate(WATCH)
     page.keyboard.type("sd" * 15, delay=40)
@@ -237,3 +260,64 @@ def test_no_label_lands_on_a_pair_that_was_not_shown(workspace, serve, page):
     with store.database.write() as connection:
         connection.exec_driver_sql("ALTER TABLE away RENAME TO events")
     assert said() == [(last.key(), "different")]
+
+
+def test_a_tab_left_open_overwrites_nothing_and_stops_when_its_project_goes(workspace, serve, page):
+    store, me = workspace.store, Annotator(page)
+    for name in ("p", "newest"):
+        store.imports.add(name, numbered(9), source="file", annotator="file")
+    with_verdicts(workspace, map(pair, range(9)))
+    page.goto(f"{serve().url}/label")
+
+    def choose(name):
+        page.get_by_role("combobox", name="Project").click()
+        page.get_by_role("option", name=name, exact=True).click()
+        expect(page).to_have_url(re.compile(f"project={name}$"))
+        expect(page.get_by_role("combobox", name="Project")).not_to_be_focused()
+
+    def answers(project):
+        return [(shown, event.answer) for shown, event in store.labels.events(project)]
+
+    # After choosing a project, a key is an answer.
+    store.projects.change("p", question="request")
+    me.shown()
+    choose("p")
+    expect(page.get_by_text("one answer or action would serve both")).to_be_visible()
+    given = [(me.press("s"), "same")]
+    me.saved()
+    assert answers("p") == given
+
+    # Settings that were saved elsewhere are not overwritten, and the text typed here is not lost.
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_role("textbox", name="Guideline").fill("Mind the dates")
+    store.projects.change("p", labels_per_pair=3)
+    page.get_by_role("button", name="Save settings").click()
+    expect(page.get_by_text("Not saved: the settings were changed elsewhere")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Guideline")).to_have_value("Mind the dates")
+    expect(page.get_by_role("spinbutton", name="Labels a pair")).to_have_value("3")
+    assert store.projects.get("p").guideline == ""
+    page.get_by_role("button", name="Save settings").click()
+    expect(page.locator("[data-part=guideline]")).to_have_text("Mind the dates")
+    assert store.projects.get("p").labels_per_pair == 3
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("textbox", name="Guideline")).to_be_hidden()
+
+    # The answer that discovers a rename goes to the renamed project, and the tab stops.
+    store.projects.rename("p", "q")
+    given.append((me.press("d"), "different"))
+    expect(page.get_by_text(re.compile("The project 'p' has been renamed to 'q'"))).to_be_visible()
+    expect(me.card).to_have_count(0)
+    page.keyboard.type("sss")
+    choose("q")
+
+    # A new project of the same name, with the same pairs, is not the one that was on screen.
+    me.shown()
+    me.saved()
+    assert answers("q") == given
+    store.projects.delete("q")
+    store.imports.add("q", numbered(9), source="file", annotator="file")
+    me.press("s")
+    expect(page.get_by_text(re.compile("The project 'q' has been deleted"))).to_be_visible()
+    choose("newest")
+    expect(page.locator("[data-part=trouble]")).to_have_text("An answer was not saved. Its project has been deleted.")
+    assert answers("q") == answers("newest") == []

@@ -2,11 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from paraphrase.core.pair import Pair
-from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError
-from paraphrase.labelling import corrections
-from paraphrase.store import Store
+from paraphrase.services import corrections
 from paraphrase.store.records import Event
 from tests.store.projects import answer, fill, key, number, pair
 
@@ -104,24 +101,13 @@ def test_history_is_one_persons_standing_answers_and_can_be_searched(store):
     assert history("%") == [(0, "different")]
 
 
-def test_a_correction_survives_a_restart_ignores_order_and_can_be_undone(store):
-    corrections.correct(store, Pair("Yes  please", "Sure"), 1, "ann", model="general", probability=0.2)
-    again, swapped = Store(Settings()), Pair("Sure", "Yes please")
-    assert [corrections.current(again, swapped, name) for name in ("ann", "bob")] == [1, None]
-    [(stored, event)] = again.labels.events("corrections")
-    assert (stored, event.model, event.probability) == (("Yes  please", "Sure"), "general", 0.2)
-    corrections.undo(again, swapped, "ann")
-    assert corrections.current(store, swapped, "ann") is None
-    assert store.labels.trainable("corrections") == []
-
-
-def test_a_pair_held_out_anywhere_is_trainable_nowhere(store):
+def test_a_pair_held_out_anywhere_is_trainable_nowhere(store, workspace):
     fill(store, 2)
     answer(store, 0, "same")
     answer(store, 1, "same")
-    corrections.correct(store, pair(0).swapped(), 1, "bob", model="m", probability=0.1, held_out=True)
-    corrections.undo(store, pair(0), "bob")
-    corrections.correct(store, pair(0), 1, "bob", model="m", probability=0.1)
+    corrections.save(workspace, pair(0).swapped(), 1, "bob", replacing=None, held_out=True)
+    corrections.save(workspace, pair(0), None, "bob", replacing=1)
+    corrections.save(workspace, pair(0), 1, "bob", replacing=None)
     assert [each.pair for each in store.labels.trainable("p")] == [pair(1)]
     assert store.labels.trainable("corrections") == []
     assert finals(store) == [1, 1]

@@ -33,7 +33,7 @@ class Table:
 
 
 def rank_by(store, **scorers):
-    rank(store, Predictions(store), scorers.get, store.projects.get("p"))
+    rank(store, Predictions(store), lambda _: list(scorers.values()), store.projects.get("p"))
 
 
 def test_file_order_is_kept_strictly_and_marks_nothing(store):

@@ -1,0 +1,38 @@
+import pytest
+
+from paraphrase.errors import StaleError
+from paraphrase.services import projects, review
+from tests.store.projects import answer, fill, key
+
+
+@pytest.fixture
+def project(workspace):
+    fill(workspace.store, 2)
+    answer(workspace.store, 0, "different")
+    answer(workspace.store, 1, "same")
+    return projects.get(workspace, "p")
+
+
+def test_a_ruling_never_replaces_one_that_was_not_seen(workspace, project):
+    seen = review.item(workspace, project, key(0))
+    for _ in range(2):  # a double click
+        review.rule(workspace, project, seen, "same", "ada")
+    with pytest.raises(StaleError, match="have changed"):
+        review.rule(workspace, project, seen, "different", "cy")
+    assert [each.label for each in review.survey(workspace, project).decided] == [1, 1]
+
+
+def test_the_audit_follows_the_projects_threshold_and_drops_what_is_ruled_on(workspace, project):
+    workspace.store.scores.put(workspace.scorers.get("neural").signature, {key(0): 0.85, key(1): 0.1})
+    opinions = review.opinions(workspace, review.survey(workspace, project))
+
+    def disputed():
+        return [
+            each.example.id for each in review.findings(workspace, review.survey(workspace, project), opinions).disputes
+        ]
+
+    assert disputed() == [key(1), key(0)]
+    workspace.scorers.save_threshold("neural", 0.9, "p")
+    assert disputed() == [key(1)]
+    review.rule(workspace, project, review.item(workspace, project, key(1)), "same", "ada")
+    assert disputed() == []
