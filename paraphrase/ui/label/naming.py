@@ -10,12 +10,16 @@ from paraphrase.ui.visitor import Visitor, choose_name, visitor
 
 def named_visitor() -> Visitor:
     """The first browser takes this machine's account name. For any other the page ends here, until it gives one."""
-    person = visitor()
-    if person.named:
-        return person
-    if label.claim_account_name(workspace()):
-        choose_name(person.name)
-        return visitor()
+    if not visitor().named:
+        if label.claim_account_name(workspace()):
+            choose_name(visitor().name)
+        else:
+            _ask()
+            st.stop()
+    return visitor()
+
+
+def _ask() -> None:
     with st.container(horizontal_alignment="center"), st.form("who is labelling", width=480):
         st.subheader("Who is labelling?", anchor=False)
         st.caption("Another browser labels here already. Give the same name only if that is you.")
@@ -27,4 +31,3 @@ def named_visitor() -> Visitor:
                 show_error(error)
             else:
                 st.rerun()
-    st.stop()
