@@ -3,21 +3,14 @@
 A project is given by its name, or as the `Project` that a person saw: then a rename or deletion raises StaleError.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from paraphrase.core.lazy import once
 from paraphrase.core.settings import Settings
 from paraphrase.store.database import Database
 from paraphrase.store.imports import Imports
 from paraphrase.store.labels import Labels
 from paraphrase.store.projects import Projects
 from paraphrase.store.queue import Queue
+from paraphrase.store.users import Users
 from paraphrase.store.values import CountCache, Preferences, ScoreCache
-
-if TYPE_CHECKING:
-    from paraphrase.store.users import Users
 
 
 class Store:
@@ -32,9 +25,4 @@ class Store:
         self.imports = Imports(self.database)
         self.labels = Labels(self.database)
         self.queue = Queue(self.database)
-
-    @once
-    def users(self) -> Users:
-        from paraphrase.store.users import Users
-
-        return Users(self.database)
+        self.users = Users(self.database)
