@@ -1,11 +1,12 @@
 """A DeBERTa small enough to train in a test, with a vocabulary of letters and a few words."""
 
 import string
+from dataclasses import replace
 
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from paraphrase.scorers.versions import Record
+from paraphrase.scorers.models import ModelRecord
 
 WORDS = "the a is was of to in and not alpha bravo charlie delta echo ticket order parcel open closed late lost"
 
@@ -56,13 +57,20 @@ def build_base(folder):
 
 
 def install(workspace, base):
-    from paraphrase.scorers.transformer.network import AdaptedEncoder
+    """Make an untrained model over `base` the active one for each question, and return the one behind `neural`."""
+    from paraphrase.training.learner import AdapterLearner
 
-    draft = workspace.versions.folder / ".tiny"
-    draft.mkdir(parents=True)
+    point = ModelRecord("transformer", created="2026-01-01T00:00:00+00:00", seed=0, base=str(base))
     torch.manual_seed(0)
-    AdaptedEncoder(str(base)).save(draft)
-    Record("transformer", created="2026-01-01T00:00:00+00:00", seed=0, base=str(base)).write(draft)
-    version = workspace.versions.add(draft, "tiny-1")
-    workspace.versions.promote(version.name)
-    return version
+    learner = AdapterLearner(point, precision="fp32")
+    for name, record in {
+        "tiny-strict": replace(point, question="facts", orders="least"),
+        "tiny-intent": replace(point, question="request"),
+        "tiny-1": point,
+    }.items():
+        draft = workspace.versions.folder / ".tiny"
+        draft.mkdir(parents=True)
+        learner.save(draft)
+        record.write(draft)
+        workspace.versions.promote(workspace.versions.add(draft, name).name)
+    return workspace.versions.active()

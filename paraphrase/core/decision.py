@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 Question = Literal["point", "facts", "request"]
 
 QUESTION_TITLES: dict[Question, str] = {"point": "Same point", "facts": "Same facts", "request": "Same request"}
+QUESTION_SCORERS: dict[Question, str] = {"point": "neural", "facts": "strict", "request": "intent"}
 
 
 class Threshold(NamedTuple):

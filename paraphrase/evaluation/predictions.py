@@ -12,6 +12,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers.second_look import is_close, without_applied_threshold
 
 if TYPE_CHECKING:
     from paraphrase.store import Store
@@ -32,7 +33,14 @@ class Predictions:
 
     def by_key(self, signature: str, keys: Sequence[str]) -> Scores:
         """As `known`, for a caller that keeps its pairs' keys."""
-        scores = self._shipped.get(signature, keys)
+        if not signature:
+            return np.full(len(keys), np.nan)
+        own, applied = without_applied_threshold(signature)
+        if applied is None:
+            scores = self._shipped.get(signature, keys)
+        else:
+            scores = self.by_key(own, keys)
+            scores[is_close(scores, applied)] = np.nan
         missing = np.flatnonzero(np.isnan(scores)).tolist()
         if missing:
             cached = self._store.scores.get(signature, [keys[index] for index in missing])
@@ -52,7 +60,8 @@ class Predictions:
             batch = dict(zip(chunk, scorer.score([missing[key] for key in chunk]).tolist(), strict=True))
             if scorer.signature != signature:  # a source arrived or went: never mix its scores with the others
                 return self.complete(scorer, pairs, progress, fresh=fresh)
-            self._store.scores.put(signature, batch)
+            if signature:
+                self._store.scores.put(signature, batch)
             computed |= batch
         return np.array([computed.get(key, score) for key, score in zip(keys, scores, strict=True)], dtype=np.float64)
 

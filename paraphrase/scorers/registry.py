@@ -1,37 +1,51 @@
-"""Scorers by name, each with the threshold that was saved for it."""
+"""Scorers by name, each at the threshold that applies."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
-from paraphrase.core.decision import Threshold, checked_threshold
+from cachetools import LRUCache
+
+from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold, checked_threshold
+from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, UnavailableError
 from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.deep import SHIPPED, DeepScorer
+from paraphrase.scorers.deep import SHIPPED as SHIPPED_DEEP
+from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.function import FunctionScorer, ScoreFunction
+from paraphrase.scorers.kinds import KINDS, Shared
 from paraphrase.scorers.lexical import lexical_scorers
+from paraphrase.scorers.models import Version
+from paraphrase.scorers.transformer import hub
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.versions import Version, Versions
+from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED, Versions
 from paraphrase.store import Store
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.wikipedia import Wikipedia
 
+MODELS_KEPT = 32
 
-@dataclass(frozen=True)
-class _WithThreshold:
-    scorer: Scorer
-    threshold: float
+_QUESTIONS = {name: question for question, name in QUESTION_SCORERS.items()}
+_ADDED = "hub models"
 
-    @property
-    def name(self) -> str:
-        return self.scorer.name
+
+class _AtThreshold:
+    """The threshold is looked up only if a verdict is wanted, so that plain scores need no database."""
+
+    def __init__(self, scorer: Scorer, look_up: Callable[[], float]) -> None:
+        self.name = scorer.name
+        self._scorer, self._look_up = scorer, look_up
+
+    @once
+    def threshold(self) -> float:
+        return self._look_up()
 
     @property
     def signature(self) -> str:
-        return self.scorer.signature
+        return self._scorer.signature
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        return self.scorer.score(pairs)
+        return self._scorer.score(pairs)
 
 
 class Scorers:
@@ -46,61 +60,90 @@ class Scorers:
     ) -> None:
         self._versions = versions
         self._store = store
-        self._analyser = analyser
-        self._embedder = embedder
-        self._precision = precision
+        self._shared = Shared(analyser, embedder, precision)
         self._lexical = lexical_scorers(analyser, wikipedia)
-        self._deep: dict[str, DeepScorer] = {}
+        self._deep = {name: DeepScorer(name, folder, analyser, embedder) for name, folder in SHIPPED_DEEP.items()}
+        self._models: LRUCache[Version, Scorer] = LRUCache(MODELS_KEPT)
 
     def names(self) -> list[str]:
-        """The shipped model is listed under its own name too once there is another to tell it from."""
-        models = self._versions.names()
-        return ["neural", *self._lexical, *SHIPPED, *(models if len(models) > 1 else [])]
+        """The first active models are listed under their own names too once there are others to tell them from."""
+        trained = self._versions.trained()
+        shipped = [name for name in SHIPPED if name not in FIRST_ACTIVE.values()]
+        models = [*FIRST_ACTIVE.values(), *trained] if trained else []
+        added = self._store.preferences.get(_ADDED) or []
+        return [*_QUESTIONS, *shipped, *self._lexical, *self._deep, *models, *added]
 
-    def get(self, name: str, project: str | None = None, threshold: float | None = None) -> Scorer:
+    def add(self, name: str) -> None:
+        """Download and check a model named `hf:NAME_OR_FOLDER`, and list it among the names from now on."""
+        hub.hub_version(name)
+        self._store.preferences.update(_ADDED, lambda names: [*dict.fromkeys([*(names or []), name])])
+
+    def get(self, name: str | ScoreFunction, project: str | None = None, threshold: float | None = None) -> Scorer:
         """The scorer at `threshold` or, without one, at the threshold that applies in `project`."""
         scorer = self._find(name)
-        value = self.threshold(name, project).value if threshold is None else checked_threshold(threshold)
-        return scorer if value == scorer.threshold else _WithThreshold(scorer, value)
+        given = None if threshold is None else checked_threshold(threshold)
 
-    def threshold(self, name: str, project: str | None = None) -> Threshold:
-        scorer, saved = self._find(name), self._store.preferences.get
-        if project and (value := saved(self._threshold_key(scorer, project))) is not None:
-            return Threshold(value, "project")
-        if (value := saved(self._threshold_key(scorer, None))) is not None:
-            return Threshold(value, "saved")
-        return Threshold(scorer.threshold, "model")
+        def applied() -> float:
+            return self._threshold(scorer, project).value if given is None else given
+
+        return scorer.at(applied()) if isinstance(scorer, NeuralScorer) else _AtThreshold(scorer, applied)
+
+    def for_question(self, question: Question, project: str | None = None) -> NeuralScorer:
+        """The active model as of now, so that a promotion needs no restart."""
+        scorer = self.transformer(self._versions.active(question))
+        return scorer.at(self._threshold(scorer, project).value)
+
+    def threshold(self, name: str | ScoreFunction, project: str | None = None) -> Threshold:
+        return self._threshold(self._find(name), project)
 
     def save_threshold(self, name: str, threshold: float | None, project: str | None = None) -> None:
         """None forgets it. One saved for `neural` stays with the model that was active."""
         value = None if threshold is None else checked_threshold(threshold)
         self._store.preferences.set(self._threshold_key(self._find(name), project), value)
 
+    def version(self, name: str) -> Version:
+        """The model behind a scorer's name."""
+        if name in _QUESTIONS:
+            return self._versions.active(_QUESTIONS[name])
+        if name.startswith(hub.PREFIX):
+            return hub.hub_version(name)
+        if name not in self._versions.names():
+            raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
+        return self._versions.get(name)
+
+    def neural(self) -> NeuralScorer:
+        return self.for_question("point")
+
+    def transformer(self, version: Version) -> NeuralScorer:
+        return NeuralScorer(version, self._shared.precision)
+
+    def deep(self, name: str) -> DeepScorer:
+        return self._deep[name]
+
+    def _find(self, name: str | ScoreFunction) -> Scorer:
+        if not isinstance(name, str):
+            if not callable(name):
+                raise InputError("A scorer is a name, such as 'neural', or a function from pairs to scores.")
+            return FunctionScorer(name)
+        if scorer := self._lexical.get(name) or self._deep.get(name):
+            return scorer
+        version = self.version(name)
+        if version.record.kind not in KINDS:
+            raise UnavailableError(f"The model {name} was made by a newer release. Upgrade to use it.")
+        return self._models.get(version) or self._models.setdefault(
+            version, KINDS[version.record.kind](version, self._shared)
+        )
+
+    def _threshold(self, scorer: Scorer, project: str | None) -> Threshold:
+        if isinstance(scorer, FunctionScorer):
+            return Threshold(scorer.threshold, "model")
+        saved = self._store.preferences.get
+        if project and (value := saved(self._threshold_key(scorer, project))) is not None:
+            return Threshold(value, "project")
+        if (value := saved(self._threshold_key(scorer, None))) is not None:
+            return Threshold(value, "saved")
+        return Threshold(scorer.threshold, "model")
+
     def _threshold_key(self, scorer: Scorer, project: str | None) -> str:
         owner = f"project/{self._store.projects.get(project).id}/" if project else ""
         return f"{owner}threshold/{scorer.name}"
-
-    def neural(self) -> NeuralScorer:
-        """The active model as of now, so that a promotion needs no restart."""
-        return self.transformer(self._versions.active())
-
-    def transformer(self, version: Version) -> NeuralScorer:
-        return NeuralScorer(version, self._precision)
-
-    def deep(self, name: str) -> DeepScorer:
-        if name not in self._deep:
-            folder = SHIPPED.get(name) or self._versions.get(name).verified().folder
-            self._deep.setdefault(name, DeepScorer(name, folder, self._analyser, self._embedder))
-        return self._deep[name]
-
-    def _find(self, name: str) -> Scorer:
-        if name == "neural":
-            return self.neural()
-        if name in self._lexical:
-            return self._lexical[name]
-        if name in SHIPPED:
-            return self.deep(name)
-        if name not in self._versions.names():
-            raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
-        version = self._versions.get(name)
-        return self.deep(name) if version.record.kind == "deep" else self.transformer(version)

@@ -1,101 +1,24 @@
-"""Trained models on disk, and which of them is active.
+"""The shipped and trained models, and which of them is active for each question.
 
-A model is a folder that never changes once it has its name. Work in progress lives in dot-folders beside it.
+Work in progress lives in dot-folders beside the trained ones.
 """
 
-import hashlib
-import json
 import os
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING
 
+from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
-from paraphrase.errors import InputError, UnavailableError
+from paraphrase.errors import InputError, StaleError, UnavailableError
+from paraphrase.scorers.models import Version, damaged
 
 if TYPE_CHECKING:
     from paraphrase.store import Store
 
-FORMAT = 1
-SHIPPED = Path(__file__).parent / "transformer" / "general"
-RECORD_FILE = "model.json"
-ADAPTER_FILE = "adapter_model.safetensors"
-LABELS_FILE = "labels.jsonl"
-REPORT_FILE = "report.json"
-
-_PROMOTIONS = "promotions"
-
-
-@dataclass(frozen=True)
-class Record:
-    """What model.json says of a model."""
-
-    kind: Literal["transformer", "deep"]
-    created: str
-    seed: int
-    base: str | None = None  # the hub name of the transformer under the adapter
-    parent: str | None = None
-    project: str | None = None
-    recipe: str | None = None
-    non_commercial: bool = False  # MSRPC went into it, or into an ancestor
-    scale: float = 1.0  # probability = sigmoid(scale * log-odds + offset)
-    offset: float = 0.0
-    threshold: float = 0.5
-    digest: str = ""  # of the weights
-
-    def write(self, folder: Path) -> None:
-        fields = {"format": FORMAT} | asdict(self) | {"digest": weights_digest(folder)}
-        (folder / RECORD_FILE).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
-
-
-def weights_digest(folder: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.safetensors")))).hexdigest()
-
-
-@dataclass(frozen=True)
-class Version:
-    name: str
-    folder: Path
-    record: Record
-
-    @classmethod
-    def read(cls, folder: Path) -> "Version":
-        try:
-            fields = json.loads((folder / RECORD_FILE).read_text(encoding="utf-8"))
-            if fields.pop("format") > FORMAT:
-                raise UnavailableError(f"The model {folder.name} was made by a newer release. Upgrade to use it.")
-            return cls(folder.name, folder, Record(**fields))
-        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
-            raise _damaged(folder.name, f"its {RECORD_FILE} cannot be read") from error
-
-    def verified(self) -> "Version":
-        if weights_digest(self.folder) != self.record.digest:
-            raise _damaged(self.name, "its weights are missing or do not match their checksum")
-        return self
-
-    def report(self) -> dict[str, Any] | None:
-        path = self.folder / REPORT_FILE
-        try:
-            return dict(json.loads(path.read_text(encoding="utf-8"))) if path.exists() else None
-        except ValueError as error:
-            raise _damaged(self.name, f"its {REPORT_FILE} cannot be read") from error
-
-    def labels(self) -> list[dict[str, Any]]:
-        """The snapshot of users' labels that it was made from, each with its part: train, calibrate or holdout."""
-        path = self.folder / LABELS_FILE
-        try:
-            return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
-        except ValueError as error:
-            raise _damaged(self.name, f"its {LABELS_FILE} cannot be read") from error
-
-
-def _damaged(name: str, cause: str) -> UnavailableError:
-    return UnavailableError(
-        f"The model {name} is damaged: {cause}. Restore a backup, or turn to another model with "
-        "`paraphrase models rollback` or `paraphrase models promote general`."
-    )
+SHIPPED = {folder.name: folder for folder in sorted(Path(__file__).with_name("shipped").iterdir())}
+FIRST_ACTIVE: dict[Question, str] = {"point": "general", "facts": "general-strict", "request": "general-intent"}
 
 
 class Versions:
@@ -103,13 +26,14 @@ class Versions:
         self.folder = folder
         self._store = store
 
+    def trained(self) -> list[str]:
+        """The models trained here, from the oldest."""
+        names = [path.name for path in self.folder.glob("[!.]*") if path.is_dir()]
+        return sorted(names, key=lambda name: (_number(name), name))
+
     def names(self) -> list[str]:
-        """The shipped model, then the trained ones from the oldest."""
-        trained = [path for path in self.folder.glob("[!.]*") if path.is_dir()]
-        return [
-            SHIPPED.name,
-            *(path.name for path in sorted(trained, key=lambda path: (_number(path.name), path.name))),
-        ]
+        """The shipped models, then the trained ones."""
+        return [*SHIPPED, *self.trained()]
 
     def intact(self) -> list[str]:
         """The names whose record can be read, so that one damaged folder does not stop work with the others."""
@@ -122,7 +46,7 @@ class Versions:
     def get(self, name: str) -> Version:
         if name not in self.names():
             raise InputError(f"There is no model named {name!r}. Choose from {', '.join(self.names())}.")
-        return Version.read(SHIPPED if name == SHIPPED.name else self.folder / name)
+        return Version.read(SHIPPED.get(name, self.folder / name))
 
     def next_name(self, title: str) -> str:
         """Such as tickets-3, for the third model trained here."""
@@ -136,33 +60,36 @@ class Versions:
                 os.fsync(file.fileno())
         return Version.read(draft.rename(self.folder / name))
 
-    def promotions(self) -> list[str]:
+    def promotions(self, question: Question = "point") -> list[str]:
         """The models that a rollback would return through, ending with the active one."""
-        return [SHIPPED.name, *(self._store.preferences.get(_PROMOTIONS) or [])]
+        return [FIRST_ACTIVE[question], *(self._store.preferences.get(_promotions_key(question)) or [])]
 
-    def active(self) -> Version:
-        name = self.promotions()[-1]
+    def active(self, question: Question = "point") -> Version:
+        name = self.promotions(question)[-1]
         if name not in self.names():
-            raise _damaged(name, "its folder is missing")
+            raise damaged(name, "its folder is missing")
         return self.get(name)
 
-    def promote(self, name: str) -> None:
-        if self.get(name).verified().record.kind != "transformer":
+    def promote(self, name: str, *, replacing: str | None = None) -> None:
+        """Make a model active for its own question. `replacing` is the model that the person saw active."""
+        record = self.get(name).verified().record
+        if record.kind == "deep":
             raise InputError(f"{name} is one of paper 2's networks, so it cannot give the verdict. Use it as a scorer.")
 
         def push(names: list[str] | None) -> list[str]:
-            names = names or []
-            return names if name == [SHIPPED.name, *names][-1] else [*names, name]
+            active = _expect_active(record.question, names, replacing)
+            return [*(names or []), *([] if name == active else [name])]
 
-        self._store.preferences.update(_PROMOTIONS, push)
+        self._store.preferences.update(_promotions_key(record.question), push)
 
-    def rollback(self) -> None:
+    def rollback(self, question: Question = "point", *, replacing: str | None = None) -> None:
         def pop(names: list[str] | None) -> list[str]:
+            _expect_active(question, names, replacing)
             if not names:
                 raise InputError("There is nothing to roll back: the shipped model is active.")
             return names[:-1]
 
-        self._store.preferences.update(_PROMOTIONS, pop)
+        self._store.preferences.update(_promotions_key(question), pop)
 
     def lineage(self, name: str) -> list[str]:
         """A model and those of its ancestors that are still here, newest first."""
@@ -173,6 +100,17 @@ class Versions:
         """The keys of users' pairs that shaped this model or an ancestor."""
         rows = (row for ancestor in self.lineage(name) for row in self.get(ancestor).labels())
         return {Pair(row["a"], row["b"]).key() for row in rows if row["part"] != "holdout"}
+
+
+def _promotions_key(question: Question) -> str:
+    return "promotions" if question == "point" else f"promotions/{question}"
+
+
+def _expect_active(question: Question, promoted: list[str] | None, seen: str | None) -> str:
+    active = promoted[-1] if promoted else FIRST_ACTIVE[question]
+    if seen not in (None, active):
+        raise StaleError(f"{seen} is no longer the active model: {active} is. Nothing was changed.")
+    return active
 
 
 def _number(name: str) -> int:

@@ -10,8 +10,8 @@ from safetensors.torch import load, save
 
 from paraphrase.catalogue import NLI_BASE
 from paraphrase.resources import Resources
-from paraphrase.scorers.transformer.network import AdaptedEncoder
-from paraphrase.scorers.versions import ADAPTER_FILE, Record
+from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
+from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Example, Schedule, fit
 from paraphrase.training.recipes import RECIPES
 from paraphrase.training.runs import Reporter
@@ -21,12 +21,12 @@ MOST_EPOCHS = 6
 
 
 def retrain(
-    record: Record, start: Path | None, examples: list[Example], folder: Path, checkpoint: Path, reporter: Reporter
+    record: ModelRecord, start: Path | None, examples: list[Example], folder: Path, checkpoint: Path, reporter: Reporter
 ) -> None:
     """Batches are not sorted by length, so that each mixes the user's labels with what is rehearsed."""
     epochs = min(max(round(EXAMPLES_SEEN / len(examples)), 2), MOST_EPOCHS)
     schedule = Schedule(epochs, learning_rate=2e-4, batch_size=8, by_length=False, seed=record.seed)
-    encoder = partial(AdaptedEncoder, str(record.base), start, record.scale, record.offset)
+    encoder = partial(AdapterLearner, record, start)
     _train(encoder, examples, schedule, folder, checkpoint, reporter)
 
 
@@ -39,7 +39,11 @@ def train_recipe(
     if recipe.after:
         train_recipe(recipe.after, seed, resources, folder, checkpoint.with_stem(f"{checkpoint.stem}-before"), reporter)
     schedule = replace(recipe.schedule, seed=recipe.schedule.seed + seed)
-    encoder = partial(AdaptedEncoder, NLI_BASE.name, folder if recipe.after else None)
+    encoder = partial(
+        AdapterLearner,
+        ModelRecord("transformer", "", seed, NLI_BASE.name),
+        folder / ADAPTER_FILE if recipe.after else None,
+    )
     start = load((folder / ADAPTER_FILE).read_bytes()) if recipe.averaged else None
     _train(encoder, examples, schedule, folder, checkpoint, reporter)
     if start:
@@ -49,7 +53,7 @@ def train_recipe(
 
 
 def _train(
-    make: Callable[[], AdaptedEncoder],
+    make: Callable[[], AdapterLearner],
     examples: list[Example],
     schedule: Schedule,
     folder: Path,

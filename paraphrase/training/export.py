@@ -7,9 +7,8 @@ from pathlib import Path
 from safetensors import SafetensorError
 
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.resources import model_folder
-from paraphrase.scorers.transformer.network import CrossEncoder
-from paraphrase.scorers.versions import Version
+from paraphrase.scorers.models import Version
+from paraphrase.scorers.transformer.network import load_network
 
 CARD = Path(__file__).with_name("card.md")
 
@@ -21,8 +20,7 @@ def export_model(version: Version, folder: Path) -> None:
         raise InputError(f"{version.name} is one of paper 2's networks, which transformers cannot load.")
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} is already there. Name a new or empty folder.")
-    encoder = CrossEncoder(str(record.base))
-    encoder.merge(version.folder)
+    encoder = load_network(record, version.adapter)
 
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
@@ -32,12 +30,12 @@ def export_model(version: Version, folder: Path) -> None:
         except SafetensorError as error:
             raise UnavailableError(f"{folder} could not be written. Check the free disk space.") from error
         for name in ("tokenizer.json", "tokenizer_config.json"):
-            shutil.copyfile(model_folder(str(record.base)) / name, draft / name)
+            shutil.copyfile(encoder.folder / name, draft / name)
         (draft / "README.md").write_text(_card(version, encoder.classes), encoding="utf-8")
         draft.replace(folder)
 
 
-def _card(version: Version, classes: dict[str, int]) -> str:
+def _card(version: Version, classes: list[str]) -> str:
     record, report = version.record, version.report()
     after = report["after"] if report else None
     return CARD.read_text(encoding="utf-8").format(
@@ -48,6 +46,6 @@ def _card(version: Version, classes: dict[str, int]) -> str:
         if record.non_commercial
         else "No public corpus went into the adapter.",
         figures=f"Accuracy on {after['pairs']:,} held-out pairs: {after['accuracy']:.3f}." if after else "",
-        entailment=classes["entailment"],
-        others=[classes["contradiction"], classes["neutral"]],
+        entailment=classes.index("entailment"),
+        others=[classes.index("contradiction"), classes.index("neutral")],
     )

@@ -1,4 +1,4 @@
-"""The one training loop: binary cross-entropy with checkpoints."""
+"""The one training loop, with checkpoints."""
 
 import hashlib
 import random
@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +20,13 @@ from paraphrase.training.checkpoint import Checkpoint
 CHECKPOINT_SECONDS = 30
 SORTED_BATCHES = 40  # batches sorted by length together: little padding, and still a new mix each epoch
 WARM_UP_SHARE = 0.06
+
+
+class Teachable(Protocol):
+    @property
+    def pair(self) -> Pair: ...
+
+    def swapped(self) -> Self: ...
 
 
 class Example(NamedTuple):
@@ -55,11 +62,23 @@ class Schedule:
     seed: int = 0
 
 
+def example_loss(learner: Learner, batch: Sequence[Example]) -> Tensor:
+    """Cross-entropy hardly resists a drift until the verdict turns, so an anchor is held by its distance instead."""
+    logits = learner.logits([example.pair for example in batch])
+    targets = logits.new_tensor([example.target for example in batch])
+    return torch.where(
+        logits.new_tensor([example.is_anchor for example in batch]).bool(),
+        smooth_l1_loss(logits, targets, reduction="none"),
+        binary_cross_entropy_with_logits(logits, targets, reduction="none"),
+    ).mean()
+
+
 def fit(
     learner: Learner,
-    examples: Sequence[Example],
+    examples: Sequence[Teachable],
     schedule: Schedule,
     *,
+    loss_of: Callable[[Any, Any], Tensor] = example_loss,
     checkpoint_file: Path | None = None,
     progress: Progress = silent,
     on_loss: Callable[[int, float], None] | None = None,
@@ -80,7 +99,7 @@ def fit(
         torch.manual_seed(schedule.seed * len(steps) + step)  # so that dropout repeats after a resume
         optimiser.param_groups[0]["lr"] = _learning_rate(schedule, step, len(steps))
         learner.network.train()
-        loss = _loss(learner.logits([example.pair for example in batch]), batch)
+        loss = loss_of(learner, batch)
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -97,16 +116,6 @@ def fit(
         progress("Training", step + 1, len(steps))
 
 
-def _loss(logits: Tensor, batch: list[Example]) -> Tensor:
-    """Cross-entropy hardly resists a drift until the verdict turns, so an anchor is held by its distance instead."""
-    targets = logits.new_tensor([example.target for example in batch])
-    return torch.where(
-        logits.new_tensor([example.is_anchor for example in batch]).bool(),
-        smooth_l1_loss(logits, targets, reduction="none"),
-        binary_cross_entropy_with_logits(logits, targets, reduction="none"),
-    ).mean()
-
-
 def _learning_rate(schedule: Schedule, step: int, steps: int) -> float:
     if schedule.optimiser == "adadelta":
         return schedule.learning_rate
@@ -114,7 +123,9 @@ def _learning_rate(schedule: Schedule, step: int, steps: int) -> float:
     return schedule.learning_rate * min(1.0, (step + 1) / warm_up, (steps - step) / (steps - warm_up))
 
 
-def _batches(examples: Sequence[Example], lengths: list[int], schedule: Schedule, epoch: int) -> list[list[Example]]:
+def _batches(
+    examples: Sequence[Teachable], lengths: list[int], schedule: Schedule, epoch: int
+) -> list[list[Teachable]]:
     sized = []
     for example, length in zip(examples, lengths, strict=True):
         orders = [example, example.swapped()]

@@ -20,8 +20,9 @@ from paraphrase.evaluation.traits import by_trait
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, ModelRecord, Version
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.versions import LABELS_FILE, REPORT_FILE, Record, Version, Versions
+from paraphrase.scorers.versions import Versions
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.training import adapter
@@ -96,7 +97,7 @@ class Trainer:
         parent = self.versions.get(plan.parent).verified() if plan.parent else None
         origin = self.versions.get(self.versions.lineage(parent.name)[-1]).record.recipe if parent else None
         record = replace(
-            parent.record if parent else Record("transformer", "", 0, str(self.versions.active().record.base)),
+            parent.record if parent else ModelRecord("transformer", "", 0, str(self.versions.active().record.base)),
             created=_now(),
             seed=plan.seed,
             parent=plan.parent,
@@ -108,7 +109,7 @@ class Trainer:
         own = {text for part in ("train", "holdout") for row in plan.part(part) for text in sentences(row.pair)}
         teacher = partial(self._scores, self.scorers.transformer(parent), reporter, choosing) if parent else None
         replayed, note = replay(self.resources, teacher, origin, len(labelled), own)
-        start = parent.folder if parent else None
+        start = parent.adapter if parent else None
         adapter.retrain(record, start, labelled + replayed, draft, _checkpoint(draft), reporter)
         scorer = self._calibrated(record, draft, plan.part("calibrate"), reporter)
         return Trained(scorer, self.scorers.get("neural"), plan.part("holdout"), [note])
@@ -116,7 +117,7 @@ class Trainer:
     def _recipe(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name = str(plan.recipe)
         adapter.train_recipe(name, plan.seed, self.resources, draft, _checkpoint(draft), reporter)
-        record = Record("transformer", _now(), plan.seed, NLI_BASE.name, recipe=name, non_commercial=True)
+        record = ModelRecord("transformer", _now(), plan.seed, NLI_BASE.name, recipe=name, non_commercial=True)
         development = [development_pairs(self.resources, corpus) for corpus in RECIPES[name].corpora]
         calibration = [row for rows in development for row in rows[GENERAL_PAIRS:][:CALIBRATION_PAIRS]]
         scorer = self._calibrated(record, draft, calibration + edits("dev"), reporter)
@@ -137,13 +138,13 @@ class Trainer:
             vectors=vectors,
             progress=reporter,
         )
-        Record("deep", _now(), plan.seed, recipe=name, non_commercial="msrpc" in corpora).write(draft)
+        ModelRecord("deep", _now(), plan.seed, recipe=name, non_commercial="msrpc" in corpora).write(draft)
         development = [row for corpus in corpora for row in development_pairs(self.resources, corpus)]
         note = "These are development pairs, on which the recipe's settings were chosen."
         scorer = DeepScorer(name, draft, self.analyser, self.embedder)
         return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note])
 
-    def _calibrated(self, record: Record, draft: Path, rows: list[LabelledPair], reporter: Reporter) -> Scorer:
+    def _calibrated(self, record: ModelRecord, draft: Path, rows: list[LabelledPair], reporter: Reporter) -> Scorer:
         """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
         record.write(draft)
         scorer = self.scorers.transformer(Version.read(draft))

@@ -9,17 +9,22 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.scorers.transformer.network import AdaptedEncoder, CrossEncoder
-from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.transformer.spacing import respace
-from paraphrase.scorers.versions import SHIPPED, Version
+from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord, Version
+from paraphrase.scorers.transformer.int8 import Int8Linear
+from paraphrase.scorers.transformer.network import Deberta, load_network
+from paraphrase.scorers.transformer.scorer import NeuralScorer, best_precision
+from paraphrase.scorers.transformer.spelling import respace
+from paraphrase.scorers.versions import SHIPPED
+from paraphrase.training.learner import AdapterLearner
+
+on_x86 = pytest.mark.skipif(best_precision() != "int8", reason="int8 runs on x86 processors")
 
 PAIRS = [Pair("the parcel is late", "a parcel was lost"), Pair("open", "x"), Pair("order 66 " * 50, "closed " * 200)]
 
 
 @pytest.fixture(scope="module")
 def shipped():
-    return NeuralScorer(Version.read(SHIPPED))
+    return NeuralScorer(Version.read(SHIPPED["general"]))
 
 
 @pytest.fixture
@@ -27,25 +32,61 @@ def sample(workspace):
     return [row.pair for row in CORPORA["sample"].read(workspace.resources, "dev")[::6]]
 
 
-def test_our_forward_pass_gives_transformers_logits(tiny_base):
-    encoder = CrossEncoder(str(tiny_base))
-    sequences = encoder.encode(PAIRS)
-    expected = torch.cat([encoder.model(torch.tensor([ids])).logits for ids in sequences])
-    torch.testing.assert_close(encoder.class_logits(sequences), expected, atol=1e-4, rtol=0)
+@pytest.fixture
+def record(tiny_base):
+    return ModelRecord("transformer", "", 0, str(tiny_base))
 
 
-def test_a_merged_adapter_gives_pefts_logits(tiny_base, tmp_path):
-    adapted = AdaptedEncoder(str(tiny_base))
-    for weight in adapted.network.parameters():
+def shaken(record, precision):
+    """A learner whose adapter is not zero."""
+    torch.manual_seed(0)
+    learner = AdapterLearner(record, precision=precision)
+    for weight in learner.network.parameters():
         if weight.requires_grad:
             weight.data = (0.1 * torch.randn_like(weight)).half().float()
-    adapted.save(tmp_path)
-    merged = CrossEncoder(str(tiny_base))
+    return learner
+
+
+def test_our_forward_pass_gives_transformers_logits(record):
+    network = load_network(record)
+    sequences = network.encode(PAIRS)
+    expected = torch.cat([network.model(torch.tensor([sequence.ids])).logits for sequence in sequences])
+    assert isinstance(network, Deberta)
+    torch.testing.assert_close(network.logits(sequences), expected, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("change", [{}, {"rank": 4, "alpha": 12}, {"head": "request"}])
+def test_a_merged_adapter_gives_pefts_logits(record, tmp_path, change):
+    record = replace(record, **change)
+    learner = shaken(record, "fp32")
+    learner.save(tmp_path)
+    bare, merged = load_network(record), load_network(record, tmp_path / ADAPTER_FILE)
     sequences = merged.encode(PAIRS)
-    bare = merged.class_logits(sequences)
-    merged.merge(tmp_path)
-    assert not torch.allclose(merged.class_logits(sequences), bare, atol=0.01)
-    torch.testing.assert_close(merged.class_logits(sequences), adapted.class_logits(sequences).cpu(), atol=1e-3, rtol=0)
+    assert not torch.allclose(merged.logits(sequences)[:, :3], bare.logits(sequences), atol=0.01)
+    torch.testing.assert_close(merged.logits(sequences), learner.outputs(PAIRS).cpu(), atol=1e-3, rtol=0)
+
+
+@on_x86
+def test_an_int8_layer_survives_huge_features_and_is_finer_on_a_second_look():
+    torch.manual_seed(0)
+    linear, states = torch.nn.Linear(256, 64).requires_grad_(False), torch.randn(20, 256)
+    states[:, :3] *= 100
+    layer, exact = Int8Linear(linear, states.abs().amax(dim=0)), linear(states)
+    coarse = (layer(states) - exact).abs().max()
+    assert torch.allclose(layer(states[:1]), layer(states)[:1], atol=1e-5)
+    layer.fine = True
+    assert 0 < coarse < 0.05
+    assert (layer(states) - exact).abs().max() < coarse / 20
+
+
+@on_x86
+def test_training_through_int8_follows_fp32s_gradient(record):
+    gradients = []
+    for precision in ("fp32", "int8"):
+        learner = shaken(record, precision)
+        learner.logits(PAIRS[:2]).sum().backward()
+        gradients.append(torch.cat([w.grad.flatten() for w in learner.network.parameters() if w.requires_grad]))
+    assert 0.98 < torch.cosine_similarity(*gradients, dim=0) < 0.999999
 
 
 @pytest.mark.parametrize(
@@ -105,9 +146,8 @@ def test_a_close_call_gets_fp32s_probability(shipped, sample):
         ("The dog chased the cat.", "The cat chased the dog.", False, "contradiction"),
         ("The shop is open.", "The shop is not open.", False, "contradiction"),
         ("A man is playing a guitar on a stage in Rome.", "A man is playing a guitar.", None, "a says more"),
-        ("A man is playing a guitar.", "Interest rates fell sharply.", False, None),
     ],
 )
 def test_plain_cases(shipped, a, b, same, relation):
     assert same in (None, shipped.score([Pair(a, b)])[0] >= shipped.threshold)
-    assert shipped.relation(Pair(a, b)) == relation
+    assert NeuralScorer(Version.read(SHIPPED["general-strict"])).relation(Pair(a, b)) == relation

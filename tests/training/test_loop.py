@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from paraphrase.scorers.transformer.network import AdaptedEncoder
+from paraphrase.scorers.models import ModelRecord
 from paraphrase.training.calibration import calibrate
+from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Example, Schedule, fit
 from tests.training.tickets import tickets
 
@@ -12,7 +13,7 @@ EXAMPLES = [Example(pair, label) for pair, label in tickets(32)]
 
 def learner(base):
     torch.manual_seed(0)
-    return AdaptedEncoder(str(base))
+    return AdapterLearner(ModelRecord("transformer", "", 0, str(base)))
 
 
 @pytest.mark.parametrize("schedule", [Schedule(3, 1e-2, 8), Schedule(3, 0.9, 16, "adadelta", both_orders=True)])

@@ -14,8 +14,8 @@ from paraphrase.catalogue import NLI_BASE
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import silent
 from paraphrase.errors import UnavailableError
+from paraphrase.scorers.models import ADAPTER_FILE, Version
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.versions import ADAPTER_FILE, Version
 from paraphrase.training import adapter
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example, Schedule
@@ -178,7 +178,7 @@ def test_killing_a_process_that_promotes_leaves_a_whole_model_active(workspace, 
 
 @pytest.mark.parametrize("file", [ADAPTER_FILE, "model.json"])
 def test_a_damaged_model_is_named_and_can_be_rolled_back(workspace, tiny_model, cli, monkeypatch, file):
-    monkeypatch.setattr("paraphrase.scorers.transformer.scorer._engines", {})  # as in a new process
+    monkeypatch.setattr("paraphrase.scorers.transformer.engine._engines", {})  # as in a new process
     path = tiny_model.folder / file
     path.write_bytes(path.read_bytes()[:50])
     for arguments in (("models", "promote", "tiny-1"), ("evaluate", "sample", "--fresh")):

@@ -14,7 +14,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.functional import gelu
-from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 QUERY_BLOCK = 256  # bounds the attention tables of very long texts
 
@@ -25,6 +24,27 @@ class Positions:
 
     first: int
     layers: list[tuple[Tensor, Tensor]]
+
+
+def fits(config: Any) -> bool:
+    """Whether a classifier is laid out as DeBERTa-v3 is, so that `class_logits` can run it."""
+    expected = {
+        "model_type": "deberta-v2",
+        "relative_attention": True,
+        "share_att_key": True,
+        "position_biased_input": False,
+        "type_vocab_size": 0,
+        "hidden_act": "gelu",
+        "pooler_hidden_act": "gelu",
+        "norm_rel_ebd": "layer_norm",
+    }
+    return (
+        all(getattr(config, key, None) == value for key, value in expected.items())
+        and sorted(config.pos_att_type) == ["c2p", "p2c"]
+        and getattr(config, "position_buckets", 0) > 0
+        and not getattr(config, "conv_kernel_size", 0)
+        and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
+    )
 
 
 def project_positions(model: Any, first: int = 0, last: int | None = None) -> Positions:
@@ -39,7 +59,7 @@ def project_positions(model: Any, first: int = 0, last: int | None = None) -> Po
 
 
 def class_logits(model: Any, sequences: Sequence[list[int]], positions: Positions | None = None) -> Tensor:
-    """The three NLI logits of each sequence of token ids."""
+    """The class logits of each sequence of token ids."""
     encoder, embeddings, heads = model.deberta.encoder, model.deberta.embeddings, model.config.num_attention_heads
     lengths = [len(ids) for ids in sequences]
     tokens = torch.tensor([token for ids in sequences for token in ids], device=model.device)
@@ -87,6 +107,8 @@ def _by_head(states: Tensor, heads: int) -> Tensor:
 
 def _buckets(encoder: Any, length: int, device: torch.device) -> Tensor:
     """For each query and key, the row of the position embeddings that stands for their distance."""
+    from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
     span = encoder.position_buckets
     places = torch.arange(length, device=device)
     distances = torch.arange(1 - length, length, device=device)

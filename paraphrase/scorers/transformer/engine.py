@@ -1,62 +1,72 @@
-"""A cross-encoder made ready for scoring: merged, quantised, and run in batches on one thread."""
+"""Networks made ready for scoring: merged, quantised, shared by their weights, and run in batches on one thread."""
 
+import os
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import torch
+from cachetools import LRUCache
+from tokenizers import Encoding
 from torch import Tensor
 
 from paraphrase.core.pair import Pair
-from paraphrase.scorers.transformer.deberta import project_positions
-from paraphrase.scorers.transformer.int8 import Int8Linear, quantise
-from paraphrase.scorers.transformer.network import CrossEncoder, best_device
+from paraphrase.scorers.models import Orders, Version
+from paraphrase.scorers.transformer.network import in_orders, load_network
 
 BATCH_TOKENS = {"cpu": 384, "cuda": 8192}  # on a processor, few enough to stay in its cache
+ENGINES_KEPT = 4  # the two on Compare, and two that are being set against each other
 
-_PROBE = [
-    Pair("The firm said on Monday that profit rose 12% to $4.5 million.", "Profit fell, a spokesman for Acme said."),
-    Pair("omg cant believe they won lol", "Why did the team win?"),
-]
+_engines: LRUCache[tuple[object, ...], "Engine"] = LRUCache(ENGINES_KEPT)
 
-# Visitors and background jobs take turns, a batch at a time: memory stays flat and nobody waits for a whole file.
-_turns = ThreadPoolExecutor(max_workers=1, thread_name_prefix="neural")
+
+def _start_threads() -> None:
+    """Visitors and jobs take turns, a batch at a time: memory stays flat and nobody waits for a whole file."""
+    global _turns, _loading
+    _turns = ThreadPoolExecutor(max_workers=1, thread_name_prefix="neural")
+    _loading = threading.Lock()
+
+
+_turns: ThreadPoolExecutor
+_loading: threading.Lock
+_start_threads()
+if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's threads
+    os.register_at_fork(after_in_child=_start_threads)
+
+
+def engine_for(version: Version, precision: str) -> "Engine":
+    record = version.record
+    key = record.base, record.revision, record.digest, precision
+    if engine := _engines.get(key):  # without the lock, so that one model's loading does not hold up the others
+        return engine
+    with _loading:
+        if key not in _engines:
+            _engines[key] = Engine(version, precision)
+        return _engines[key]
 
 
 class Engine:
-    def __init__(self, base: str, adapter: Path | None, precision: str) -> None:
-        self.encoder = encoder = CrossEncoder(base)
-        if adapter:
-            encoder.merge(adapter)
-        encoder.model.to("cpu" if precision == "int8" else best_device())
-        encoder.positions = project_positions(encoder.model)
-        self._rounded: list[Int8Linear] = []
-        if precision == "int8":
-            self._rounded = quantise(
-                encoder.model.deberta.encoder,
-                lambda: encoder.class_logits(encoder.encode(_PROBE)),
-                refinable=adapter is not None,  # the bare base gives no verdict, so it is spared the memory
-            )
-            encoder.release_weights_file()
+    def __init__(self, version: Version, precision: str) -> None:
+        self.network = load_network(version.record, version.adapter)
+        self._rounded = self.network.prepare(precision)
 
-    def both_orders(self, pairs: Sequence[Pair], *, fine: bool = False) -> Tensor:
-        """The class logits of each pair, as (pair, order, class). `fine` makes int8 nearly exact, and slower."""
-        limit = BATCH_TOKENS[self.encoder.model.device.type]
-        logits, batch = [torch.empty(0, 3)], []
+    @property
+    def rounds(self) -> bool:
+        return bool(self._rounded)
+
+    def logits(self, pairs: Sequence[Pair], orders: Orders, *, fine: bool = False) -> Tensor:
+        """As (pair, order, output), for one pair or more. `fine` makes int8 nearly exact, and slower."""
+        limit = BATCH_TOKENS[self.network.model.device.type]
+        logits, batch = [], []
         for done, pair in enumerate(pairs, 1):
-            batch += self.encoder.encode([pair, pair.swapped()])
+            batch += self.network.encode(in_orders([pair], orders))
             if sum(map(len, batch)) >= limit or done == len(pairs):
                 logits.append(_turns.submit(self._run, batch, fine).result())
                 batch = []
-        return torch.cat(logits).view(len(pairs), 2, 3)
+        return torch.cat(logits).unflatten(0, (len(pairs), -1))
 
-    def log_odds(self, pairs: Sequence[Pair], *, fine: bool = False) -> Tensor:
-        """The mean over both orders, each pair read in its sorted order first so that swapping changes no bit."""
-        logits = self.both_orders([min(pair, pair.swapped()) for pair in pairs], fine=fine)
-        return self.encoder.log_odds(logits.flatten(0, 1)).view(-1, 2).mean(dim=1)
-
-    def _run(self, sequences: list[list[int]], fine: bool) -> Tensor:
+    def _run(self, sequences: list[Encoding], fine: bool) -> Tensor:
         for layer in self._rounded:
             layer.fine = fine
         with torch.inference_mode():
-            return self.encoder.class_logits(sequences).cpu()
+            return self.network.logits(sequences).cpu()

@@ -5,6 +5,7 @@ floating point, and each token gets a scale of its own, so a score never depends
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -43,7 +44,7 @@ def _rounded(states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 class Int8Linear(nn.Module):
     """While `fine` is set, two more products add back what rounding took from the weights and from the states."""
 
-    def __init__(self, linear: nn.Linear, feature_sizes: Tensor, *, refinable: bool) -> None:
+    def __init__(self, linear: nn.Linear, feature_sizes: Tensor, *, refinable: bool = True) -> None:
         super().__init__()
         self.fine = False
         self.outliers = feature_sizes.topk(OUTLIERS).indices
@@ -65,14 +66,44 @@ class Int8Linear(nn.Module):
         return result
 
 
-def quantise(network: nn.Module, probe: Callable[[], object], *, refinable: bool) -> list[Int8Linear]:
-    """Replace every linear layer. `probe` runs the network once, to show which features are the large ones."""
-    linears = {name: module for name, module in network.named_modules() if isinstance(module, nn.Linear)}
+class FrozenInt8Linear(Int8Linear):
+    """For training an adapter above it: the gradient passes back through an int8 product too."""
+
+    def __init__(self, linear: nn.Linear, feature_sizes: Tensor) -> None:
+        super().__init__(linear, feature_sizes, refinable=False)
+        self.transposed = _Weights(linear.weight.T.contiguous())
+
+    def forward(self, states: Tensor) -> Tensor:
+        result: Tensor = _Product.apply(states, self)
+        return result
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, states: Tensor, layer: FrozenInt8Linear) -> Tensor:
+        context.weights = layer.transposed
+        return Int8Linear.forward(layer, states)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        levels, step, floor = _rounded(gradient.clone(memory_format=torch.contiguous_format))
+        return context.weights.times(levels, step).addcmul_(floor, context.weights.sums), None
+
+
+def quantise(
+    network: nn.Module, probe: Callable[[], object], layer: Callable[[nn.Linear, Tensor], Int8Linear]
+) -> list[Int8Linear]:
+    """Replace every frozen linear layer. `probe` runs the network once, to show which features are the large ones."""
+    linears = {
+        name: module
+        for name, module in network.named_modules()
+        if isinstance(module, nn.Linear) and not module.weight.requires_grad
+    }
     sizes: dict[nn.Module, Tensor] = {}
     for linear in linears.values():
         linear.register_forward_pre_hook(lambda module, inputs: sizes.update({module: inputs[0].abs().amax(dim=0)}))
-    probe()
+    with torch.no_grad():
+        probe()
     for name, linear in linears.items():
-        layer = Int8Linear(linear, sizes.pop(linear), refinable=refinable)  # popped, to free its weights
-        network.set_submodule(name, layer)
+        network.set_submodule(name, layer(linear, sizes.pop(linear)))  # popped, to free its weights
     return [module for module in network.modules() if isinstance(module, Int8Linear)]

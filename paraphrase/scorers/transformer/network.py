@@ -1,122 +1,198 @@
-"""A cross-encoder with its tokeniser: loading, adapters, and texts to logits."""
+"""A transformer with its tokeniser, from pairs to logits: any cross-encoder, DeBERTa-v3 quickly, or an embedder."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
-import transformers
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
-from tokenizers import Tokenizer
-from torch import Tensor
+from safetensors.torch import load_file
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
+from paraphrase.core.imports import import_models
 from paraphrase.core.pair import Pair
-from paraphrase.errors import UnavailableError
-from paraphrase.resources import model_folder
-from paraphrase.scorers.transformer.deberta import Positions, class_logits
-from paraphrase.scorers.transformer.spacing import respace
-from paraphrase.scorers.versions import ADAPTER_FILE
+from paraphrase.errors import InputError, UnavailableError
+from paraphrase.scorers.models import Head, ModelRecord, Orders
+from paraphrase.scorers.transformer import deberta, hub
+from paraphrase.scorers.transformer.int8 import Int8Linear, quantise
+from paraphrase.scorers.transformer.spelling import spelt
 
-RANK = 16
-ALPHA = 32
-ADAPTED_SHARE = 2 / 3  # the top layers: the backward pass stops below them
+ADAPTER_PREFIX = "base_model.model."  # as peft names weights
+SUREST_COSINE = 1e-6
 
 _WORD_TABLE = "deberta.embeddings.word_embeddings.weight"
+_PROBE = [
+    Pair("The firm said on Monday that profit rose 12% to $4.5 million.", "Profit fell, a spokesman for Acme said."),
+    Pair("omg cant believe they won lol", "Why did the team win?"),
+]
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def multiplies_bfloat16() -> bool:
-    """Such a processor trains nearly twice as fast in it. On any other it is emulated, and slower."""
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+def load_network(record: ModelRecord, adapter: Path | None = None) -> "Network":
+    """A model's base in fp32, with an adapter added into its weights."""
+    folder = hub.base_folder(str(record.base), record.revision)
+    try:
+        config = import_models().AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        kind = BiEncoder if record.kind == "embedder" else Deberta if deberta.fits(config) else Network
+        network = kind(folder)
+    except (OSError, SafetensorError) as error:
+        raise UnavailableError(f"The model {record.base} is damaged. Delete {folder} and fetch it again.") from error
+    except InputError:
+        raise
+    except (ValueError, ImportError) as error:
+        raise InputError(f"transformers cannot load {record.base}: {str(error).splitlines()[0]}") from error
+    if adapter:
+        network.merge(load_file(adapter), record.alpha / record.rank)
+    return network
 
 
-class CrossEncoder:
-    """Reads both texts at once, in the order given."""
+def in_orders(pairs: Sequence[Pair], orders: Orders) -> list[Pair]:
+    """Each pair in its sorted order, so that swapping changes no bit, and then in the other if that is read too."""
+    firsts = [min(pair, pair.swapped()) for pair in pairs]
+    return firsts if orders == "one" else [order for first in firsts for order in (first, first.swapped())]
 
-    def __init__(self, base: str) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        folder = model_folder(base)
-        try:
-            self.model: Any = transformers.DebertaV2ForSequenceClassification.from_pretrained(
-                folder, use_safetensors=True, dtype=torch.float32
-            )
-        except (OSError, SafetensorError) as error:
-            raise UnavailableError(
-                f"The model {base} is damaged. Delete {folder}, then run `paraphrase data fetch models`."
-            ) from error
+
+class Network:
+    """A cross-encoder, which reads both texts at once in the order given."""
+
+    loader: ClassVar[str] = "AutoModelForSequenceClassification"
+
+    def __init__(self, folder: Path) -> None:
+        transformers = import_models()
+        self.folder = folder
+        self.model: Any = getattr(transformers, self.loader).from_pretrained(
+            folder, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+        )
         self.model.requires_grad_(False)
-        self._weights_file = folder / "model.safetensors"
-        self.classes: dict[str, int] = self.model.config.label2id
-        self.positions: Positions | None = None
-        self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokeniser.no_truncation()
+        self.classes = [label.lower() for _, label in sorted(self.model.config.id2label.items())]
+        self._tokeniser = self._load_tokeniser()
         self._tokeniser.no_padding()
         self._tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
+        self._unknown = {self._tokeniser.token_to_id(token) for token in ("[UNK]", "<unk>")}
 
-    def merge(self, folder: Path) -> None:
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
+        """One sequence for each pair."""
+        return [self._whole(self._tokeniser.encode(*spelt(pair, self._is_unknown))) for pair in pairs]
+
+    def logits(self, sequences: Sequence[Encoding]) -> Tensor:
+        """A row for each pair: its classes, and after them any output that training added."""
+        logits: Tensor = self.model(**self._padded(sequences)).logits
+        return logits
+
+    def order_log_odds(self, logits: Tensor, head: Head = "match") -> Tensor:
+        """For each row of logits, the log-odds of "same" or of "follows"."""
+        if head == "request" or logits.shape[-1] == 1:
+            return logits[..., -1]
+        match = hub.matching_class(self.model.name_or_path, self.classes)
+        others = [index for index in range(len(self.classes)) if index != match]
+        return logits[..., match] - logits[..., others].logsumexp(dim=-1)
+
+    def log_odds(self, logits: Tensor, record: ModelRecord) -> Tensor:
+        """For each pair, from its logits as (pair, order, output)."""
+        by_order = self.order_log_odds(logits, record.head)
+        return by_order.amin(dim=1) if record.orders == "least" else by_order.mean(dim=1)
+
+    def merge(self, adapter: dict[str, Tensor], strength: float) -> None:
         """Add an adapter into the weights for good. Scoring then needs neither peft nor the extra products."""
-        adapter = load_file(folder / ADAPTER_FILE)
         for key, down in adapter.items():
             if key.endswith(".lora_A.weight"):
                 up = adapter[key.replace("lora_A", "lora_B")]
-                weight = self.model.get_parameter(key.removeprefix("base_model.model.").replace("lora_A.", ""))
-                weight.data = torch.addmm(weight, up.float(), down.float(), alpha=ALPHA / RANK)
+                weight = self.model.get_parameter(key.removeprefix(ADAPTER_PREFIX).replace("lora_A.", ""))
+                weight.data = torch.addmm(weight, up.float(), down.float(), alpha=strength)
+        if "classifier.weight" in adapter:
+            self.set_classifier(adapter["classifier.weight"], adapter["classifier.bias"])
 
-    def release_weights_file(self) -> None:
-        """The file is mapped into memory, and quantising has read half of it. Keep only the word table mapped."""
+    def set_classifier(self, weight: Tensor, bias: Tensor) -> None:
+        self.model.classifier = nn.Linear(weight.shape[1], len(weight)).requires_grad_(False)
+        self.model.classifier.load_state_dict({"weight": weight, "bias": bias})
+
+    def prepare(self, precision: str) -> list[Int8Linear]:
+        """Make ready for scoring, and return the layers that now round."""
+        self.model.to(best_device())
+        return []
+
+    def _load_tokeniser(self) -> Tokenizer:
+        loaded = import_models().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
+        self._takes_types = "token_type_ids" in loaded.model_input_names
+        longest = (hub.settings(self.folder, "sentence_bert_config.json") or {}).get("max_seq_length")
+        places = getattr(self.model.config, "max_position_embeddings", 512)
+        loaded.backend_tokenizer.enable_truncation(min(longest or loaded.model_max_length, places))
+        return loaded.backend_tokenizer
+
+    def _is_unknown(self, character: str) -> bool:
+        return not self._unknown.isdisjoint(self._tokeniser.encode(character, add_special_tokens=False).ids)
+
+    def _whole(self, sequence: Encoding) -> Encoding:
+        if sequence.overflowing:
+            message = "%s reads %d tokens at most, so the end of a longer text was left out."
+            logging.getLogger("paraphrase").warning(message, self.folder, len(sequence))
+        return sequence
+
+    def _padded(self, sequences: Sequence[Encoding]) -> dict[str, Tensor]:
+        fields = {"input_ids": "ids", "attention_mask": "attention_mask"}
+        if self._takes_types:
+            fields["token_type_ids"] = "type_ids"
+        return {
+            name: pad_sequence(
+                [torch.tensor(getattr(sequence, field), device=self.model.device) for sequence in sequences],
+                batch_first=True,
+                padding_value=(self.model.config.pad_token_id or 0) if field == "ids" else 0,
+            )
+            for name, field in fields.items()
+        }
+
+
+class Deberta(Network):
+    """The fast case. It has no longest text, and its layers can run in int8."""
+
+    _positions: deberta.Positions | None = None
+
+    def logits(self, sequences: Sequence[Encoding]) -> Tensor:
+        return deberta.class_logits(self.model, [sequence.ids for sequence in sequences], self._positions)
+
+    def prepare(self, precision: str) -> list[Int8Linear]:
+        self.model.to("cpu" if precision == "int8" else best_device())
+        self._positions = deberta.project_positions(self.model)
+        if precision != "int8":
+            return []
+        rounded = self.quantise(Int8Linear)
+        # The file is mapped into memory, and quantising has read half of it. Keep only the word table mapped.
+        file = self.folder / "model.safetensors"
         for name, weight in self.model.named_parameters():
-            weight.data = load_file(self._weights_file)[name].float() if name == _WORD_TABLE else weight.clone()
+            weight.data = load_file(file)[name].float() if name == _WORD_TABLE and file.exists() else weight.clone()
+        return rounded
 
-    def encode(self, pairs: Sequence[Pair]) -> list[list[int]]:
-        return [self._tokeniser.encode(respace(a), respace(b)).ids for a, b in pairs]
+    def quantise(self, layer: Callable[[nn.Linear, Tensor], Int8Linear]) -> list[Int8Linear]:
+        return quantise(self.model.deberta.encoder, lambda: self.logits(self.encode(_PROBE)), layer)
 
-    def class_logits(self, sequences: Sequence[list[int]]) -> Tensor:
-        return class_logits(self.model, sequences, self.positions)
-
-    def log_odds(self, class_logits: Tensor) -> Tensor:
-        """Entailment against the other two classes."""
-        others = [self.classes["contradiction"], self.classes["neutral"]]
-        return class_logits[:, self.classes["entailment"]] - class_logits[:, others].logsumexp(dim=1)
+    def _load_tokeniser(self) -> Tokenizer:
+        file = self.folder / "tokenizer.json"
+        tokeniser = Tokenizer.from_file(str(file)) if file.exists() else super()._load_tokeniser()
+        tokeniser.no_truncation()
+        return tokeniser
 
 
-class AdaptedEncoder(CrossEncoder):
-    """A cross-encoder with a trainable adapter, new or read from a model's folder.
+class BiEncoder(Network):
+    """A sentence embedder. Its one logit is that of its cosine, so that the score is the cosine clipped to [0, 1]."""
 
-    It learns through the `scale` and `offset` that will be applied afterwards. Otherwise training would move the raw
-    log-odds to where the offset had put them, and the offset would then count twice.
-    """
+    loader = "AutoModel"
 
-    def __init__(self, base: str, start: Path | None = None, scale: float = 1.0, offset: float = 0.0) -> None:
-        import peft
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._pooling = hub.pooling(folder)
 
-        super().__init__(base)
-        self._scale, self._offset = scale, offset
-        depth = self.model.config.num_hidden_layers
-        config = peft.LoraConfig(
-            r=RANK,
-            lora_alpha=ALPHA,
-            target_modules=["query_proj", "key_proj", "value_proj", "dense"],
-            layers_to_transform=list(range(depth - round(ADAPTED_SHARE * depth), depth)),
-        )
-        self.network: Any = peft.get_peft_model(self.model, config).to(best_device())
-        if start:
-            peft.set_peft_model_state_dict(self.network, load_file(start / ADAPTER_FILE))
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
+        """Two sequences for each pair."""
+        return [self._whole(self._tokeniser.encode(text)) for pair in pairs for text in spelt(pair, self._is_unknown)]
 
-    def lengths(self, pairs: Sequence[Pair]) -> list[int]:
-        return [len(ids) for ids in self.encode(pairs)]
-
-    def logits(self, pairs: Sequence[Pair]) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=multiplies_bfloat16()):
-            logits = self.class_logits(self.encode(pairs))
-        return self._scale * self.log_odds(logits.float()) + self._offset
-
-    def save(self, folder: Path) -> None:
-        import peft
-
-        weights = peft.get_peft_model_state_dict(self.network, save_embedding_layers=False)
-        (folder / ADAPTER_FILE).write_bytes(save({name: tensor.half().cpu() for name, tensor in weights.items()}))
+    def logits(self, sequences: Sequence[Encoding]) -> Tensor:
+        inputs = self._padded(sequences)
+        states = self.model(**inputs).last_hidden_state
+        vectors = states[:, 0] if self._pooling == "cls" else (states * inputs["attention_mask"][..., None]).sum(dim=1)
+        return torch.cosine_similarity(vectors[0::2], vectors[1::2]).logit(SUREST_COSINE)[:, None]

@@ -1,11 +1,9 @@
-"""The neural scorer. Importing it and reading its signature load nothing."""
+"""The scorer of every transformer. Importing it and reading its signature load nothing."""
 
 from __future__ import annotations
 
 import platform
-import re
 import shutil
-import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -14,21 +12,28 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from paraphrase.core.pair import Pair
+from paraphrase.core.sentences import identity
 from paraphrase.scorers import Scores
-from paraphrase.scorers.versions import Version
+from paraphrase.scorers.models import Version
+from paraphrase.scorers.second_look import is_close, with_second_look
+from paraphrase.text.embeddings import Embedder
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
     from paraphrase.scorers.transformer.engine import Engine
 
 Relation = Literal["a says more", "b says more", "contradiction"]
 
-CLOSE_CALL = 0.08  # an int8 probability this near the threshold is computed again, finely
-SURE = 0.95
-SHARED_WORDS_TO_CONTRADICT = 0.3
-ENGINES_KEPT = 3  # the active model, its base, and one that it is being compared with
+VERSION = 2  # raise it when a change to the code changes a score
+SURE = 0.8  # of a relation, in both orders
 
-_engines: dict[tuple[str, str, str], Engine] = {}
-_loading = threading.Lock()
+_RELATIONS: dict[tuple[str, ...], Relation] = {
+    ("entailment", "neutral"): "a says more",
+    ("neutral", "entailment"): "b says more",
+    ("contradiction", "contradiction"): "contradiction",
+}
+_embedder = Embedder()
 
 
 @cache
@@ -42,79 +47,94 @@ def best_precision() -> str:
     return "int8" if platform.machine().lower() in ("x86_64", "amd64") else "fp32"
 
 
-def _engine(base: str, version: Version | None, precision: str) -> Engine:
-    """Engines are shared by weights, and the least recently used makes room."""
-    from paraphrase.scorers.transformer.engine import Engine
-
-    key = base, version.record.digest if version else "", precision
-    with _loading:
-        engine = _engines.pop(key, None) or Engine(base, version.verified().folder if version else None, precision)
-        _engines[key] = engine
-        if len(_engines) > ENGINES_KEPT:
-            del _engines[next(iter(_engines))]
-        return engine
-
-
 def probabilities(log_odds: Scores, scale: float, offset: float) -> Scores:
     return np.asarray(0.5 + np.tanh((scale * log_odds + offset) / 2) / 2)  # a sigmoid that cannot overflow
 
 
+def cosines(pairs: Sequence[Pair]) -> Scores:
+    vectors = _embedder.sentences([text for pair in pairs for text in pair]).astype(float)
+    return np.asarray((vectors[0::2] * vectors[1::2]).sum(axis=1))
+
+
 class NeuralScorer:
-    def __init__(self, version: Version, precision: str | None = None) -> None:
+    def __init__(self, version: Version, precision: str | None = None, threshold: float | None = None) -> None:
         self.version = version
         self.name = version.name
-        self.threshold = version.record.threshold
-        self._base = str(version.record.base)
-        self._precision = precision or best_precision()
+        self.threshold = version.record.threshold if threshold is None else threshold
+        # A model straight from the hub gives its published numbers, unless int8 is asked for.
+        self._precision = precision or (best_precision() if version.record.digest else "fp32")
+
+    def at(self, threshold: float) -> NeuralScorer:
+        return NeuralScorer(self.version, self._precision, threshold)
 
     @property
     def signature(self) -> str:
         record = self.version.record
-        base = Path(self._base).name if Path(self._base).is_absolute() else self._base
-        calibration = f"{record.scale:.4f}{record.offset:+.4f}"
-        precision = self._precision
-        if precision == "int8":
-            precision += f"|fine:{self.threshold - CLOSE_CALL:.2f}-{self.threshold + CLOSE_CALL:.2f}"
-        return f"neural|base:{base}|weights:{record.digest[:12]}|calibration:{calibration}|precision:{precision}"
+        base = Path(str(record.base)).name if Path(str(record.base)).is_absolute() else record.base
+        parts = {
+            "code": VERSION,
+            "base": f"{base}@{record.revision[:12]}" if record.revision else base,
+            "weights": record.digest[:12],
+            "reads": f"{record.head},{record.orders}",
+            "cosine": record.cosine_weight,
+            "calibration": f"{record.scale:.4f}{record.offset:+.4f}",
+            "precision": self._precision,
+        }
+        signature = "|".join(["neural", *(f"{key}:{value}" for key, value in parts.items() if value)])
+        if self._precision != "int8":
+            return signature
+        return with_second_look(signature, record.threshold, self.threshold)
 
-    def load(self) -> None:
-        """Load now what `score` and `relation` would load on their first call."""
-        self._engine(self.version)
-        self._engine(None)
+    def logits(self, pairs: Sequence[Pair], *, fine: bool = False) -> Tensor:
+        """The network's pass, which scorers with the same weights can share."""
+        return self.engine.logits(pairs, self.version.record.orders, fine=fine)
 
-    def log_odds(self, pairs: Sequence[Pair], *, fine: bool = False) -> Scores:
+    def log_odds(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         """Before calibration."""
-        return self._engine(self.version).log_odds(pairs, fine=fine).double().numpy()
+        record = self.version.record
+        log_odds = self.engine.network.log_odds(self.logits(pairs) if logits is None else logits, record)
+        return log_odds.double().numpy() + (record.cosine_weight * cosines(pairs) if record.cosine_weight else 0)
 
-    def score(self, pairs: Sequence[Pair]) -> Scores:
-        calibration = self.version.record.scale, self.version.record.offset
-        scores = probabilities(self.log_odds(pairs), *calibration)
-        close = np.flatnonzero(np.abs(scores - self.threshold) <= CLOSE_CALL).tolist()
-        if close and self._precision == "int8":
-            scores[close] = probabilities(self.log_odds([pairs[index] for index in close], fine=True), *calibration)
+    def score(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
+        if not pairs:
+            return np.zeros(0)
+        record = self.version.record
+        scores = probabilities(self.log_odds(pairs, logits), record.scale, record.offset)
+        close = np.flatnonzero(is_close(scores, record.threshold) | is_close(scores, self.threshold)).tolist()
+        if close and self.engine.rounds:
+            again = [pairs[index] for index in close]
+            scores[close] = probabilities(
+                self.log_odds(again, self.logits(again, fine=True)), record.scale, record.offset
+            )
+        scores[[identity(a) == identity(b) for a, b in pairs]] = 1
         return scores
 
-    def relation(self, pair: Pair) -> Relation | None:
-        """How the texts relate according to the base model, without the adapter, where it is sure both ways."""
-        engine = self._engine(None)
-        chances, classes = engine.both_orders([pair])[0].softmax(dim=1).max(dim=1)
-        if chances.min() < SURE:
+    def relation(self, pair: Pair, logits: Tensor | None = None) -> Relation | None:
+        """How the texts relate, where a model that requires entailment both ways is sure of both."""
+        classes = self.engine.network.classes
+        if self.version.record.orders != "least":
             return None
-        names = {index: name for name, index in engine.encoder.classes.items()}
-        match [names[int(index)] for index in classes]:
-            case ["entailment", "neutral"]:
-                return "a says more"
-            case ["neutral", "entailment"]:
-                return "b says more"
-            # Its training captions teach it that any two unrelated scenes contradict each other.
-            case ["contradiction", "contradiction"] if _shared_words(pair) >= SHARED_WORDS_TO_CONTRADICT:
-                return "contradiction"
-        return None
+        both = (self.logits([pair]) if logits is None else logits)[0, :, : len(classes)]
+        chances, best = both.softmax(dim=1).max(dim=1)
+        found = [classes[index] for index in best.tolist()]
+        if pair > pair.swapped():  # the logits are in the sorted order
+            found.reverse()
+        return _RELATIONS.get(tuple(found)) if chances.min() >= SURE else None
 
-    def _engine(self, version: Version | None) -> Engine:
-        return _engine(self._base, version, self._precision)
+    @property
+    def engine(self) -> Engine:
+        from paraphrase.scorers.transformer.engine import engine_for
+
+        return engine_for(self.version, self._precision)
 
 
-def _shared_words(pair: Pair) -> float:
-    a, b = (set(re.findall(r"\w+", text.lower())) for text in pair)
-    return len(a & b) / max(len(a | b), 1)
+def score_together(scorers: Sequence[NeuralScorer], pairs: Sequence[Pair]) -> list[tuple[Scores, Tensor]]:
+    """Each scorer's scores and logits. Those with the same weights, as `strict` and `intent` ship, share one pass."""
+    passes: dict[tuple[Engine, bool], Tensor] = {}
+    results = []
+    for scorer in scorers:
+        key = scorer.engine, scorer.version.record.orders == "one"
+        if key not in passes:
+            passes[key] = scorer.logits(pairs)
+        results.append((scorer.score(pairs, passes[key]), passes[key]))
+    return results

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from paraphrase.scorers.versions import Record, Version
+from paraphrase.scorers.models import ModelRecord, Version
 from paraphrase.ui.session import literal, workspace
 
 CHOSEN = "chosen model"
@@ -33,7 +33,7 @@ def panel(project: str) -> Version:
     return intact[name]
 
 
-def origin(record: Record) -> str:
+def origin(record: ModelRecord) -> str:
     if record.recipe:
         return f"From the {literal(record.recipe)} recipe"
     return f"{record.created[:10]}, from {literal(record.parent or 'the bare base model')}"

@@ -9,7 +9,7 @@ import streamlit as st
 
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.evaluation.metrics import MEANINGS, TITLES
-from paraphrase.scorers.versions import Version
+from paraphrase.scorers.models import Version
 from paraphrase.training.report import conclusion
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import literal, workspace

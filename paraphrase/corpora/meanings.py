@@ -1,0 +1,131 @@
+"""Pairs whose relation is known, from our own model-labelled groups and from corpora that allow commercial use.
+
+A group in data/meanings-*.txt is an anchor and its variants, each behind one of `MARKS`.
+"""
+
+import random
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.core.sentences import likeness
+from paraphrase.corpora import others
+from paraphrase.corpora.benchmarks import CORPORA, DATA
+from paraphrase.resources import Resources
+
+Relation = Literal["same", "a says more", "b says more", "contradiction", "neither", "not the same"]
+
+MARKS: dict[str, tuple[Relation, int]] = {
+    "=": ("same", 1),
+    "+": ("b says more", 1),  # by a minor detail
+    "-": ("a says more", 1),
+    "~": ("neither", 1),  # the same request, put quite differently
+    ">": ("b says more", 0),  # in a way that needs another answer
+    "<": ("a says more", 0),
+    "!": ("contradiction", 0),
+    "#": ("neither", 0),  # the same subject, and another fact or question
+}
+
+# The intents of CLINC150 whose requests name no place, time, amount or thing, so that any two are one request.
+_WITHOUT_SLOTS = """account_blocked application_status are_you_a_bot card_declined credit_score current_location
+damaged_card direct_deposit do_you_have_pets find_phone flip_coin gas gas_type how_old_are_you improve_credit_score
+income insurance insurance_change jump_start last_maintenance lost_luggage meaning_of_life mpg new_card next_holiday
+next_song oil_change_how oil_change_when order_status payday pto_balance pto_request_status pto_used redeem_rewards
+repeat replacement_card_duration reset_settings rollover_401k tire_change tire_pressure user_name w2
+what_are_your_hobbies what_can_i_ask_you what_is_your_name what_song where_are_you_from whisper_mode
+who_do_you_work_for who_made_you"""
+_ASIDE = re.compile(r" \( [^()]{6,60} \)| , (?:who|which|where|including) [^,]{8,80}(?: ,|(?= \.$))| (?:in|on) \d{4}\b")
+
+
+class Related(NamedTuple):
+    pair: Pair
+    relation: Relation | None  # None where the source does not say
+    same_request: int | None
+
+    @property
+    def same_facts(self) -> int | None:
+        return None if self.relation is None else int(self.relation == "same")
+
+
+def written(split: str) -> list[Related]:
+    """Each variant of our groups, against the anchor or a faithful rewording of it. Every twelfth group is dev."""
+    chance, found = random.Random(0), []
+    for path in sorted(DATA.glob("meanings-*.txt")):
+        previous = ""
+        for n, group in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
+            if (n % 12 == 0) != (split == "dev"):
+                continue
+            anchor, *lines = group.splitlines()
+            alike = [anchor, *(line[2:] for line in lines if line[0] == "=")]
+            found += [Related(Pair(a, b), *MARKS["="]) for a, b in combinations(alike, 2)][:3]
+            found += [
+                Related(Pair(chance.choice(alike), line[2:]), *MARKS[line[0]]) for line in lines if line[0] != "="
+            ]
+            if previous and n % 6 == 1:  # the base model thinks that any two unrelated texts contradict each other
+                found.append(Related(Pair(anchor, previous), "neither", 0))
+            previous = anchor
+    return found
+
+
+def from_labels(rows: list[LabelledPair]) -> list[Related]:
+    """For corpora whose "different" is different under every question."""
+    return [Related(row.pair, "same" if row.label else "not the same", row.label) for row in rows]
+
+
+def paws(resources: Resources) -> list[Related]:
+    """PAWS's training pairs, less any that shares a sentence with the rows of PAWS-X that are tested."""
+    tested = others.pawsx_rows(resources.fetch("pawsx"))[-others.PAWSX_TEST_ROWS :]
+    kept_out = {likeness(text) for pairs, _ in tested for text in pairs["en"]}
+    return from_labels(
+        [row for row in CORPORA["paws"].read(resources, "train") if kept_out.isdisjoint(map(likeness, row.pair))]
+    )
+
+
+def edited(paraphrases: list[Related]) -> Iterator[Related]:
+    """Real sentences that meant the same until one lost an aside, or had a digit of one figure changed."""
+    chance = random.Random(0)
+    for (a, b), relation, _ in paraphrases:
+        if relation != "same":
+            continue
+        if _ASIDE.search(b):
+            yield Related(Pair(a, _ASIDE.sub("", b, count=1)), "a says more", None)
+        elif figures := [found for found in re.finditer(r"\b\d+\b", b) if found[0] in a]:
+            place = chance.randrange(*chance.choice(figures).span())
+            digit = chance.choice([digit for digit in "123456789" if digit != b[place]])
+            yield Related(Pair(a, b[:place] + digit + b[place + 1 :]), "contradiction", 0)
+
+
+def inferences(resources: Resources) -> list[Related]:
+    """Minimally edited captions, which rehearse what the base model knew. Only their first direction is known."""
+    relations: dict[str, Relation] = {
+        "entailment": "a says more",
+        "neutral": "neither",
+        "contradiction": "contradiction",
+    }
+    rows = others.counterfactual_snli(resources.fetch("counterfactual-snli"), "train")
+    return [Related(pair, relations[label], None) for pair, label in rows]
+
+
+def requests(resources: Resources, count: int, seed: int) -> list[Related]:
+    """Half from StackFAQ and half from CLINC150; half one request, and half the likeliest of some strangers."""
+    questions = others.stackfaq_questions(resources.fetch("stackfaq"))
+    intents = others.clinc_intents(resources.fetch("clinc150"))
+    sources = [
+        [[question, *texts] for question, texts in questions.items() if not others.is_held_out(question)],
+        [intents[name] for name in _WITHOUT_SLOTS.split() if not others.is_held_out(name)],
+    ]
+    chance, found = random.Random(seed), []
+    for n in range(count // 2):
+        groups = sources[n % 2]
+        own = chance.choice(groups)
+        a, b = chance.sample(own, 2)
+        strangers = [chance.choice(group) for group in groups if group is not own for _ in range(2)]
+        found += [Related(Pair(a, b), None, 1), Related(Pair(a, _likest(a, strangers)), "not the same", 0)]
+    return found
+
+
+def _likest(text: str, candidates: list[str]) -> str:
+    words = set(likeness(text).split())
+    return max(candidates, key=lambda other: len(words & (its := set(likeness(other).split()))) / len(words | its))

@@ -1,0 +1,119 @@
+"""Any model on the Hugging Face hub or in a folder. Only settings and safetensors are read: never code or a pickle."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from paraphrase.catalogue import HUB_MODELS
+from paraphrase.errors import InputError, UnavailableError
+from paraphrase.resources import model_folder
+from paraphrase.scorers.models import ModelRecord, Version
+
+PREFIX = "hf:"
+
+_FILES = ["*.json", "model*.safetensors", "vocab.txt", "merges.txt", "*.model"]
+_SAME = {"paraphrase", "duplicate", "equivalent", "similar", "same", "match", "true", "yes", "1", "label_1"}
+_SENTENCE_MODULES = {"Transformer", "Pooling", "Normalize"}
+
+
+def base_folder(name: str, revision: str | None = None) -> Path:
+    """Where a base model is. It is downloaded on first use, and after that the hub is never contacted."""
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+
+    if name in HUB_MODELS:
+        return model_folder(name)
+    if Path(name).is_dir():
+        return Path(name)
+    wanted: dict[str, Any] = {
+        "revision": revision,
+        "allow_patterns": _FILES,
+        "ignore_patterns": ["onnx/*", "openvino/*"],
+    }
+    with suppress(OSError, ValueError):
+        if _weights(folder := Path(snapshot_download(name, **wanted, local_files_only=True))):
+            return folder
+    try:
+        return Path(snapshot_download(name, **wanted))
+    except (HFValidationError, RepositoryNotFoundError) as error:
+        raise InputError(f"{name!r} is neither a folder nor a model on huggingface.co. Check its name.") from error
+    except Exception as error:  # The hub's client raises its transport's errors as well as its own.
+        raise UnavailableError(
+            f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}). "
+            "Check its name, the network and the free disk space."
+        ) from error
+
+
+def hub_version(name: str) -> Version:
+    """A model named `hf:NAME_OR_FOLDER`, as it is published. Its settings say which kind it is."""
+    base = name.removeprefix(PREFIX).strip()
+    if not base:
+        raise InputError("Give a model's name or folder after hf:, such as hf:cross-encoder/nli-deberta-v3-xsmall.")
+    if is_local := Path(base).expanduser().is_dir():
+        base = str(Path(base).expanduser().resolve())
+    folder = base_folder(base)
+    config = settings(folder, "config.json")
+    if not config or not _weights(folder):
+        raise InputError(f"{name} has no config.json or no safetensors weights. A pickled model is never loaded.")
+    if "auto_map" in config:
+        raise InputError(f"{name} needs code of its own, which is never run. Choose a model that transformers knows.")
+    revision = _stamp(folder) if is_local else folder.name
+    if not any(kind.endswith("ForSequenceClassification") for kind in config.get("architectures") or []):
+        pooling(folder)
+        return Version(name, folder, ModelRecord("embedder", "", 0, base, revision=revision, orders="one"))
+    labels = config.get("id2label") or {"0": "LABEL_0", "1": "LABEL_1"}
+    classes = [str(labels[key]).lower() for key in sorted(labels, key=int)]
+    if classes[matching_class(name, classes)].startswith("entail"):
+        record = ModelRecord("transformer", "", 0, base, revision=revision, question="facts", orders="least")
+    else:
+        record = ModelRecord("transformer", "", 0, base, revision=revision)
+    return Version(name, folder, record)
+
+
+def matching_class(name: str, classes: list[str]) -> int:
+    """Which of a classifier's outputs means "same"."""
+    found = [index for index, label in enumerate(classes) if label.startswith("entail")]
+    if not found and len(classes) <= 2:
+        found = [index for index, label in enumerate(classes) if len(classes) == 1 or label in _SAME]
+    if len(found) != 1:
+        raise InputError(
+            f"It is not clear which label of {name} means the same ({', '.join(classes)}). "
+            "Name it entailment or paraphrase in the id2label of its config.json."
+        )
+    return found[0]
+
+
+def pooling(folder: Path) -> str:
+    """How an embedder makes one vector of its tokens: "mean" or "cls"."""
+    modules = {module["type"].rpartition(".")[2] for module in settings(folder, "modules.json") or []}
+    config = settings(folder, "1_Pooling/config.json") or {}
+    modes = [key.split("_")[2] for key, chosen in config.items() if key.startswith("pooling_mode_") and chosen]
+    modes = modes or [config.get("pooling_mode", "mean")]
+    if modes not in (["mean"], ["cls"]) or modules - _SENTENCE_MODULES:
+        raise InputError(
+            "This embedder does more than pool its tokens by their mean or take the first. "
+            "In Python, load it with sentence-transformers and give a function as the scorer."
+        )
+    return str(modes[0])
+
+
+def settings(folder: Path, file: str) -> Any:
+    """A JSON file of a model's folder, or None if it has none."""
+    try:
+        return json.loads((folder / file).read_bytes()) if (folder / file).is_file() else None
+    except ValueError as error:
+        raise InputError(f"{folder / file} is not JSON. Save or download the model again.") from error
+
+
+def _weights(folder: Path) -> list[Path]:
+    return sorted(folder.glob("model*.safetensors"))
+
+
+def _stamp(folder: Path) -> str:
+    """Changes when a folder's model is saved again."""
+    stats = [path.stat() for path in (folder / "config.json", *_weights(folder))]
+    return hashlib.sha256(
+        repr([str(folder), *((stat.st_size, stat.st_mtime_ns) for stat in stats)]).encode()
+    ).hexdigest()
