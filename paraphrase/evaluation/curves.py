@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paraphrase.core.decision import is_same
 from paraphrase.evaluation.metrics import calibration_bin
 
 CURVE_POINTS = 50
@@ -28,12 +29,8 @@ def precision_recall(labels: ArrayLike, scores: ArrayLike) -> list[OperatingPoin
     if not labels.any():
         return []
     thresholds = np.unique(np.sort(scores[labels])[np.arange(CURVE_POINTS) * labels.sum() // CURVE_POINTS])
-    return [
-        OperatingPoint(
-            threshold, float(labels[scores >= threshold].mean()), float((scores[labels] >= threshold).mean())
-        )
-        for threshold in thresholds.tolist()
-    ]
+    verdicts = {threshold: is_same(scores, threshold) for threshold in thresholds.tolist()}
+    return [OperatingPoint(at, float(labels[same].mean()), float(same[labels].mean())) for at, same in verdicts.items()]
 
 
 def calibration(labels: ArrayLike, scores: ArrayLike) -> list[CalibrationPoint]:
@@ -46,7 +43,7 @@ def calibration(labels: ArrayLike, scores: ArrayLike) -> list[CalibrationPoint]:
 
 def best_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
     """The hundredth that gives the highest accuracy, the middle one of any that tie. Never give it a test split."""
-    thresholds = np.arange(101) / 100
-    right = np.array([((np.asarray(scores) >= threshold) == np.asarray(labels)).sum() for threshold in thresholds])
+    thresholds, scores = np.arange(101) / 100, np.asarray(scores, dtype=np.float64)
+    right = np.array([(is_same(scores, threshold) == np.asarray(labels)).sum() for threshold in thresholds])
     best = thresholds[right == right.max()]
     return float(best[len(best) // 2])

@@ -1,16 +1,20 @@
 """How well scores match labels. A figure that the pairs do not define is None."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pydantic import PlainSerializer
+
+from paraphrase.core.decision import is_same
 
 Floats = NDArray[np.float64]
 
 TITLES = {
     "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
     "precision": "Precision",
     "recall": "Recall",
     "f1": "F1",
@@ -19,17 +23,20 @@ TITLES = {
 }
 MEANINGS = {
     "accuracy": "The share of verdicts that are right",
+    "balanced_accuracy": "Accuracy as if half of the pairs meant the same: any constant answer gets 0.5",
     "precision": "The share of “same” verdicts that are right",
     "recall": "The share of paraphrases that are found",
     "f1": "Precision and recall in one figure",
     "auc": "The chance that a paraphrase outscores a pair that is not one",
     "calibration_error": "How far scores are from being probabilities: lower is better",
 }
-METRICS = tuple(TITLES)
+METRICS = ("accuracy", "precision", "recall", "f1", "auc", "calibration_error")
 CALIBRATION_BINS = 10
 RESAMPLES = 1_000
 SCORE_BANDS = 200
 SEED = 0
+
+AS_OBJECT = PlainSerializer(lambda row: row._asdict())  # in JSON a named tuple is otherwise a list
 
 
 class Interval(NamedTuple):
@@ -52,17 +59,17 @@ class Figures:
     positives: int
     threshold: float
     accuracy: float | None
+    balanced_accuracy: float | None = field(default=None, kw_only=True)
     precision: float | None
     recall: float | None
     f1: float | None
     auc: float | None
     calibration_error: float | None
     intervals: dict[str, Interval | None]  # by metric; None where every resample gives the same figure
-    confusion: Confusion
+    confusion: Annotated[Confusion, AS_OBJECT]
 
-    def to_json(self) -> dict[str, Any]:
-        intervals = {name: interval and list(interval) for name, interval in self.intervals.items()}
-        return asdict(self) | {"intervals": intervals, "confusion": self.confusion._asdict()}
+    def shown(self, metric: str) -> str:
+        return shown(getattr(self, metric), self.intervals.get(metric))
 
 
 def measure(labels: ArrayLike, scores: ArrayLike, threshold: float) -> Figures:
@@ -76,9 +83,9 @@ def measure(labels: ArrayLike, scores: ArrayLike, threshold: float) -> Figures:
         pairs=len(labels),
         positives=int(labels.sum()),
         threshold=threshold,
-        **{name: defined(exact[name]) for name in METRICS},
-        intervals={name: percentile_interval(resampled[name], exact[name]) for name in METRICS},
-        confusion=confusion(labels, scores >= threshold),
+        **{name: defined(exact[name]) for name in TITLES},
+        intervals={name: percentile_interval(resampled[name], exact[name]) for name in TITLES},
+        confusion=confusion(labels, is_same(scores, threshold)),
     )
 
 
@@ -110,6 +117,7 @@ def verdict_figures(tn: Any, fp: Any, fn: Any, tp: Any) -> dict[str, Floats]:
     """The figures of a confusion matrix, or of arrays of them. NaN where undefined."""
     return {
         "accuracy": ratio(tp + tn, tp + tn + fp + fn),
+        "balanced_accuracy": (ratio(tp, tp + fn) + ratio(tn, tn + fp)) / 2,
         "precision": ratio(tp, tp + fp),
         "recall": ratio(tp, tp + fn),
         "f1": ratio(2 * tp, 2 * tp + fp + fn),
@@ -176,7 +184,7 @@ class _Tally:
 
     def figures(self, threshold: float) -> dict[str, Floats]:
         negatives, positives = self.counts[..., 0, :], self.counts[..., 1, :]
-        yes = self.edges >= threshold
+        yes = is_same(self.edges, threshold)
         outranked = negatives.cumsum(axis=-1) - negatives / 2  # a tie counts half
         excess = (self.counts * self.mean_scores).sum(axis=-2) - positives
         excess_by_bin = excess @ np.eye(CALIBRATION_BINS)[calibration_bin(self.edges)]

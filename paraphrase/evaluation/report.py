@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import TypeAdapter
 
 from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation.metrics import Figures, always_yes, measure, pearson
@@ -27,7 +28,7 @@ class Evaluation:
         return {
             "scorer": self.scorer,
             "signature": self.signature,
-            **self.figures.to_json(),
+            **TypeAdapter(Figures).dump_python(self.figures, mode="json"),
             "pearson": self.pearson,
             "unlabelled": self.unlabelled,
             "always_yes": {"accuracy": self.always_yes.accuracy, "f1": self.always_yes.f1},

@@ -18,6 +18,8 @@ class PairedTest:
     difference: float | None  # in accuracy
     interval: Interval | None
     p: float  # McNemar's exact test, two-sided
+    balanced_difference: float | None
+    balanced_interval: Interval | None
     f1_difference: float | None
     f1_interval: Interval | None
     fixed: int  # wrong before, right after
@@ -33,7 +35,7 @@ class PairedTest:
 
 def paired_test(labels: ArrayLike, before: ArrayLike, after: ArrayLike) -> PairedTest:
     """Compare two sets of yes-or-no verdicts. Intervals resample pairs, so both sides see the same draw."""
-    from scipy.special import bdtr
+    from scipy.stats import binomtest
 
     counts = np.zeros((2, 2, 2), dtype=np.int64)
     np.add.at(counts, tuple(np.asarray(column, dtype=np.int64) for column in (labels, before, after)), 1)
@@ -42,7 +44,9 @@ def paired_test(labels: ArrayLike, before: ArrayLike, after: ArrayLike) -> Paire
     return PairedTest(
         difference=defined(gain["accuracy"]),
         interval=percentile_interval(resampled["accuracy"], gain["accuracy"]),
-        p=min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5))),
+        p=float(binomtest(fixed, fixed + broken).pvalue) if fixed or broken else 1.0,
+        balanced_difference=defined(gain["balanced_accuracy"]),
+        balanced_interval=percentile_interval(resampled["balanced_accuracy"], gain["balanced_accuracy"]),
         f1_difference=defined(gain["f1"]),
         f1_interval=percentile_interval(resampled["f1"], gain["f1"]),
         fixed=fixed,

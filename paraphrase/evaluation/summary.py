@@ -52,6 +52,8 @@ class PooledCalibration:
 
 @dataclass
 class Summary:
+    """A scorer has a result only on the corpora for which its predictions are committed."""
+
     results: list[Result] = field(default_factory=list)
     always_yes: dict[str, Figures] = field(default_factory=dict)
     entities: dict[str, EntityShares] = field(default_factory=dict)

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 from scipy import stats
 from sklearn import metrics as sklearn
 
-from paraphrase.evaluation.metrics import METRICS, always_yes, measure, pearson
+from paraphrase.evaluation.metrics import TITLES, Figures, always_yes, measure, pearson
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.evaluation.slices import wilson
 
@@ -25,6 +26,7 @@ def test_figures_agree_with_scikit_learn(rows):
     labels, scores = np.array([(0, 0.7), (1, 0.3), *rows]).T
     figures, verdicts = measure(labels, scores, 0.7), scores >= 0.7
     assert figures.accuracy == pytest.approx(sklearn.accuracy_score(labels, verdicts))
+    assert figures.balanced_accuracy == pytest.approx(sklearn.balanced_accuracy_score(labels, verdicts))
     assert figures.precision == pytest.approx(sklearn.precision_score(labels, verdicts))
     assert figures.recall == pytest.approx(sklearn.recall_score(labels, verdicts))
     assert figures.f1 == pytest.approx(sklearn.f1_score(labels, verdicts))
@@ -34,7 +36,8 @@ def test_figures_agree_with_scikit_learn(rows):
 
 @given(scored, st.sampled_from([0.0, 0.5, 1.0]))
 def test_any_input_gives_strict_json_and_intervals_that_hold_their_figure(rows, threshold):
-    report = measure([label for label, _ in rows], [score for _, score in rows], threshold).to_json()
+    figures = measure([label for label, _ in rows], [score for _, score in rows], threshold)
+    report = TypeAdapter(Figures).dump_python(figures)
     json.dumps(report, allow_nan=False)
     for name, interval in report["intervals"].items():
         assert interval is None or 0 <= interval[0] <= report[name] <= interval[1] <= 1
@@ -43,8 +46,8 @@ def test_any_input_gives_strict_json_and_intervals_that_hold_their_figure(rows, 
 def test_undefined_figures_are_none():
     only_negatives = measure([0, 0], [0.1, 0.2], 0.5)
     assert (only_negatives.precision, only_negatives.recall, only_negatives.f1, only_negatives.auc) == (None,) * 4
-    assert only_negatives.accuracy == 1
-    assert [getattr(measure([], [], 0.5), name) for name in METRICS] == [None] * 6
+    assert (only_negatives.accuracy, only_negatives.balanced_accuracy) == (1, None)
+    assert [getattr(measure([], [], 0.5), name) for name in TITLES] == [None] * 7
     assert pearson([0.2, 0.4], [0.5, 0.5]) is None
 
 
@@ -72,6 +75,10 @@ def test_intervals_match_a_plain_bootstrap():
             for y, s in zip(labels[draws], scores[draws], strict=True)
         ],
         "accuracy": ((scores >= 0.5) == labels)[draws].mean(axis=1),
+        "balanced_accuracy": [
+            ((s[y == 1] >= 0.5).mean() + (s[y == 0] < 0.5).mean()) / 2
+            for y, s in zip(labels[draws], scores[draws], strict=True)
+        ],
     }
     for name, replicates in plain.items():
         expected = np.percentile(replicates, [2.5, 97.5])
@@ -92,7 +99,7 @@ def test_the_paired_test_is_mcnemars():
     after = [1] * 15 + [0] * 5 + [1] * 80
     test = paired_test(labels, before, after)
     assert (test.fixed, test.broken, test.difference) == (15, 5, pytest.approx(0.10))
-    assert test.p == pytest.approx(stats.binomtest(5, 20).pvalue)
+    assert test.p == pytest.approx(2 * (1 + 20 + 190 + 1140 + 4845 + 15504) / 2**20)
     assert test.interval == pytest.approx((0.015, 0.185), abs=0.016)
     assert test.f1_difference == pytest.approx(190 / 195 - 170 / 185)
     assert test.significant

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation.metrics import TITLES
+from paraphrase.evaluation.metrics import METRICS, TITLES
 from paraphrase.store.imports import NewPair
 from tests.support import ROOT
 
@@ -65,6 +65,6 @@ def test_relabelling_a_projects_error_overrules_its_label(workspace, open_page):
 
 
 def test_benchmarks_are_drawn_for_every_corpus_with_no_download(open_page):
-    for corpus, metric in zip(CORPORA, TITLES, strict=True):
+    for corpus, metric in zip(CORPORA, METRICS, strict=True):
         page = open_page("benchmarks", benchmark=corpus, figure=metric)
         assert f'"text":"{TITLES[metric]}"' in page.get("plotly_chart")[0].proto.spec

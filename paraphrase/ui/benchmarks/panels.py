@@ -76,10 +76,7 @@ def table(summary: Summary, corpus: str) -> None:
         theme.plot(plots.kinds(results), key="kinds", height=560)
     rows = [
         {"Scorer": result.scorer, "Threshold": f"{result.figures.threshold:.2f}"}
-        | {
-            title: shown(getattr(result.figures, name), result.figures.intervals[name])
-            for name, title in TITLES.items()
-        }
+        | {title: result.figures.shown(name) for name, title in TITLES.items()}
         | ({} if result.pearson is None else {"Pearson's r": shown(result.pearson)})
         | {"Signature": result.signature}
         for result in results
