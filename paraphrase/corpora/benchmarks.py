@@ -10,7 +10,10 @@ from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 
+from paraphrase.core.decision import Question
 from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.corpora import others
+from paraphrase.corpora.others import Files, tab_separated
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.files.labels import pit_judgement
 from paraphrase.resources import Resources
@@ -20,20 +23,12 @@ PAWS_TRAINING_PAIRS = 7_000
 TREC_SEED = 9
 TREC_HELD_OUT = 0.7
 
-Files = dict[str, Path]
-
-
-def _rows(path: Path) -> list[list[str]]:
-    # Quotes are literal here: parsing them merges 114 of MSRPC's training rows.
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return [row for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row]
-
 
 def _msrpc(files: Files, split: str) -> list[LabelledPair]:
     """The development split is GLUE's 408 pairs, taken out of the training file."""
-    rows = _rows(files["msr_paraphrase_test.txt" if split == "test" else "msr_paraphrase_train.txt"])[1:]
+    rows = tab_separated(files["msr_paraphrase_test.txt" if split == "test" else "msr_paraphrase_train.txt"])[1:]
     if split != "test":
-        development = {tuple(ids) for ids in _rows(files["dev_ids.tsv"])}
+        development = {tuple(ids) for ids in tab_separated(files["dev_ids.tsv"])}
         rows = [row for row in rows if ((row[1], row[2]) in development) == (split == "dev")]
     return [LabelledPair(Pair(a, b), int(label), f"{a_id}-{b_id}") for label, a_id, b_id, a, b in rows]
 
@@ -44,7 +39,7 @@ def _pit(files: Files, split: str) -> list[LabelledPair]:
             rows = list(csv.reader(file))[1:]
         return [LabelledPair(Pair(a, b), int(label), str(n)) for n, (a, b, label) in enumerate(rows, 1)]
     pairs = []
-    for n, (_, topic, a, b, cell, *_) in enumerate(_rows(files[f"{split}.data"]), 1):
+    for n, (_, topic, a, b, cell, *_) in enumerate(tab_separated(files[f"{split}.data"]), 1):
         label, grade = pit_judgement(cell)
         pairs.append(LabelledPair(Pair(a, b), label, str(n), topic, grade))
     return pairs
@@ -52,7 +47,7 @@ def _pit(files: Files, split: str) -> list[LabelledPair]:
 
 def _paws(files: Files, split: str) -> list[LabelledPair]:
     """PAWS's own training file is not downloaded: its development file is cut into train and dev."""
-    rows = _rows(files["test.tsv" if split == "test" else "dev.tsv"])[1:]
+    rows = tab_separated(files["test.tsv" if split == "test" else "dev.tsv"])[1:]
     part = {"train": slice(PAWS_TRAINING_PAIRS), "dev": slice(PAWS_TRAINING_PAIRS, None), "test": slice(None)}[split]
     return [LabelledPair(Pair(a, b), int(label), id) for id, a, b, label in rows[part]]
 
@@ -80,14 +75,14 @@ def _trec9(files: Files, split: str) -> list[LabelledPair]:
 
 
 def _sample(_: Files, split: str) -> list[LabelledPair]:
-    rows = enumerate(_rows(DATA / "sample.tsv")[1:], 1)
+    rows = enumerate(tab_separated(DATA / "sample.tsv")[1:], 1)
     return [
         LabelledPair(Pair(a, b), int(label), str(n), topic) for n, (part, topic, a, b, label) in rows if part == split
     ]
 
 
 def _everyday(_: Files, split: str) -> list[LabelledPair]:
-    rows = enumerate(_rows(DATA / "everyday.tsv")[1:], 1)
+    rows = enumerate(tab_separated(DATA / "everyday.tsv")[1:], 1)
     return [LabelledPair(Pair(a, b), int(label), str(n), f"{level}: {kind}") for n, (kind, level, a, b, label) in rows]
 
 
@@ -117,6 +112,8 @@ class Corpus:
     splits: tuple[str, ...]
     reader: Callable[[Files, str], list[LabelledPair]]
     built_in: bool = False  # our own model-labelled pairs; the others are the download of the same name
+    question: Question = "point"
+    balanced: bool = False  # its figure is the mean of the two answers' accuracies
 
     def is_at_hand(self, resources: Resources) -> bool:
         return self.built_in or resources.has(self.name)
@@ -136,8 +133,15 @@ CORPORA = {
         Corpus("trec9", "TREC-9", ("dev", "test"), _trec9),
         Corpus("sample", "Sample", ("dev", "test"), _sample, built_in=True),
         Corpus("everyday", "Everyday edits", ("test",), _everyday, built_in=True),
+        Corpus("mrpc-r1", "MRPC-R1", ("dev", "test"), others.mrpc_r1, question="facts", balanced=True),
+        Corpus("pawsx", "PAWS-X", ("test",), others.pawsx, question="facts", balanced=True),
+        Corpus("quora", "Quora", ("dev", "test"), others.quora, question="request", balanced=True),
+        Corpus("covid-qa", "COVID-QA", ("test",), others.covid_qa, question="request", balanced=True),
+        Corpus("paraquality", "ParaQuality", ("test",), others.paraquality, question="request", balanced=True),
     )
 }
+# The corpora on which the papers' scorers and `neural` are all measured.
+POINT_CORPORA = {name: corpus for name, corpus in CORPORA.items() if corpus.question == "point"}
 
 
 def is_test_pair(resources: Resources, pair: Pair) -> bool:

@@ -9,6 +9,7 @@ from paraphrase.training.lessons import Lesson, as_written, directed
 
 FIRST_PAWS_PAIRS = 2_600
 FIRST_EDITS = 1_500
+WRITTEN_PAIRS = 7_000
 
 
 def public(resources: Resources) -> list[Lesson]:
@@ -21,6 +22,20 @@ def public(resources: Resources) -> list[Lesson]:
         *chance.sample(antonyms, 300),
     ]
     return directed(rows) + as_written(chance.sample(meanings.inferences(resources), 700))
+
+
+def written(resources: Resources) -> list[Lesson]:
+    """Our own groups, with enough of the first stage's kinds to keep what it taught."""
+    chance, paws = random.Random(1), meanings.paws(resources)[FIRST_PAWS_PAIRS:]
+    own = meanings.written("train")
+    rows = [
+        *chance.sample(own, min(WRITTEN_PAIRS, len(own))),
+        *paws[:1_500],
+        *list(meanings.edited(paws[1_500:]))[:400],
+        *_edits()[FIRST_EDITS:][:600],
+        *meanings.requests(resources, 400, seed=1),
+    ]
+    return directed(rows) + as_written(chance.sample(meanings.inferences(resources), 150))
 
 
 def _edits() -> list[meanings.Related]:
