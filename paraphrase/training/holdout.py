@@ -4,26 +4,19 @@ The choice depends on the project's sentences alone, never on its labels, so it 
 """
 
 import hashlib
-import re
-from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from paraphrase.core.pair import Pair
+from paraphrase.core.sentences import Graph, likeness
+from paraphrase.scorers.versions import Versions
 
 HOLDOUT_SHARE = 0.2
 GIANT_SHARE = 0.05  # a group with more of the project's pairs than this is cut, not placed whole
 GIANT_PAIRS = 20
 
-Graph = dict[str, set[str]]
 
-
-def sentence_key(text: str) -> str:
-    """Case, spacing and punctuation do not make a new sentence."""
-    return " ".join(re.findall(r"\w+", text.casefold())) or text.strip()
-
-
-def sentences(pair: Pair) -> set[str]:
-    return {sentence_key(text) for text in pair}
+def sentences(pair: Pair) -> frozenset[str]:
+    return frozenset(map(likeness, pair))
 
 
 def lot(text: str) -> float:
@@ -31,17 +24,21 @@ def lot(text: str) -> float:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6, person=b"holdout").digest()) / 2**48
 
 
+def frozen_holdout(pairs: Sequence[Pair], versions: Versions) -> set[str]:
+    """As `held_sentences`, but what any model held out stays held, and what any has learnt never is."""
+    held, learnt = held_sentences(pairs), set[str]()
+    for name in versions.intact():
+        for row in versions.get(name).labels():
+            (held if row["part"] == "holdout" else learnt).update(sentences(Pair(row["a"], row["b"])))
+    return held - learnt
+
+
 def held_sentences(pairs: Sequence[Pair]) -> set[str]:
     """About a fifth of the pairs have both sentences in this set, and few have only one."""
-    graph: Graph = defaultdict(set)
-    for pair in pairs:
-        a, b = map(sentence_key, pair)
-        graph[a].add(b)
-        graph[b].add(a)
-
+    graph = Graph((likeness(a), likeness(b)) for a, b in pairs)
     held: set[str] = set()
-    for group in _groups(graph):
-        size = sum(len(graph[sentence]) for sentence in group) / 2
+    for group in graph.groups():
+        size = sum(len(graph.neighbours[sentence]) for sentence in group) / 2
         if size > max(GIANT_PAIRS, GIANT_SHARE * len(pairs)):
             held |= _corner(graph, group, size)
         elif lot(min(group)) < HOLDOUT_SHARE:
@@ -49,36 +46,18 @@ def held_sentences(pairs: Sequence[Pair]) -> set[str]:
     return held
 
 
-def _groups(graph: Graph) -> Iterator[list[str]]:
-    """The sets of sentences that pairs connect."""
-    seen: set[str] = set()
-    for sentence in graph:
-        if sentence not in seen:
-            yield list(_walk(graph, sentence, seen))
-
-
-def _corner(graph: Graph, group: list[str], size: float) -> set[str]:
+def _corner(graph: Graph[str], group: list[str], size: float) -> set[str]:
     """A close-knit part of a giant group with a fifth of its pairs. The pairs that leave it are lost to both sides."""
-    seen = {sentence for sentence in group if len(graph[sentence]) > size / 2}  # holding a hub would lose most pairs
+    neighbours = graph.neighbours
+    seen = {sentence for sentence in group if len(neighbours[sentence]) > size / 2}  # holding a hub loses most pairs
     corner: set[str] = set()
     inside = 0
     for start in sorted(group, key=lot):
-        if start in seen or graph[start] <= seen:
+        if start in seen or neighbours[start] <= seen:
             continue
-        for sentence in _walk(graph, start, seen):
+        for sentence in graph.walk(start, seen, order=lot):
             corner.add(sentence)
-            inside += len(graph[sentence] & corner)
+            inside += len(neighbours[sentence] & corner)
             if inside >= HOLDOUT_SHARE * size:
                 return corner
     return corner
-
-
-def _walk(graph: Graph, start: str, seen: set[str]) -> Iterator[str]:
-    """Breadth first through what is not yet seen, in an order that the order of the pairs does not affect."""
-    seen.add(start)
-    queue = deque([start])
-    while queue:
-        yield (sentence := queue.popleft())
-        neighbours = sorted(graph[sentence] - seen, key=lot)
-        seen.update(neighbours)
-        queue.extend(neighbours)
