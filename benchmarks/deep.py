@@ -11,15 +11,16 @@ import json
 import random
 from collections.abc import Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
 
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import confusion, verdict_figures
 from paraphrase.evaluation.summary import DEEP_RUNS
 from paraphrase.scorers.deep import SHIPPED
 from paraphrase.scorers.deep.folder import save
-from paraphrase.scorers.deep.inputs import Inputs
-from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.services.workspace import Workspace
 from paraphrase.training.deep import DEEP_RECIPES, THRESHOLD, learn, prepare, training_examples
 from paraphrase.training.recipes import as_examples
@@ -48,15 +49,15 @@ class Run(NamedTuple):
         return self.trained_on, DEEP_RECIPES[self.recipe].design.extras
 
 
-def recorded() -> list[dict[str, Any]]:
-    return list(json.loads(DEEP_RUNS.read_bytes())["runs"]) if DEEP_RUNS.exists() else []
+def recorded(path: Path = DEEP_RUNS) -> list[dict[str, Any]]:
+    return list(json.loads(path.read_bytes())["runs"]) if path.exists() else []
 
 
-def record(rows: list[dict[str, Any]]) -> None:
-    lines = ",\n".join(f"  {json.dumps(row)}" for row in recorded() + rows)
-    draft = DEEP_RUNS.with_suffix(".partial")
+def record(rows: list[dict[str, Any]], path: Path = DEEP_RUNS) -> None:
+    lines = ",\n".join(f"  {json.dumps(row)}" for row in recorded(path) + rows)
+    draft = path.with_suffix(".partial")
     draft.write_text(f'{{"runs": [\n{lines}\n]}}\n', encoding="utf-8")
-    draft.replace(DEEP_RUNS)
+    draft.replace(path)
 
 
 def pending(recipes: Sequence[str]) -> list[Run]:
@@ -66,8 +67,8 @@ def pending(recipes: Sequence[str]) -> list[Run]:
     return sorted((run for run in runs if run not in done), key=lambda run: run.reading)
 
 
-def figures(network: DeepParaphrase, inputs: list[Inputs], labels: list[float]) -> dict[str, float]:
-    counts = confusion(labels, network.probabilities(inputs) >= THRESHOLD)
+def figures(labels: ArrayLike, verdicts: ArrayLike) -> dict[str, float]:
+    counts = confusion(labels, verdicts)
     return {name: round(float(figure), 4) for name, figure in verdict_figures(*counts).items()}
 
 
@@ -87,7 +88,10 @@ def train_and_test(workspace: Workspace, runs: Sequence[Run], *, ship: bool) -> 
         if ship and run.recipe in SHIPPED and run.seed == 0:
             save(material.model(network), SHIPPED[run.recipe])
         facts = run._asdict() | {"scorer": run.scorer, "trained_on": run.trained_on}
-        results = [facts | {"corpus": corpus} | figures(network, *test) for corpus, test in tests.items()]
+        results = [
+            facts | {"corpus": corpus} | figures(labels, network.probabilities(inputs) >= THRESHOLD)
+            for corpus, (inputs, labels) in tests.items()
+        ]
         record(results)
         print(*map(json.dumps, results), sep="\n", flush=True)
 

@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -158,10 +158,11 @@ def learn(
     seed: int = 0,
     checkpoint_file: Path | None = None,
     progress: Progress = silent,
+    build: Callable[[Design, float], DeepParaphrase] = DeepParaphrase,
 ) -> DeepParaphrase:
     """A network whose weights are the mean of those that end each epoch in the second half of training."""
     torch.manual_seed(seed)
-    live = DeepParaphrase(recipe.design, recipe.dropout)
+    live = build(recipe.design, recipe.dropout)
     live.standardise([inputs[example.pair] for example in examples])
     learner = _AveragingLearner(live, inputs, first_epoch=recipe.schedule.epochs // 2)
     schedule = replace(recipe.schedule, seed=seed)

@@ -36,13 +36,14 @@ class Inputs(NamedTuple):
     matrix: Vectors
     features: Vectors
     traits: tuple[Vectors, Vectors]  # of the matrix's rows and of its columns; empty without the extras
+    words: tuple[list[str], list[str]]  # whose vectors `a` and `b` are
 
     @property
     def length(self) -> int:
         return max(len(self.a), len(self.b))
 
     def swapped(self) -> "Inputs":
-        return Inputs(self.b, self.a, self.matrix.T, self.features, self.traits[::-1])
+        return Inputs(self.b, self.a, self.matrix.T, self.features, self.traits[::-1], self.words[::-1])
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,9 @@ class Reader:
             wordnet = self.analyser.wordnet
             values += pair_features(a, b, matrix, wordnet, sentence_cosine)
             traits = word_traits(a, b, matrix, wordnet), word_traits(b, a, matrix.T, wordnet)
-        words = self.space.reduced(a.vectors), self.space.reduced(b.vectors)
-        return Inputs(*words, matrix, np.array(values, dtype=np.float32), traits)
+        vectors = self.space.reduced(a.vectors), self.space.reduced(b.vectors)
+        words = [token.lower() for token in a.tokens], [token.lower() for token in b.tokens]
+        return Inputs(*vectors, matrix, np.array(values, dtype=np.float32), traits, words)
 
 
 def vocabulary(texts: Iterable[Sequence[Token]]) -> list[str]:

@@ -30,10 +30,9 @@ class SentenceModel(nn.Module):
         self.lstm = nn.LSTM(design.word_filters, design.state_size, batch_first=True)
         self.get_parameter("lstm.bias_hh_l0").data.chunk(4)[1].add_(FORGET_BIAS)
 
-    def forward(self, a: Sequence[Vectors], b: Sequence[Vectors]) -> tuple[Tensor, ...]:
-        words, lengths = _padded([*a, *b])
+    def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, ...]:
         # Both texts of a pair lose the same dimensions, or dropout itself would make them differ.
-        kept = self.dropout(torch.ones(len(a), words.shape[2], 1)).repeat(2, 1, 1)
+        kept = self.dropout(torch.ones(len(words) // 2, words.shape[2], 1)).repeat(2, 1, 1)
         states, _ = self.lstm(self.convolution(WORD_SCALE * kept * words.mT).relu().mT)
         last: Tensor = states[torch.arange(len(words)), lengths - 1]
         return last.chunk(2)
@@ -50,11 +49,10 @@ class MatrixModel(nn.Module):
         super().__init__()
         self.convolution = nn.Conv1d(design.extras * WORD_TRAITS + 1 + WIDTH, design.matrix_filters, WINDOW)
 
-    def forward(self, matrices: Sequence[Vectors], traits: Sequence[Vectors]) -> Tensor:
-        rows, lengths = _padded(matrices)
+    def forward(self, rows: Tensor, lengths: Tensor, traits: Tensor) -> Tensor:
         real = (torch.arange(rows.shape[1]) < lengths[:, None])[:, :, None]
         best = 2 * rows.amax(dim=2, keepdim=True).clamp(min=0) - 1
-        channels = torch.cat([_padded(traits)[0], best * real, rows], dim=2).mT
+        channels = torch.cat([traits, best * real, rows], dim=2).mT
         # Columns that no text of the batch reaches would only multiply zeros.
         weights = self.convolution.weight[:, : channels.shape[1]]
         responses = torch.conv1d(channels, weights, self.convolution.bias, padding="same")
@@ -81,18 +79,24 @@ class DeepParaphrase(nn.Module):
 
     def forward(self, batch: Sequence[Inputs]) -> Tensor:
         """The log-odds of "same meaning" for each pair, in the order given."""
+        words, matrices = self.embed(batch)
+        lengths = torch.tensor([len(pair.a) for pair in batch] + [len(pair.b) for pair in batch])
         parts = [(self._features(batch) - self.means) / self.deviations] if self.design.features else []
         if self.sentences:
-            a, b = self.sentences([pair.a for pair in batch], [pair.b for pair in batch])
+            a, b = self.sentences(words, lengths)
             parts.append(self.dropout((a - b).abs()))
             if STATES in self.design.features:
                 parts.append(torch.cosine_similarity(a, b)[:, None])
         if self.matrix:
-            both_ways = [pair.matrix for pair in batch] + [pair.matrix.T for pair in batch]
-            traits = [pair.traits[side] for side in (0, 1) for pair in batch]
-            parts += self.dropout(self.matrix(both_ways, traits)).chunk(2)
+            traits = _padded([pair.traits[side] for side in (0, 1) for pair in batch])
+            parts += self.dropout(self.matrix(matrices, lengths, traits)).chunk(2)
         logits: Tensor = self.output(self.dropout(self.hidden(torch.cat(parts, dim=1)).relu()))
         return logits[:, 0]
+
+    def embed(self, batch: Sequence[Inputs]) -> tuple[Tensor, Tensor]:
+        """Each text's word vectors, and its similarities with the other text: all first texts, then all second."""
+        words = _padded([pair.a for pair in batch] + [pair.b for pair in batch])
+        return words, _padded([pair.matrix for pair in batch] + [pair.matrix.T for pair in batch])
 
     def _features(self, batch: Sequence[Inputs]) -> Tensor:
         return torch.from_numpy(np.array([pair.features for pair in batch]))
@@ -125,10 +129,9 @@ class DeepParaphrase(nn.Module):
         return network.eval()
 
 
-def _padded(arrays: Sequence[Vectors]) -> tuple[Tensor, Tensor]:
-    """Arrays of any size as one tensor, filled out with zeros, and their lengths."""
-    lengths = [len(array) for array in arrays]
-    padded = np.zeros((len(arrays), max(lengths), max(array.shape[1] for array in arrays)), dtype=np.float32)
+def _padded(arrays: Sequence[Vectors]) -> Tensor:
+    """Arrays of any size as one tensor, filled out with zeros."""
+    padded = np.zeros((len(arrays), max(map(len, arrays)), max(array.shape[1] for array in arrays)), dtype=np.float32)
     for place, array in zip(padded, arrays, strict=True):
         place[: array.shape[0], : array.shape[1]] = array
-    return torch.from_numpy(padded), torch.tensor(lengths)
+    return torch.from_numpy(padded)
