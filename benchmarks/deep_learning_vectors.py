@@ -28,9 +28,8 @@ class LearningVectors(DeepParaphrase):
     def embed(self, batch: Sequence[Inputs]) -> tuple[Tensor, Tensor]:
         words, matrices = super().embed(batch)
         texts = [[self._rows.get(word, 0) for word in pair.words[side]] for side in (0, 1) for pair in batch]
-        rows, places = pad_sequence([torch.tensor(text) for text in texts], batch_first=True).unique(
-            return_inverse=True
-        )
+        padded = pad_sequence([torch.tensor(text) for text in texts], batch_first=True)
+        rows, places = padded.unique(return_inverse=True)
         shifts = self.shifts.data[rows]
         if self.training:
             shifts.requires_grad_().register_hook(partial(self._descend, rows))

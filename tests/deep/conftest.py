@@ -13,8 +13,11 @@ class RandomVectors:
 
     name = "random"
 
+    def __init__(self, dimensions=128):
+        self.dimensions = dimensions
+
     def words(self, words):
-        rows = [np.random.default_rng(zlib.crc32(word.encode())).normal(size=128) for word in words]
+        rows = [np.random.default_rng(zlib.crc32(word.encode())).normal(size=self.dimensions) for word in words]
         return np.array(rows, dtype=np.float32)
 
     def sentences(self, texts):
@@ -24,6 +27,11 @@ class RandomVectors:
 @pytest.fixture(scope="session")
 def random_vectors():
     return RandomVectors()
+
+
+@pytest.fixture(scope="session")
+def encoder_sized_vectors():
+    return RandomVectors(384)
 
 
 @pytest.fixture(scope="session")

@@ -120,6 +120,14 @@ def test_the_signature_follows_the_weights_and_the_noun_source(untrained, mirror
     assert with_catvar.signature.endswith("nouns:CatVar")
 
 
+def test_the_version_enters_the_signature_from_the_second_on(untrained, monkeypatch):
+    scorer, _ = untrained("deep")
+    monkeypatch.setattr("paraphrase.scorers.deep.scorer.VERSION", 1)
+    assert scorer.signature.startswith("deep|weights:")
+    monkeypatch.setattr("paraphrase.scorers.deep.scorer.VERSION", 2)
+    assert scorer.signature.startswith("deep|version:2|weights:")
+
+
 def test_the_signature_and_threshold_need_no_torch(untrained):
     code = (
         "import sys, pathlib; from paraphrase.scorers.deep import DeepScorer;"

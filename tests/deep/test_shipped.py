@@ -24,6 +24,12 @@ def test_each_tells_a_rewording_from_another_subject_without_catvar(name, analys
     assert same >= scorer.threshold > different
 
 
+def test_each_still_gives_its_committed_predictions(mirror, workspace):
+    pairs = [row.pair for corpus in ("msrpc", "pit") for row in CORPORA[corpus].read(workspace.resources, "test")[:20]]
+    for scorer in map(workspace.scorers.get, SHIPPED):
+        assert scorer.score(pairs) == pytest.approx(workspace.predictions.known(scorer, pairs), abs=1e-4), scorer.name
+
+
 def test_the_matrix_pairs_words_of_like_meaning(analyser, embedder):
     matrix = DeepScorer("augdeep", SHIPPED["augdeep"], analyser, embedder).matrix(
         Pair("huge car", "automobile enormous")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from paraphrase.text import Analyser
     from paraphrase.text.embeddings import Embedder
 
+VERSION = 1  # Raise it when the same weights would give other scores: it retires cached ones.
 SHIPPED = {name: Path(__file__).parent / "shipped" / name for name in DESIGNS}
 
 
@@ -38,7 +39,8 @@ class DeepScorer:
     @property
     def signature(self) -> str:
         nouns = f"|nouns:{self._analyser.nouns.source}" if ADJECTIVES in self._card.design.features else ""
-        return f"{self.name}|weights:{self._digest}|vectors:{self._card.vectors}{nouns}"
+        version = f"|version:{VERSION}" if VERSION > 1 else ""  # the first version's scores are stored without it
+        return f"{self.name}{version}|weights:{self._digest}|vectors:{self._card.vectors}{nouns}"
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         scores = np.empty(len(pairs))
