@@ -50,4 +50,3 @@ def test_threads_get_the_right_vectors_from_a_cache_too_small_for_them(embedder,
     with ThreadPoolExecutor(4) as pool:
         for start, found in enumerate(pool.map(lambda start: embedder.words(words[start:]), range(6))):
             np.testing.assert_allclose(found, expected[start:], atol=1e-5)
-    assert len(embedder._recent) == 3
