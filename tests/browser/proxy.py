@@ -5,7 +5,7 @@ import socket
 import ssl
 import subprocess
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 
 @contextmanager
@@ -28,15 +28,15 @@ def tls_proxy(upstream_port, folder):
     context.load_cert_chain(certificate, key)
 
     async def pipe(reader, writer):
-        with suppress(OSError):
+        with closing(writer), suppress(OSError):
             while data := await reader.read(2**16):
                 writer.write(data)
                 await writer.drain()
-        writer.close()
 
     async def forward(reader, writer):
-        app_reader, app_writer = await asyncio.open_connection("127.0.0.1", upstream_port)
-        await asyncio.gather(pipe(reader, app_writer), pipe(app_reader, writer))
+        with closing(writer), suppress(OSError, asyncio.CancelledError):
+            app_reader, app_writer = await asyncio.open_connection("127.0.0.1", upstream_port)
+            await asyncio.gather(pipe(reader, app_writer), pipe(app_reader, writer))
 
     async def serve():
         server = await asyncio.start_server(forward, sock=listener, ssl=context)

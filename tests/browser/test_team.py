@@ -38,7 +38,8 @@ def test_two_people_disagree_and_the_owners_ruling_stands(address, workspace, ne
     with server:
         for person, link in zip((ada, ben), links, strict=True):
             assert link.startswith(url)
-            person.page.goto(link.replace("/?", "/label?"))  # not by way of Compare, which loads models
+            person.page.request.get(link)  # sets this browser's cookie, without loading Compare's models
+            person.page.goto(f"{url}/label")
         for person, letters in ((ada, "sss"), (ben, "sdd")):
             assert [person.press(letter) for letter in letters] == [pair(0), pair(1), pair(2)]
             person.saved()
