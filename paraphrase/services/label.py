@@ -213,7 +213,7 @@ def _scoring(workspace: Workspace, project: Project, pairs: Sequence[Pair], unfi
 
 def _scorers(workspace: Workspace, project: Project) -> list[Scorer]:
     """The one for the project's question, and the one to disagree with it, at the project's thresholds."""
-    model = workspace.scorers.get("neural", project.name)
+    model = workspace.scorers.for_question(project.question, project.name)
     if project.queue_order == "disagreement":
         return [model, workspace.scorers.get(queue.SECOND_OPINION, project.name)]
     return [model]

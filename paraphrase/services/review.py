@@ -92,7 +92,7 @@ def rule(workspace: Workspace, project: Project, seen: Item, answer: Answer, own
 
 def auditor(workspace: Workspace, project: Project) -> str:
     """The model that audits a project: the active one for its question."""
-    return workspace.versions.active().name
+    return workspace.versions.active(project.question).name
 
 
 def opinions(workspace: Workspace, labels: Survey, progress: Progress = silent) -> dict[str, audit.Opinion | None]:

@@ -60,7 +60,9 @@ class Annotator:
 
 def with_verdicts(workspace, pairs):
     """Cached scores, so that the server has no reason to load a model."""
-    workspace.store.scores.put(workspace.scorers.get("neural").signature, {each.key(): 0.9 for each in pairs})
+    scores = {each.key(): 0.9 for each in pairs}
+    for name in ("neural", "intent"):
+        workspace.store.scores.put(workspace.scorers.get(name).signature, scores)
 
 
 def upload(page, path):

@@ -73,3 +73,15 @@ def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back
         hand = label.work(workspace, project, "ann").hand
         assert {number(entry.pair): entry.verdict.same for entry in hand} == expected
         assert number(next(entry for entry in hand if entry.chosen_by_model).pair) == next(iter(expected))
+
+
+def test_the_guideline_the_verdicts_and_the_queue_follow_the_question(workspace, project):
+    intent = workspace.scorers.get("intent")
+    workspace.store.scores.put(intent.signature, {key(0): 0.0, key(1): intent.threshold, key(2): 1.0})
+    project = projects.save_settings(workspace, project, question="request", queue_order="uncertain", blind=False)
+    assert projects.guideline(project).startswith("Same if one answer or action would serve both")
+    label.work(workspace, project, "ann")
+    assert workspace.jobs.get(("queue order", project.uid)).wait(60)
+    label.give_back(workspace, "ann")
+    first = next(entry for entry in label.work(workspace, project, "ann").hand if entry.chosen_by_model)
+    assert (number(first.pair), first.verdict) == (1, label.ShownVerdict(intent.name, intent.threshold, True))

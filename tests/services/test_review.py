@@ -36,3 +36,11 @@ def test_the_audit_follows_the_projects_threshold_and_drops_what_is_ruled_on(wor
     assert disputed() == [key(1)]
     review.rule(workspace, project, review.item(workspace, project, key(1)), "same", "ada")
     assert disputed() == []
+
+
+def test_the_audit_asks_the_model_for_the_projects_question(workspace, project):
+    strict = workspace.scorers.get("strict")
+    workspace.store.scores.put(strict.signature, {key(0): 0.0, key(1): 0.0})
+    labels = review.survey(workspace, projects.save_settings(workspace, project, question="facts"))
+    disputes, judged, _ = review.findings(workspace, labels, review.opinions(workspace, labels))
+    assert [(each.example.id, judged[each.example.id].model) for each in disputes] == [(key(1), strict.name)]
