@@ -44,10 +44,6 @@ class Related(NamedTuple):
     relation: Relation | None  # None where the source does not say
     same_request: int | None
 
-    @property
-    def same_facts(self) -> int | None:
-        return None if self.relation is None else int(self.relation == "same")
-
 
 def written(split: str) -> list[Related]:
     """Each variant of our groups, against the anchor or a faithful rewording of it. Every twelfth group is dev."""

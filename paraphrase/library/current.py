@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,11 +15,12 @@ def workspace() -> Workspace:
     """The one for the PARAPHRASE_* variables as they are now."""
     from paraphrase.core.settings import Settings
 
-    return _workspace_for(Settings())
+    return _workspace_for(Settings(), os.getpid())
 
 
 @lru_cache(1)
-def _workspace_for(settings: Settings) -> Workspace:
+def _workspace_for(settings: Settings, process: int) -> Workspace:
+    """A forked process gets its own, since database connections cannot be shared."""
     from paraphrase.services.workspace import Workspace
 
     return Workspace(settings)

@@ -1,18 +1,20 @@
 """Train the neural model's adapter into a folder: from a recipe, or from a parent and a user's labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load, save
+from torch import Tensor
 
-from paraphrase.catalogue import NLI_BASE
 from paraphrase.resources import Resources
 from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
 from paraphrase.training.learner import AdapterLearner
-from paraphrase.training.loop import Example, Schedule, fit
+from paraphrase.training.lessons import lesson_loss
+from paraphrase.training.loop import Example, Schedule, Teachable, example_loss, fit
 from paraphrase.training.recipes import RECIPES
 from paraphrase.training.runs import Reporter
 
@@ -39,13 +41,11 @@ def train_recipe(
     if recipe.after:
         train_recipe(recipe.after, seed, resources, folder, checkpoint.with_stem(f"{checkpoint.stem}-before"), reporter)
     schedule = replace(recipe.schedule, seed=recipe.schedule.seed + seed)
-    encoder = partial(
-        AdapterLearner,
-        ModelRecord("transformer", "", seed, NLI_BASE.name),
-        folder / ADAPTER_FILE if recipe.after else None,
-    )
+    # Lessons teach the request output too, whichever output the finished model reads.
+    record = replace(recipe.record, head="request") if recipe.loss is lesson_loss else recipe.record
+    encoder = partial(AdapterLearner, record, folder / ADAPTER_FILE if recipe.after else None)
     start = load((folder / ADAPTER_FILE).read_bytes()) if recipe.averaged else None
-    _train(encoder, examples, schedule, folder, checkpoint, reporter)
+    _train(encoder, examples, schedule, folder, checkpoint, reporter, recipe.loss)
     if start:
         end = load((folder / ADAPTER_FILE).read_bytes())
         mean = {key: ((start[key].float() + end[key].float()) / 2).half() for key in end}
@@ -54,14 +54,23 @@ def train_recipe(
 
 def _train(
     make: Callable[[], AdapterLearner],
-    examples: list[Example],
+    examples: Sequence[Teachable],
     schedule: Schedule,
     folder: Path,
     checkpoint: Path,
     reporter: Reporter,
+    loss_of: Callable[[Any, Any], Tensor] = example_loss,
 ) -> None:
     reporter("Loading the base model")
     torch.manual_seed(schedule.seed)
     encoder = make()
-    fit(encoder, examples, schedule, checkpoint_file=checkpoint, progress=reporter, on_loss=reporter.loss)
+    fit(
+        encoder,
+        examples,
+        schedule,
+        loss_of=loss_of,
+        checkpoint_file=checkpoint,
+        progress=reporter,
+        on_loss=reporter.loss,
+    )
     encoder.save(folder)

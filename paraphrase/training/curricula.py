@@ -2,6 +2,8 @@
 
 import random
 
+from paraphrase.core.decision import Question
+from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora import meanings, others
 from paraphrase.corpora.benchmarks import edits
 from paraphrase.resources import Resources
@@ -9,7 +11,7 @@ from paraphrase.training.lessons import Lesson, as_written, directed
 
 FIRST_PAWS_PAIRS = 2_600
 FIRST_EDITS = 1_500
-WRITTEN_PAIRS = 7_000
+WRITTEN_PAIRS = 6_000
 
 
 def public(resources: Resources) -> list[Lesson]:
@@ -30,12 +32,23 @@ def written(resources: Resources) -> list[Lesson]:
     own = meanings.written("train")
     rows = [
         *chance.sample(own, min(WRITTEN_PAIRS, len(own))),
-        *paws[:1_500],
-        *list(meanings.edited(paws[1_500:]))[:400],
-        *_edits()[FIRST_EDITS:][:600],
-        *meanings.requests(resources, 400, seed=1),
+        *paws[:1_100],
+        *meanings.edited(paws[1_100:]),
+        *_edits()[FIRST_EDITS:][:500],
+        *meanings.requests(resources, 300, seed=1),
     ]
     return directed(rows) + as_written(chance.sample(meanings.inferences(resources), 150))
+
+
+def development(question: Question) -> list[LabelledPair]:
+    """Pairs from groups that were not trained on, with as many of each answer, so that 0.5 favours neither."""
+    chance = random.Random(0)
+    by_label: tuple[list[LabelledPair], ...] = ([], [])
+    for row in [*meanings.written("dev"), *meanings.from_labels(edits("dev"))]:
+        label = int(row.relation == "same" if question == "facts" else row.same_request == 1)
+        by_label[label].append(LabelledPair(row.pair, label))
+    halves = [chance.sample(rows, min(map(len, by_label))) for rows in by_label]
+    return [row for both in zip(*halves, strict=True) for row in both]
 
 
 def _edits() -> list[meanings.Related]:

@@ -1,23 +1,54 @@
 """Named, repeatable training runs of the neural model."""
 
 import random
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from torch import Tensor
+
+from paraphrase.catalogue import NLI_BASE
 from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.resources import Resources
-from paraphrase.training.loop import Example, Schedule
+from paraphrase.scorers.models import ModelRecord
+from paraphrase.training import curricula
+from paraphrase.training.lessons import lesson_loss
+from paraphrase.training.loop import Example, Schedule, example_loss
+
+REPORTED_PAIRS = 150  # of each source's development pairs
+CALIBRATION_PAIRS = 400  # of the rest
+
+GENERAL = ModelRecord("transformer", "", 0, NLI_BASE.name, non_commercial=True)
+STRICT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="facts", orders="least")
+INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=6.0)
+
+
+class Development(NamedTuple):
+    calibration: list[LabelledPair]
+    reported: list[LabelledPair]
 
 
 @dataclass(frozen=True)
 class Recipe:
     summary: str
     corpora: tuple[str, ...]
-    examples: Callable[[Resources], list[Example]]
+    examples: Callable[[Resources], Sequence[Any]]  # of the kind that `loss` reads
     schedule: Schedule
     after: str | None = None  # the recipe whose weights this one starts from
     averaged: bool = False  # it ends halfway between those weights and its own, which keeps more of what they knew
+    record: ModelRecord = GENERAL  # what the model is, before its calibration
+    loss: Callable[[Any, Any], Tensor] = example_loss
+
+    def development(self, resources: Resources) -> Development:
+        if self.record.question == "point":
+            sources, extra = [development_pairs(resources, corpus) for corpus in self.corpora], edits("dev")
+        else:
+            sources, extra = [curricula.development(self.record.question)], []
+        return Development(
+            [row for rows in sources for row in rows[REPORTED_PAIRS:][:CALIBRATION_PAIRS]] + extra,
+            [row for rows in sources for row in rows[:REPORTED_PAIRS]],
+        )
 
 
 def as_examples(pairs: Iterable[LabelledPair]) -> list[Example]:
@@ -47,6 +78,18 @@ def _general(resources: Resources) -> list[Example]:
     return [*msrpc, *map(Example.swapped, msrpc), *others]
 
 
+_PUBLIC = Recipe(
+    "The first stage of `strict` and `intent`: the corpora that allow commercial use, and our edits",
+    ("paws", "pawsx", "stackfaq", "clinc150", "semantoneg", "counterfactual-snli"),
+    curricula.public,
+    Schedule(1, 5e-4, by_length=False),
+    record=STRICT,
+    loss=lesson_loss,
+)
+_WRITTEN = replace(
+    _PUBLIC, examples=curricula.written, schedule=Schedule(1, 4e-4, by_length=False, seed=1), after="public"
+)
+
 RECIPES = {
     "clean": Recipe("MSRPC and 4,000 PAWS pairs; it has seen no tweet", ("msrpc", "paws"), _clean, Schedule(1, 4e-4)),
     "mixed": Recipe(
@@ -63,5 +106,10 @@ RECIPES = {
         Schedule(1, 3e-4, seed=2),
         after="mixed",
         averaged=True,
+    ),
+    "public": _PUBLIC,
+    "strict": replace(_WRITTEN, summary="The shipped `strict`: `public`, then our own groups of related texts"),
+    "intent": replace(
+        _WRITTEN, summary="The shipped `intent`: the same weights as `strict`, read for requests", record=INTENT
     ),
 }

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -13,9 +16,10 @@ from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord, Version
 from paraphrase.scorers.transformer.int8 import Int8Linear
 from paraphrase.scorers.transformer.network import Deberta, load_network
 from paraphrase.scorers.transformer.scorer import NeuralScorer, best_precision
-from paraphrase.scorers.transformer.spelling import respace
+from paraphrase.scorers.transformer.spelling import respace, spelt
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.learner import AdapterLearner
+from tests.support import ROOT
 
 on_x86 = pytest.mark.skipif(best_precision() != "int8", reason="int8 runs on x86 processors")
 
@@ -108,6 +112,38 @@ def test_respacing_changes_no_letter_or_digit(text):
     assert [*filter(str.isalnum, respace(text))] == [*filter(str.isalnum, text)]
 
 
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (("x==0", "x != 0"), ("x equals 0", "x does not equal 0")),
+        (("ok :)", "ok 🤮"), ("ok (happy)", "ok (face with open mouth vomiting)")),
+        (("10²", "102"), ("10 to the power 2", "102")),
+        (("𓀀 here", "𓀁 here"), (" u13000  here", " u13001  here")),
+        (("thanks 🙏 𓀀", "ta 🙏 𓀀"), ("thanks 🙏 𓀀", "ta 🙏 𓀀")),
+        (("<b>Note</b> (see below)", "a [SEP]"), ("<b>Note</b> (see below)", "a [ SEP ]")),
+    ],
+)
+def test_symbols_are_spelt_out_where_the_texts_differ_in_them(typed, read):
+    assert spelt(Pair(*typed), lambda character: True) == read
+
+
+def test_identical_texts_score_one(workspace, tiny_model):
+    assert workspace.scorers.get("neural").score([Pair("caf\u00e9  open", "cafe\u0301 open")]).tolist() == [1]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_pool_scores_after_its_parent_has(tiny_model):
+    program = """
+import multiprocessing, paraphrase
+pairs = [("the parcel is late", "a parcel was lost")]
+own = paraphrase.score(pairs)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(all(abs(scores - own) < 1e-6 for scores in pool.map_async(paraphrase.score, [pairs] * 2).get(60)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, cwd=ROOT) == "True\n"
+
+
 def test_any_text_up_to_the_limit_gets_a_probability(workspace, tiny_model):
     texts = ["🎉", "\u200b", "[SEP] [CLS]", "你好" * (MAX_CHARACTERS // 2), "!" * MAX_CHARACTERS]
     scores = workspace.scorers.get("neural").score([Pair(text, "the order") for text in texts])
@@ -136,6 +172,22 @@ def test_a_close_call_gets_fp32s_probability(shipped, sample):
     for pair, exact in zip(pairs, NeuralScorer(shipped.version, "fp32").log_odds(pairs), strict=True):
         on_the_fence = replace(shipped.version, record=replace(record, offset=-record.scale * exact))
         assert NeuralScorer(on_the_fence).score([pair])[0] == pytest.approx(0.5, abs=0.002)
+        at_a_saved_threshold = replace(shipped.version, record=replace(record, offset=1 - record.scale * exact))
+        assert NeuralScorer(at_a_saved_threshold).at(0.73).score([pair])[0] == pytest.approx(0.731, abs=0.002)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "pair", [("🥰", "🤮"), (":)", ":("), ("x == 0", "x != 0"), ("I tried it 👍", "I tried it 👎"), ("x <= 3", "x >= 3")]
+)
+def test_a_difference_in_symbols_is_not_lost(shipped, pair):
+    assert shipped.score([Pair(*pair)])[0] < shipped.threshold
+
+
+@pytest.mark.slow
+def test_a_typed_control_token_is_text(shipped):
+    tokens = shipped.engine.network.encode([Pair("Press [SEP] twice", "[CLS] [MASK] [UNK]")])[0].tokens
+    assert [token for token in tokens if len(token) > 3 and token[0] == "["] == ["[CLS]", "[SEP]", "[SEP]"]
 
 
 @pytest.mark.slow

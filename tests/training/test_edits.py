@@ -1,6 +1,7 @@
 import re
 
 from paraphrase.corpora.benchmarks import CORPORA, edits
+from paraphrase.corpora.meanings import written
 
 
 def words(rows):
@@ -14,7 +15,7 @@ def runs(sentences):
 def test_training_edits_share_no_sentence_or_template_with_the_suites(workspace):
     splits = [("everyday", "test"), ("sample", "dev"), ("sample", "test")]
     tested = words(row for name, split in splits for row in CORPORA[name].read(workspace.resources, split))
-    trained = words(edits("train") + edits("dev"))
+    trained = words([*edits("train"), *edits("dev"), *written("train"), *written("dev")])
     assert len(tested) > 1000 and len(trained) > 3000
 
     assert not runs(tested) & runs(trained)
@@ -25,3 +26,4 @@ def test_training_edits_share_no_sentence_or_template_with_the_suites(workspace)
 
 def test_development_edits_share_no_sentence_with_training_edits():
     assert not words(edits("train")) & words(edits("dev"))
+    assert not words(written("train")) & words(written("dev"))

@@ -1,0 +1,146 @@
+"""Models named hf:FOLDER, against what transformers and sentence-transformers make of the same folders."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from sklearn.metrics import log_loss
+
+from paraphrase.core.pair import Pair
+from paraphrase.errors import InputError
+from paraphrase.scorers.models import Version
+from paraphrase.training.learner import AdapterLearner
+from paraphrase.training.loop import Example, Schedule, fit
+
+PAIRS = [Pair("the parcel is late", "a parcel was lost"), Pair("open", "the ticket is not closed"), Pair("x 1", "y")]
+
+
+@pytest.fixture
+def publish(tiny_base, tmp_path):
+    """Saves a small BERT with these labels, or a bare encoder with none."""
+    from transformers import BertConfig, BertForSequenceClassification, BertModel
+
+    def save(*labels):
+        folder = shutil.copytree(tiny_base, tmp_path / "published")
+        config = BertConfig(
+            vocab_size=json.loads((folder / "config.json").read_text())["vocab_size"],
+            hidden_size=16,
+            intermediate_size=32,
+            num_hidden_layers=2,
+            num_attention_heads=2,
+            initializer_range=0.4,
+            max_position_embeddings=64,
+            **({"id2label": dict(enumerate(labels))} if labels else {}),
+        )
+        torch.manual_seed(0)
+        (BertForSequenceClassification if labels else BertModel)(config).save_pretrained(folder)
+        return folder
+
+    return save
+
+
+def both_orders(folder):
+    from sentence_transformers import CrossEncoder
+
+    model = CrossEncoder(str(folder), activation_fn=torch.nn.Identity())
+    return torch.stack([torch.tensor(model.predict(pairs)) for pairs in (PAIRS, [(b, a) for a, b in PAIRS])])
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("ENTAILMENT", "neutral", "contradiction"),
+        ("neutral", "contradiction", "entailment"),
+        ("not_entailment", "entailment"),
+    ],
+)
+def test_an_nli_model_must_find_entailment_both_ways_wherever_its_config_puts_that_label(workspace, publish, labels):
+    folder = publish(*labels)
+    entailed = both_orders(folder).softmax(dim=2)[..., [label.lower() for label in labels].index("entailment")]
+    np.testing.assert_allclose(workspace.scorers.get(f"hf:{folder}").score(PAIRS), entailed.amin(dim=0), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("labels", "signs"),
+    [(["LABEL_0"], [1.0]), (["LABEL_0", "LABEL_1"], [-1.0, 1.0]), (["duplicate", "other"], [1.0, -1.0])],
+)
+def test_a_cross_encoder_gives_the_mean_log_odds_of_both_orders(workspace, publish, labels, signs):
+    folder = publish(*labels)
+    expected = (both_orders(folder).reshape(2, len(PAIRS), -1) @ torch.tensor(signs)).mean(dim=0).sigmoid()
+    np.testing.assert_allclose(workspace.scorers.get(f"hf:{folder}").score(PAIRS), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+def test_an_embedder_gives_its_cosine(workspace, publish, tmp_path, pooling):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+
+    model = SentenceTransformer(modules=[Transformer(str(publish())), Pooling(16, pooling)])
+    model.save(str(tmp_path / "embedder"), create_model_card=False)
+    a, b = (model.encode(list(texts), normalize_embeddings=True) for texts in zip(*PAIRS, strict=True))
+    scores = workspace.scorers.get(f"hf:{tmp_path / 'embedder'}").score(PAIRS)
+    np.testing.assert_allclose(scores, (a * b).sum(axis=1).clip(0, 1), atol=1e-4)
+
+
+@pytest.mark.parametrize("labels", [(), ("LABEL_0",), ("entailment", "neutral", "contradiction")])
+def test_any_model_can_be_trained(workspace, publish, tmp_path, labels):
+    name, answers = f"hf:{publish(*labels)}", [0, 1, 0]
+    record = workspace.scorers.version(name).record
+    torch.manual_seed(0)
+    fit(learner := AdapterLearner(record), list(map(Example, PAIRS, answers)), Schedule(30, 1e-2))
+    learner.save(tmp_path)
+    record.write(tmp_path)
+    before, after = workspace.scorers.get(name), workspace.scorers.transformer(Version.read(tmp_path))
+    assert log_loss(answers, after.score(PAIRS)) < 0.7 * log_loss(answers, before.score(PAIRS))
+
+
+def test_a_text_too_long_for_the_model_is_cut_with_a_warning(workspace, publish, caplog):
+    scores = workspace.scorers.get(f"hf:{publish('LABEL_0')}").score([Pair("order 66 " * 100, "closed")])
+    assert 0 < scores[0] < 1
+    assert "reads 64 tokens at most" in caplog.text
+
+
+def test_a_folder_saved_again_has_another_signature(workspace, publish):
+    folder = publish("LABEL_0")
+    before = workspace.scorers.get(f"hf:{folder}").signature
+    (folder / "model.safetensors").write_bytes((folder / "model.safetensors").read_bytes())
+    assert workspace.scorers.get(f"hf:{folder}").signature != before
+
+
+def test_a_pickle_and_a_models_own_code_are_refused(workspace, publish):
+    folder = publish("LABEL_0")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"auto_map": {"AutoModel": "modeling.Model"}}))
+    with pytest.raises(InputError, match="code of its own"):
+        workspace.scorers.get(f"hf:{folder}")
+    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="pickled"):
+        workspace.scorers.get(f"hf:{folder}")
+
+
+def test_labels_that_do_not_say_which_means_the_same_are_refused(workspace, publish):
+    with pytest.raises(InputError, match="not clear which label"):
+        workspace.scorers.get(f"hf:{publish('LABEL_0', 'LABEL_1', 'LABEL_2')}")
+
+
+def test_an_added_model_is_listed(workspace, publish):
+    name = f"hf:{publish('LABEL_0')}"
+    for _ in range(2):
+        workspace.scorers.add(name)
+    assert workspace.scorers.names().count(name) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"), [([0.5], "shape"), ([0, 1, 7], "score 7"), ([0, 1, np.nan], "score nan"), ("no", "numbers")]
+)
+def test_a_functions_answer_is_checked(workspace, answer, cause):
+    with pytest.raises(InputError, match=cause):
+        workspace.scorers.get(lambda pairs: answer).score(PAIRS)
+
+
+def test_a_functions_scores_are_never_cached(workspace):
+    for value in (0.25, 0.75):
+        scorer = workspace.scorers.get(lambda pairs, value=value: [value] * len(pairs))
+        assert workspace.predictions.complete(scorer, PAIRS).tolist() == [value] * 3
