@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +12,7 @@ import typer
 from paraphrase.cli.console import remark
 
 if TYPE_CHECKING:
-    from paraphrase.files.reader import PairFile, Rejection
+    from paraphrase.services.sources import PairFile, Rejection, Upload
 
 PANEL = "Reading the file"
 LISTED_REJECTIONS = 20
@@ -35,6 +36,13 @@ Header = Annotated[
 ]
 
 
+def source(file: Path) -> Path | Upload:
+    """`-` is standard input."""
+    from paraphrase.services.sources import MAX_BYTES, Upload
+
+    return Upload("standard input", sys.stdin.buffer.read(MAX_BYTES + 1)) if str(file) == "-" else file
+
+
 def read(
     file: Path,
     a: str | None = None,
@@ -43,13 +51,14 @@ def read(
     positive_from: float | None = None,
     sheet: str | None = None,
     header: bool | None = None,
+    same: Sequence[str] | None = None,
 ) -> PairFile:
     """Open a file of pairs, and say on standard error what was assumed about it."""
-    from paraphrase.files.reader import Choice, read_pairs
+    from paraphrase.services.sources import Choice, read_pairs
 
-    pairs = read_pairs(file, Choice(a, b, label, positive_from, sheet, header))
+    pairs = read_pairs(source(file), Choice(a, b, label, positive_from, sheet, header, tuple(same or ())))
     for note in pairs.notes:
-        remark(f"{file.name}: {note}")
+        remark(f"{pairs.name}: {note}")
     return pairs
 
 

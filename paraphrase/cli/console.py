@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from typing import IO, TYPE_CHECKING, Annotated, Any, TextIO, cast
 
 import typer
 
@@ -19,6 +21,54 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 ScorerName = Annotated[str, typer.Option("--scorer", help="neural, hybrid, augdeep, ... or a trained model's name.")]
 
 LOG_EVERY_SECONDS = 10
+CONTROL = re.compile(r"(?!\r\n)[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    """Text with its control characters spelt out, so that a terminal shows them and does not obey them."""
+    return CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
+class _GuardedOutput:
+    """Standard output that writes only harmless text. It denies being a terminal, so that nothing sends it colours."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def isatty(self) -> bool:
+        return False
+
+    def write(self, text: str | bytes) -> int:
+        self.stream.write(harmless(text if isinstance(text, str) else text.decode()))
+        return len(text)
+
+
+@contextmanager
+def guarded_output() -> Iterator[None]:
+    """Whatever a command prints may hold users' text. Help and the server hold none, and keep their terminal."""
+    is_ours = "--help" in sys.argv or sys.argv[1:2] == ["serve"]
+    with nullcontext() if is_ours else redirect_stdout(cast(TextIO, _GuardedOutput(sys.stdout))):
+        yield
+        sys.stdout.flush()
+
+
+def allow_any_text() -> None:
+    """Files and pipes get UTF-8, where Windows would give them a code page that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def is_terminal() -> bool:
+    return getattr(sys.stdout, "stream", sys.stdout).isatty()
+
+
+def data_output() -> IO[bytes]:
+    """Where a table goes: to a file or pipe letter for letter, and to a terminal as harmless text."""
+    return cast(IO[bytes], sys.stdout) if is_terminal() else sys.stdout.buffer
 
 
 def workspace() -> Workspace:
@@ -35,19 +85,21 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(*header, box=None, pad_edge=False)
+    table = Table(*map(harmless, header), box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*map(str, row))
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 240).print(table)
+        table.add_row(*(harmless(str(cell)) for cell in row))
+    text, width = io.StringIO(), None if is_terminal() else 240
+    Console(file=text, markup=False, emoji=False, color_system=None, width=width).print(table)
+    print(text.getvalue(), end="")
 
 
 def remark(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(harmless(message), file=sys.stderr)
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal; in a log, a line now and then."""
+def progress_bar(*, amid_results: bool = False) -> Iterator[Progress]:
+    """A bar on a terminal; in a log, or amid results that it would draw over, a line now and then."""
     from rich import progress as bars
     from rich.console import Console
 
@@ -58,15 +110,15 @@ def progress_bar() -> Iterator[Progress]:
         bars.TimeRemainingColumn(),
         console=console,
         transient=True,
-        redirect_stdout=sys.stdout.isatty(),
-        disable=not console.is_terminal,
+        redirect_stdout=False,
+        disable=not console.is_terminal or (amid_results and is_terminal()),
     ) as bar:
         task = bar.add_task("Starting", total=None)
         logged_at = -float(LOG_EVERY_SECONDS)
 
         def report(note: str, done: float = 0, total: float | None = None) -> None:
             nonlocal logged_at
-            bar.update(task, description=note, completed=done, total=total)
+            bar.update(task, description=harmless(note), completed=done, total=total)
             if bar.disable and bar.get_time() - logged_at >= LOG_EVERY_SECONDS:
                 logged_at = bar.get_time()
                 remark(f"{note}: {done / total:.0%}" if total else note)

@@ -1,13 +1,12 @@
 """`mine`: the pairs, or the groups, of duplicates in a list of sentences."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from paraphrase.cli import columns
-from paraphrase.cli.console import AsJson, ScorerName, print_json, progress_bar, remark, workspace
+from paraphrase.cli.console import AsJson, ScorerName, data_output, print_json, progress_bar, remark, workspace
 
 commands = typer.Typer()
 
@@ -30,35 +29,28 @@ def mine(
     header: columns.Header = None,
 ) -> None:
     """Find the sentences in a list that mean the same."""
-    from paraphrase.files.reader import Choice, read_sentences
-    from paraphrase.files.writer import FORMATS, Columns, Rows
-    from paraphrase.labelling import mining
-    from paraphrase.store.records import check_name
+    from paraphrase.services import mine as service
+    from paraphrase.services.sources import FORMATS, Choice, read_sentences
 
-    def write(table: Columns, rows: Rows) -> None:
-        FORMATS["jsonl" if as_json else "csv"].write(sys.stdout.buffer, table, rows)
-
-    if project is not None:
-        check_name(project, "project's name")
-    lines, rejected, notes = read_sentences(file, Choice(a=column, sheet=sheet, header=header))
+    lines, rejected, notes, _ = read_sentences(columns.source(file), Choice(a=column, sheet=sheet, header=header))
     for note in notes:
         remark(f"{file.name}: {note}")
     columns.remark_rejected(file, rejected)
     space = workspace()
-    scorer, judged = space.scorers.get(scorer_name), judge or max(mining.JUDGED, 2 * (top or 0))
-    with progress_bar() as progress:
-        mined = mining.mine(lines, space.embedder, scorer, judged=judged, grouping=groups, progress=progress)
-    if not groups:
-        rows = ((*pair, score, score >= mined.threshold) for pair, score, _ in mined.candidates[:top])
-        write({"a": str, "b": str, "score": float, "paraphrase": bool}, rows)
-    elif as_json:
+    with progress_bar() as bar:
+        mined = service.mine(
+            space, lines, scorer_name, top=top, judge=judge, groups=groups, project=project, progress=bar
+        )
+    # Queued before anything is printed, since a reader such as `head` may end the command.
+    receipt = None if project is None else service.queue(space, mined, project, file.name, top)
+    if groups and as_json:
         for n, group in enumerate(mined.groups[:top], 1):
             print_json({"group": n, "sentences": [lines[line] for line in group], "lines": group})
     else:
-        members = ((n, line, lines[line]) for n, group in enumerate(mined.groups[:top], 1) for line in group)
-        write({"group": int, "line": int, "sentence": str}, members)
-    sys.stdout.flush()
-    remark(f"Signature: {scorer.signature}; threshold {scorer.threshold:g}")
-    remark(mined.summary() + " Raise --judge to score more." * bool(mined.unjudged))
-    if project is not None:
-        remark(f"{project}: {mined.queue(space.store, project, file.name, top).summary()}")
+        table = service.group_table(mined, lines, top) if groups else service.pair_table(mined, top)
+        FORMATS["jsonl" if as_json else "csv"].write(data_output(), *table)
+    data_output().flush()
+    remark(f"Signature: {mined.signature}; threshold {mined.threshold:g}")
+    remark(mined.summary() + (" Raise --judge to score more." if mined.unjudged else ""))
+    if receipt:
+        remark(str(receipt))

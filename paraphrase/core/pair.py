@@ -1,13 +1,18 @@
 """The two texts being compared, with or without a known answer."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from paraphrase.core.sentences import identity
 from paraphrase.errors import InputError
 
 MAX_CHARACTERS = 2_000
+# With these a text is at most a few thousand tokens. Tibetan, which marks each syllable, has about 700 marks in 2,000.
+MAX_SPELT_OUT = 3_000  # a tokeniser spells ligatures out, and U+FDFA alone is 18 characters
+MAX_MARKS = 900
 LABEL_NAMES = {1: "Same meaning", 0: "Different meaning"}
 
 
@@ -37,6 +42,14 @@ class Pair(NamedTuple):
                 return f"the {which} sentence has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}"
             if "\0" in text or text != text.encode(errors="replace").decode():
                 return f"the {which} sentence holds bytes that are not text"
+            if len(spelt := unicodedata.normalize("NFKC", text)) > MAX_SPELT_OUT:
+                return (
+                    f"the {which} sentence spells out to {len(spelt):,} characters, over the {MAX_SPELT_OUT:,} allowed"
+                )
+            if len(spelt) > MAX_MARKS and sum(unicodedata.category(c)[0] in "PS" for c in spelt) > MAX_MARKS:
+                return (
+                    f"the {which} sentence has more than {MAX_MARKS} punctuation marks and symbols, which is the limit"
+                )
         return None
 
     def checked(self) -> "Pair":
@@ -46,8 +59,8 @@ class Pair(NamedTuple):
         return self
 
     def key(self) -> str:
-        """An identity that ignores which text comes first and runs of white space."""
-        texts = sorted(" ".join(text.split()) for text in self)
+        """An identity that ignores which text comes first, runs of white space, and Unicode's composition."""
+        texts = sorted(map(identity, self))
         return hashlib.blake2b("\n".join(texts).encode(), digest_size=16).hexdigest()
 
 

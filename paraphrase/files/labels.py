@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
 
 PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
-STRAY_SHARE = 0.1  # up to this share of other numbers among 0 and 1 are slips, not grades
+LIST_OF_ONE = re.compile(r"""\[(?:"([^"]*)"|'([^']*)'|([^,{]*))\]""")
+NO_ANSWER = ("#", "[", "{")  # how a spreadsheet's error begins, or several answers in one cell
+STRAY_SHARE = 0.1  # up to this share of other values among yes and no are slips, not a scale
+THIRD_CLASS_SHARE = 0.02  # more 2s than this among 0 and 1 are no slips
 
-
-class GradesError(InputError):
-    """The labels are grades, and no cut-off was given."""
+NO_LABEL = "none"
+NAME_SAME = Remedy("name the value that means the same", ("same",))
+CUT_GRADES = Remedy("give the lowest grade that means the same", ("positive_from",))
+IGNORE = Remedy("ignore the labels", ("label",), NO_LABEL)
 
 
 class Meaning(NamedTuple):
@@ -22,10 +27,21 @@ class Meaning(NamedTuple):
     fault: str | None = None
 
 
+def bare(cell: str) -> str:
+    """Labelling tools write one answer as a list of one."""
+    listed = LIST_OF_ONE.fullmatch(cell := cell.strip())
+    return "".join(listed.groups("")) if listed else cell
+
+
 def number(cell: str) -> float | None:
     """A cell's value, with a decimal point or a decimal comma."""
     text = cell.strip().replace("−", "-")
     return float(text.replace(",", ".")) if len(text) < 30 and NUMBER.fullmatch(text) else None
+
+
+def spelling(cell: str) -> float | str:
+    """What two spellings of one label share."""
+    return value if (value := number(cell)) is not None else names.plain(cell) or cell.strip()
 
 
 def word_label(cell: str) -> int | None:
@@ -41,6 +57,54 @@ def is_undecided(cell: str) -> bool:
     return not cell.strip().strip("-–—?") or names.plain(cell) in names.UNDECIDED
 
 
+def meanings(
+    column: str, cells: Counter[str], same: Sequence[str], positive_from: float | None, *, is_nli: bool
+) -> dict[str, Meaning]:
+    """The meaning of each distinct cell. Where that would be a guess, an InputError asks."""
+    given = Counter({cell: count for cell, count in cells.items() if not is_undecided(cell)})
+    numbers = {cell: value for cell in given if (value := number(cell)) is not None}
+    values, wanted = set(numbers.values()), set(map(spelling, same))
+    holds = f'the column "{column}" holds {listed(cell for cell, _ in given.most_common())}'
+
+    def meaning(cell: str) -> Meaning:
+        value = numbers.get(cell)
+        if spelling(cell) in wanted:
+            return Meaning(1)
+        if value is not None and positive_from is not None:
+            return Meaning(int(value >= positive_from))
+        if cell not in given or (value == -1 and (0 in values or 1 not in values)):  # GLUE's mark for no label
+            return Meaning()
+        if same:
+            return _unknown(cell) if cell.startswith(NO_ANSWER) else Meaning(0)
+        label = int(value == 1) if value in (1, 0, -1) else word_label(cell)
+        return _unknown(cell) if label is None else Meaning(label)
+
+    def share(some: Iterable[str]) -> float:
+        return sum(given[cell] for cell in some) / max(given.total(), 1)
+
+    found = {cell: meaning(cell) for cell in cells}
+    unknown = [cell for cell in given if found[cell].fault]
+    if absent := [value for value in same if spelling(value) not in map(spelling, cells)]:
+        raise InputError(f"{holds}, and never {listed(absent)}.", NAME_SAME)
+    if not same and positive_from is None:
+        has_three = share(cell for cell in numbers if numbers[cell] == 2) > THIRD_CLASS_SHARE and 0 in values
+        if values - {-1} and values <= {-1, 0, 1, 2} and (is_nli or has_three):
+            cause = f"{holds}. In the usual NLI files 0 is entailment, so reading 1 as the same would be backwards."
+            raise InputError(cause, NAME_SAME, *([] if is_nli else [CUT_GRADES]), IGNORE)
+        if share(cell for cell in unknown if cell in numbers) > STRAY_SHARE:
+            cause = f'the column "{column}" holds grades from {min(values):g} to {max(values):g}, not yes or no.'
+            raise InputError(cause, CUT_GRADES, NAME_SAME, IGNORE)
+        words = set(map(names.plain, given))
+        if names.is_reversed(column) and (values or words & names.YES_NO):
+            raise InputError(f"{holds}, and by its name yes may mean different.", NAME_SAME, IGNORE)
+        if "similar" in words and words & names.SAME - {"similar"}:
+            raise InputError(f"{holds}, of which more than one may mean the same.", NAME_SAME, IGNORE)
+    if share(unknown) > 0.5 or share(cell for cell in unknown if given[cell] > 1) > STRAY_SHARE:
+        other = Remedy("choose another column", ("label",))
+        raise InputError(f"{holds}, which are not yes or no.", NAME_SAME, other, IGNORE)
+    return found
+
+
 def pit_meanings(cells: Counter[str], positive_from: float | None) -> dict[str, Meaning]:
     """PIT's votes or grades out of five, cut as its authors do unless a cut-off is given."""
     found = {cell: _unknown(cell) for cell in cells}
@@ -50,49 +114,17 @@ def pit_meanings(cells: Counter[str], positive_from: float | None) -> dict[str, 
     return found
 
 
-def meanings(column: str, cells: Counter[str], positive_from: float | None) -> tuple[dict[str, Meaning], list[str]]:
-    """The meaning of each distinct cell, and notes on what was assumed."""
-    numbers = {cell: value for cell in cells if (value := number(cell)) is not None}
-    given = sum(count for cell, count in cells.items() if not is_undecided(cell))
-    grades = sum(cells[cell] for cell, value in numbers.items() if value not in (1, 0, -1))
-    if positive_from is None and grades > STRAY_SHARE * given:
-        raise GradesError(
-            f'the column "{column}" holds grades from {min(numbers.values()):g} to {max(numbers.values()):g}, not '
-            "yes or no. Give the lowest grade that means the same with --positive-from, or ignore it with --label none."
-        )
-    values, notes = set(numbers.values()), []
-    scale: dict[float, int | None] = {1: 1, 0: 0, -1: 0 if 1 in values and 0 not in values else None}
-    if positive_from is None and -1 in values and scale[-1] is None:
-        notes.append(f'-1 in "{column}" was read as "no label", as in GLUE. If it means different, give a cut-off.')
-
-    def meaning(cell: str) -> Meaning:
-        if cell not in numbers:
-            label = word_label(cell)
-            return Meaning(label) if label is not None or is_undecided(cell) else _unknown(cell)
-        if positive_from is not None:
-            return Meaning(int(numbers[cell] >= positive_from))
-        return Meaning(scale[numbers[cell]]) if numbers[cell] in scale else _unknown(cell)
-
-    found = {cell: meaning(cell) for cell in cells}
-    unknown = [cell for cell, _ in cells.most_common() if found[cell].fault]
-    if 2 * sum(cells[cell] for cell in unknown) > given:
-        raise InputError(
-            f'the column "{column}" holds {", ".join(map(_quoted, unknown[:3]))}, which are not yes or no. '
-            "Write 1 and 0, choose another column with --label, or ignore it with --label none."
-        )
-    return found, notes
-
-
-def _unknown(cell: str) -> Meaning:
-    return Meaning(fault=f"the label {_quoted(cell)} is neither yes nor no")
-
-
-def _quoted(cell: str) -> str:
-    return repr(cell.strip()[:30])
-
-
 def pit_judgement(cell: str) -> tuple[int | None, float]:
     """The label and grade in PIT's "(yes, no)" crowd votes or its expert's 0-5. Debatable pairs have no label."""
     votes = re.fullmatch(r"\((\d), ?\d\)", cell)
     value, debatable = (int(votes[1]), 2) if votes else (int(cell), 3)
     return None if value == debatable else int(value > debatable), value / 5
+
+
+def listed(cells: Iterable[str]) -> str:
+    quoted = [repr(cell[:30]) for cell in cells]
+    return ", ".join(quoted[:6]) + (" and more" if quoted[6:] else "") or "nothing"
+
+
+def _unknown(cell: str) -> Meaning:
+    return Meaning(fault=f"the label {listed([cell])} is neither yes nor no")

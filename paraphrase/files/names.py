@@ -22,24 +22,72 @@ LIKELY_SENTENCES = [
 ]
 ONE_SENTENCE = {*STEMS, *(f"{stem}s" for stem in STEMS), "queries", "message", "description"} - {"s", "ss", "q", "qs"}
 LABELS = {"label", "labels", "goldlabel", "isduplicate", "isparaphrase", "issame", "samemeaning"}
+LABEL_WORDS = {"labeltext", "labelname"}  # what the numbers in a column named label stand for
 LIKELY_LABELS = {
     *("quality", "paraphrase", "duplicate", "same", "match", "gold", "class", "target", "result", "answer", "y"),
-    *("score", "similarity", "similarityscore", "grade", "rating", "relatedness", "relatednessscore", "judgement"),
+    *("score", "similarity", "similarityscore", "grade", "rating", "relatedness", "relatednessscore"),
+    *("choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "judgement", "judgment", "vote"),
 }
 IDS = ("id", "pairid", "idx", "index", "uid", "guid")
+ROLES = ("annotator", "worker", "rater", "coder", "labeler", "labeller", "judge")
+ANNOTATORS = {"completedby", "annotationagent", *(role + end for role in ROLES for end in ("", "id", "name"))}
+PEOPLE = ANNOTATORS | {"user", "userid", "username", "reviewer", "email", "sessionid"}  # or else a text's authors
 
-SAME = {"yes", "y", "true", "t", "same", "samemeaning", "paraphrase", "duplicate", "dup", "equivalent", "match"}
-SAME |= {"similar", "positive", "pos"}
-DIFFERENT = {"no", "n", "false", "f", "different", "differentmeaning", "diff", "dissimilar", "negative", "neg"}
-DIFFERENT |= {"mismatch", *(negation + word for negation in ("not", "non", "no") for word in SAME)}
+YES = {"yes", "y", "true", "t", "positive", "pos", "accept"}
+YES_NO = YES | {"no", "n", "false", "f", "negative", "neg", "reject"}
+ALIKE = {"same", "samemeaning", "paraphrase", "duplicate", "dup", "equivalent", "match", "similar"}
+SAME = YES | ALIKE
+DIFFERENT = (YES_NO - YES) | {"different", "differentmeaning", "diff", "dissimilar", "mismatch"}
+DIFFERENT |= {negation + word for negation in ("not", "non", "no", "nota", "notthe") for word in ALIKE}
 UNDECIDED = {"na", "nan", "null", "none", "unsure", "unknown", "unclear", "maybe", "skip", "debatable", "tbd"}
+UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontknow", "undecided", "uncertain"}
+
+# Columns that pass judgement on a row's label. In Prodigy the label is the question, and `answer` the reply.
+DROPPED, REVERSED = "left out", "reversed"
+REVIEWS = {
+    "answer": {"reject": REVERSED, "ignore": DROPPED},
+    "assignmentstatus": {"rejected": DROPPED},
+    "status": {"rejected": DROPPED, "discarded": DROPPED},
+    "wascancelled": {"true": DROPPED, "1": DROPPED},
+}
 
 _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE_SENTENCE | LABELS | {*IDS}
 
 
 def plain(name: str) -> str:
-    """A name without its case, spacing and punctuation: `#1 String` is `1string`."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    """A name without its case, spacing, punctuation and a tool's prefix: `Input.text_1` is `text1`."""
+    return re.sub(r"^(inputs?|data|fields)\.(?=[a-z])|[\W_]+", "", name.casefold())
+
+
+def is_likely_label(name: str) -> bool:
+    last = plain(name.rpartition(".")[2])
+    return last in LIKELY_LABELS | LABELS or _mentions("^answer |labels?|responses|judge?ment", name)
+
+
+def is_telling(name: str) -> bool:
+    """Whether an object with a field of this name may hold sentences or a label."""
+    return plain(name) in {*LABELS, *STEMS, "choice", "same"} or any(plain(name) in pair for pair in SENTENCES)
+
+
+def is_bookkeeping(name: str) -> bool:
+    """Who, when, how often, or what a model thought: never a label, whatever it holds."""
+    words = "time|seconds|at$|by$|count|total|cancelled|(assignment|responses) status|project|topic|split|lang(uage)?"
+    words += "|suggestions?|pred|predicted|predictions?|model"
+    return is_id(name) or name.startswith("_") or plain(name) in PEOPLE or _mentions(words, name)
+
+
+def is_reversed(name: str) -> bool:
+    words = r"not|non|differ\w*|diff|distinct|contradict\w*|mismatch|changed"
+    return _mentions(words, name) and not _mentions("or|vs", name)
+
+
+def is_nli(*titles: str) -> bool:
+    return any(_mentions(r"premise|hypothesis|entail\w*|\w*nli|rte", title) for title in titles)
+
+
+def _mentions(words: str, name: str) -> bool:
+    spaced = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])", " ", name).lower()
+    return bool(re.search(rf"\b({words})\b", spaced))
 
 
 def pairs_among(names: Sequence[str], usual: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:

@@ -4,16 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from paraphrase.core.messages import counted
 from paraphrase.core.pair import LabelledPair, Pair
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, Remedy
 from paraphrase.files import columns, labels, names
 from paraphrase.files.columns import Choice
-from paraphrase.files.formats.records import MAX_ROWS, Nested, Sheet, check_limit
+from paraphrase.files.formats.sheet import MAX_ROWS, Nested, Sheet, check_limit
 from paraphrase.files.table import Table, TableSource, find_table, name_of, open_sheets
-from paraphrase.files.table import Upload as Upload
 
 
 class Rejection(NamedTuple):
@@ -21,109 +20,134 @@ class Rejection(NamedTuple):
     cause: str
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """One row of a file. With a `cause` it is rejected, and `pair` is whatever could be read of it."""
+class PairRow(NamedTuple):
+    """With a `cause` the row is rejected, and `pair` is whatever could be read of it."""
 
     line: int
     pair: Pair
     label: int | None
     extra: dict[str, str]  # the other columns that are filled, ids among them
-    cause: str | None = None
-    grade: float | None = None
+    cause: str | None
+    grade: float | None
+    annotator: str | None
 
 
 class PairFile:
     """A file of pairs whose columns and labels are settled. It holds the file's bytes and makes rows on demand."""
 
     def __init__(self, name: str, table: Table, choice: Choice) -> None:
-        self.name, self.table = name, table
+        self.name, self.table, self._choice = name, table, choice
         self.a, self.b = columns.sentence_columns(table, choice)
-        self.label = columns.label_column(table, choice, (self.a, self.b))
         self.notes = _header_notes(table)  # what was assumed, for the user to see
-        self._count, cells = 0, Counter[str]()
-        for self._count, record in enumerate(table.records(), 1):
+        self.label = columns.label_column(table, choice, (self.a, self.b), self.notes)
+        self.annotator = None if self.label is None else columns.annotator_column(table, (self.a, self.b, self.label))
+        self._reviews = columns.review_columns(table, self.label)
+        self._count, answers, reviews = 0, Counter[str](), Counter[tuple[int, str]]()
+        for _, cells, fault in table.rows(once=self.label is None):
+            self._count += 1
             check_limit(self._count, MAX_ROWS, "rows")
-            if self.label is not None and not record.fault and record.cells[self.a] and record.cells[self.b]:
-                cells[record.cells[self.label]] += 1
+            if self.label is not None and not fault and cells[self.a] and cells[self.b]:
+                answers[labels.bare(cells[self.label])] += 1
+                reviews.update((n, cells[n]) for n in self._reviews if self._review(n, cells))
         if not self._count:
             raise InputError("it has a header but no rows. Add a row for each pair.")
-        self._meanings = self._read_labels(cells, choice)
-        used = {self.a, self.b, self.label if choice.positive_from is None else None}  # grades are worth keeping
+        self.meanings = {} if self.label is None else self._read_labels(table.columns[self.label], answers)
+        for (n, cell), count in reviews.items():
+            column, fate = table.columns[n], self._reviews[n][names.plain(cell)]
+            self.notes.append(f'Where "{column}" is {cell!r} ({counted(count, "row")}), the label was {fate}.')
+        used = {self.a, self.b, self.annotator, self.label if choice.positive_from is None else None}  # grades stay
         self._others = [(n, name) for n, name in enumerate(table.columns) if n not in used]
 
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[PairRow]:
         """Every row in the file's order, duplicates and rejected rows too."""
-        for line, cells, fault in self.table.records():
+        for line, cells, fault in self.table.rows(once=self.label is None):
             pair = Pair(cells[self.a], cells[self.b])
             extra = {name: names.storable(cells[n]) for n, name in self._others if cells[n]}
             if isinstance(pair.a, Nested) or isinstance(pair.b, Nested):
                 fault = "a sentence is a list or an object, not text"
             fault = fault or pair.fault()
-            meaning = labels.Meaning() if fault or self.label is None else self._meanings[cells[self.label]]
-            yield Row(line, pair, meaning.label, extra, fault or meaning.fault, meaning.grade)
+            label, grade, fault = labels.Meaning(fault=fault) if fault else self._meaning(cells)
+            who = None if self.annotator is None else " ".join(names.storable(cells[self.annotator]).split()) or None
+            yield PairRow(line, pair, label, extra, fault, grade, who)
 
     @property
     def other_columns(self) -> list[str]:
         return [name for _, name in self._others]
 
     def labelled(self) -> tuple[list[LabelledPair], list[Rejection]]:
-        """The usable rows, each with its id or else its line, and the rejected ones."""
+        """The usable pairs, each with its id or else its line, and the rejected rows. Annotators go by majority."""
         id_column = next((name for name in self.other_columns if names.plain(name) in names.IDS), "")
-        pairs, rejected = [], []
+        answers, pairs, rejected = dict[object, list[PairRow]](), [], []
         for row in self:
             if row.cause:
                 rejected.append(Rejection(row.line, row.cause))
             else:
-                id, topic = row.extra.get(id_column, str(row.line)), row.extra.get("topic", "")
-                pairs.append(LabelledPair(row.pair, row.label, id, topic, row.grade))
+                answers.setdefault(row.line if self.annotator is None else row.pair.key(), []).append(row)
+        for row, *others in answers.values():
+            lead = sum(2 * one.label - 1 for one in (row, *others) if one.label is not None)
+            id, topic = row.extra.get(id_column, str(row.line)), row.extra.get("topic", "")
+            pairs.append(LabelledPair(row.pair, int(lead > 0) if lead else None, id, topic, row.grade))
         return pairs, rejected
 
-    def _read_labels(self, cells: Counter[str], choice: Choice) -> dict[str, labels.Meaning]:
-        if self.label is None:
-            return {}
-        name = self.table.columns[self.label]
-        if columns.is_pit(self.table) and name == "judgement":
-            return labels.pit_meanings(cells, choice.positive_from)
-        if choice.label is None and names.plain(name) not in names.LABELS:
-            self.notes.append(f'The labels were taken from "{name}".')
-        meanings, notes = labels.meanings(name, cells, choice.positive_from)
-        self.notes += notes
-        return meanings
+    def _review(self, column: int, cells: list[str]) -> str | None:
+        return self._reviews[column].get(names.plain(cells[column]))
+
+    def _meaning(self, cells: list[str]) -> labels.Meaning:
+        fates = [self._review(n, cells) for n in self._reviews]
+        if self.label is None or names.DROPPED in fates:
+            return labels.Meaning()
+        meaning = self.meanings[labels.bare(cells[self.label])]
+        if names.REVERSED in fates and meaning.label is not None:
+            # Among several kinds of different, to reject one does not say that the pair is the same.
+            return labels.Meaning(0 if meaning.label else None if self._choice.same else 1)
+        return meaning
+
+    def _read_labels(self, name: str, cells: Counter[str]) -> dict[str, labels.Meaning]:
+        same, cut = self._choice.same, self._choice.positive_from
+        if columns.is_pit(self.table) and name == "judgement" and not same:
+            return labels.pit_meanings(cells, cut)
+        is_nli = names.is_nli(self.name, name, self.table.columns[self.a], self.table.columns[self.b])
+        found = labels.meanings(name, cells, same, cut, is_nli=is_nli and not columns.is_export(self.table))
+        if same and (different := [cell for cell in found if found[cell].label == 0]):
+            self.notes.append(f"Read as different meaning: {labels.listed(different)}.")
+        if any(labels.number(cell) == -1 and found[cell].label is None for cell in found):
+            self.notes.append(f'-1 in "{name}" was read as "no label", as in GLUE. If not, give a cut-off.')
+        if self.annotator is not None:
+            self.notes.append(f'Each row is the answer of the person in "{self.table.columns[self.annotator]}".')
+        return found
 
 
 class SentenceList(NamedTuple):
     sentences: dict[int, str]  # by line
     rejected: list[Rejection]
     notes: list[str]
+    table: Table  # every column as it was typed; its rows have the same lines
 
 
 def read_pairs(source: TableSource, choice: Choice | None = None) -> PairFile:
-    """Open a file of pairs, or raise an InputError that says what is unclear about it and how to settle that."""
+    """Open a table of pairs, or raise an InputError that says what is unclear about it and how to settle that."""
     choice = choice or Choice()
-    with named(name_of(source)):
-        if choice.positive_from is not None and not math.isfinite(choice.positive_from):
-            raise InputError("the cut-off is not a number. Give the lowest grade that means the same.")
-        sheets = open_sheets(source)
-        table = choose_table(sheets, choice, lambda table: columns.sentence_columns(table, choice))
-        return PairFile(name_of(source), table, choice)
+    with _named(name := name_of(source)):
+        if choice.positive_from is not None and (choice.same or not math.isfinite(choice.positive_from)):
+            cause = "a cut-off and named values do not go together." if choice.same else "the cut-off is not a number."
+            raise InputError(cause, labels.CUT_GRADES, labels.NAME_SAME)
+        return PairFile(name, choose_table(open_sheets(source), choice, columns.sentence_columns), choice)
 
 
 def read_sentences(source: TableSource, choice: Choice | None = None) -> SentenceList:
     """A text file with a sentence a line, or the column `choice.a` of any table. Repeats are kept."""
     choice = choice or Choice()
-    with named(name_of(source)):
+    with _named(name_of(source)):
         sheets = open_sheets(source, prose=choice.a is None)
-        table = choose_table(sheets, choice, lambda table: columns.list_column(table, choice.a))
-        return list_sentences(table, choice.a)
+        return list_sentences(choose_table(sheets, choice, columns.list_column), choice)
 
 
-def list_sentences(table: Table, wanted: str | None) -> SentenceList:
-    column, found = columns.list_column(table, wanted), SentenceList({}, [], _header_notes(table))
-    for count, (line, cells, fault) in enumerate(table.records(), 1):
+def list_sentences(table: Table, choice: Choice) -> SentenceList:
+    column, found = columns.list_column(table, choice), SentenceList({}, [], _header_notes(table), table)
+    for count, (line, cells, fault) in enumerate(table.rows(once=True), 1):
         check_limit(count, MAX_ROWS, "rows")
         if cause := fault or Pair(cells[column], cells[column]).fault():
             found.rejected.append(Rejection(line, cause.replace("first sentence", "sentence")))
@@ -132,7 +156,7 @@ def list_sentences(table: Table, wanted: str | None) -> SentenceList:
     return found
 
 
-def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table], object]) -> Table:
+def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Choice], object]) -> Table:
     """The sheet that was asked for, or else the only one that passes `check`."""
     titles = ", ".join(sheet.title for sheet in sheets)
     if not sheets:
@@ -140,7 +164,7 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table], o
     if choice.sheet is not None:
         sheets = [sheet for sheet in sheets if sheet.title.casefold() == choice.sheet.casefold()]
         if not sheets:
-            remedy = f"Choose from {titles}." if titles else "Only workbooks have sheets: leave out --sheet."
+            remedy = f"Choose from {titles}." if titles else "Only workbooks have sheets, so name none."
             raise InputError(f'it has no sheet "{choice.sheet}". {remedy}')
     expected = [name for name in (choice.a, choice.b) if name]
     if len(sheets) == 1:
@@ -148,22 +172,22 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table], o
     fitting = []
     for sheet in sheets:
         try:
-            check(table := find_table(sheet, choice.header, expected))
+            check(table := find_table(sheet, choice.header, expected), choice)
         except InputError:
             continue
         fitting.append(table)
     if len(fitting) != 1:
-        raise InputError(f"it is not clear which sheet to read ({titles}). Choose one with --sheet.")
+        raise InputError(f"it is not clear which sheet to read ({titles}).", Remedy("choose one", ("sheet",)))
     return fitting[0]
 
 
 @contextmanager
-def named(name: str) -> Iterator[None]:
+def _named(name: str) -> Iterator[None]:
     """Put the file's name in front of whatever is wrong with it."""
     try:
         yield
     except InputError as error:
-        raise type(error)(names.storable(f"{name}: {error}")) from error
+        raise InputError(names.storable(f"{name}: {error.cause}"), *error.remedies) from None
 
 
 def _header_notes(table: Table) -> list[str]:

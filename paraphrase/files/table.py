@@ -14,15 +14,16 @@ from paraphrase.errors import InputError
 from paraphrase.files import names
 from paraphrase.files.formats import delimited
 from paraphrase.files.formats.objects import read_json
-from paraphrase.files.formats.records import MAX_BYTES, MAX_COLUMNS, MEGABYTE, Record, Sheet, check_limit, text_lines
+from paraphrase.files.formats.sheet import MAX_BYTES, MAX_COLUMNS, MEGABYTE, Sheet, TableRow, check_limit, text_lines
 from paraphrase.files.labels import PIT_JUDGEMENT, is_undecided, number, word_label
 
 SAMPLE_ROWS = 500
 TITLE_ROWS = 20
 PIT_COLUMNS = ["topic_id", "topic", "sentence1", "sentence2", "judgement", "tags1", "tags2"]
+COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")  # gz, bz2, xz, zst, 7z
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file. Save it as xlsx or CSV.",
-    b"\x1f\x8b": "this file is compressed. Unpack it first.",
+    **dict.fromkeys(COMPRESSED, "this file is compressed. Unpack it first."),
     b"%PDF-": "this is a PDF file. Give CSV, TSV, JSON Lines, JSON, xlsx or Parquet.",
 }
 
@@ -46,22 +47,26 @@ TableSource = str | os.PathLike[str] | Upload | Frame | Iterable[Any]
 class Table:
     sheet: Sheet
     columns: list[str]
-    header: Record | None
+    header: TableRow | None
     sample: list[list[str]]
     unnamed: frozenset[int]
 
-    def records(self) -> Iterator[Record]:
-        """The rows under the header, each as wide as it. Blank rows and repeats of the header are left out."""
+    def rows(self, *, once: bool = False) -> Iterator[TableRow]:
+        """The rows under the header, each as wide as it. Blank rows and repeats of the header are left out.
+
+        A nested task gives a row for each person's answer, all with its line, unless it is wanted `once`.
+        """
         width, header = len(self.columns), self.header
         start, repeat = (header.line, _trimmed(header.cells)) if header else (0, None)
         for line, cells, fault in _filled(self.sheet):
             if line <= start or (repeat and repeat[-1] in "".join(cells) and _trimmed(cells) == repeat):
                 continue
+            start = line if once else start
             if len(cells) != width:
                 if any(map(str.strip, cells[width:])):
                     fault = f"the row has {len(cells)} cells where {width} are expected; a separator may need quotes"
                 cells = (cells + [""] * width)[:width]
-            yield Record(line, cells, fault)
+            yield TableRow(line, cells, fault)
 
     def values(self, column: int) -> list[str]:
         """What a column holds in the first rows, blanks aside."""
@@ -76,13 +81,13 @@ def name_of(source: TableSource) -> str:
 
 def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
     if isinstance(source, str | os.PathLike | Upload):
-        return read_sheets(name_of(source), load(source if isinstance(source, Upload) else Path(source)), prose=prose)
+        return _read_sheets(name_of(source), _load(source if isinstance(source, Upload) else Path(source)), prose)
     from paraphrase.files.formats.memory import read_memory
 
     return [read_memory(source)]
 
 
-def load(source: Path | Upload) -> bytes:
+def _load(source: Path | Upload) -> bytes:
     if isinstance(source, Upload):
         data, size = source.data, len(source.data)
     else:
@@ -97,7 +102,7 @@ def load(source: Path | Upload) -> bytes:
     return data
 
 
-def read_sheets(name: str, data: bytes, *, prose: bool = False) -> list[Sheet]:
+def _read_sheets(name: str, data: bytes, prose: bool) -> list[Sheet]:
     """The format is told by the contents. With `prose`, a text file without tabs is one item a line."""
     if data.startswith(b"PK\x03\x04"):
         from paraphrase.files.formats.workbook import read_workbook
@@ -123,7 +128,7 @@ def read_sheets(name: str, data: bytes, *, prose: bool = False) -> list[Sheet]:
 def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[str] = ()) -> Table:
     """Name a sheet's columns. `expected` are names that the user has given, which mark the header."""
     head = list(islice(_filled(sheet), SAMPLE_ROWS))
-    rows = [record for record in head if not record.fault]
+    rows = [row for row in head if not row.fault]
     if not rows:
         where = f"line {head[0].line}: {head[0].fault}. Mend it" if head else "it is empty. Add a row for each pair"
         raise InputError(f"{where} and try again.")
@@ -146,8 +151,8 @@ def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[
     return Table(sheet, columns, header, sample, frozenset(n for n, title in enumerate(titles) if not title))
 
 
-def _filled(sheet: Sheet) -> Iterator[Record]:
-    return (record for record in sheet.records() if record.fault or any(map(str.strip, record.cells)))
+def _filled(sheet: Sheet) -> Iterator[TableRow]:
+    return (row for row in sheet.rows() if row.fault or any(map(str.strip, row.cells)))
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -157,7 +162,7 @@ def _trimmed(cells: list[str]) -> list[str]:
     return trimmed
 
 
-def _is_pit(rows: list[Record]) -> bool:
+def _is_pit(rows: list[TableRow]) -> bool:
     """PIT-2015 has no header: topic number, topic, two tweets, the votes or grade, and both tweets tagged."""
     return all(
         len(cells) in (5, 7)
@@ -168,7 +173,7 @@ def _is_pit(rows: list[Record]) -> bool:
     )
 
 
-def _find_header(rows: list[Record], expected: Sequence[str]) -> Record | None:
+def _find_header(rows: list[TableRow], expected: Sequence[str]) -> TableRow | None:
     wanted = {names.plain(name) for name in expected if not name.isdigit()} - {""}
     width = median(len(_trimmed(row.cells)) for row in rows)
     for n, row in enumerate(rows[:TITLE_ROWS]):

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -32,10 +32,21 @@ def _csv(file: IO[bytes], columns: Columns, rows: Rows, delimiter: str = ",") ->
     lines.writerows(map(cell, row) for row in chain([list(columns)], rows))
 
 
+def _objects(columns: Columns, rows: Rows) -> Iterator[bytes]:
+    # Escaped to ASCII, so that no reader takes U+2028 or U+0085 for the end of a line.
+    return (json.dumps(dict(zip(columns, row, strict=True)), allow_nan=False).encode() for row in rows)
+
+
 def _jsonl(file: IO[bytes], columns: Columns, rows: Rows) -> None:
-    for row in rows:
-        # Escaped to ASCII, so that no reader takes U+2028 or U+0085 for the end of a line.
-        file.write(json.dumps(dict(zip(columns, row, strict=True)), allow_nan=False).encode() + b"\n")
+    for line in _objects(columns, rows):
+        file.write(line + b"\n")
+
+
+def _json(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+    file.write(b"[")
+    for n, line in enumerate(_objects(columns, rows)):
+        file.write((b",\n" if n else b"\n") + line)
+    file.write(b"\n]\n")
 
 
 def _xlsx(file: IO[bytes], columns: Columns, rows: Rows) -> None:
@@ -100,9 +111,10 @@ FORMATS = {
 
 
 TSV = Format("tsv", "TSV", "text/tab-separated-values", partial(_csv, delimiter="\t"), is_text=True)
-SUFFIXES = FORMATS | {"tsv": TSV, "json": FORMATS["jsonl"], "ndjson": FORMATS["jsonl"]}
+JSON = Format("json", "JSON", "application/json", _json, is_text=True)
+SUFFIXES = FORMATS | {"tsv": TSV, "json": JSON, "ndjson": FORMATS["jsonl"]}
 
 
-def format_of(path: Path | None) -> Format:
-    """The format that a file's name asks for, or else CSV."""
-    return SUFFIXES.get(path.suffix.lower().lstrip(".") if path else "", FORMATS["csv"])
+def format_of(path: Path | None, name: str | None = None) -> Format:
+    """The format of this name, or the one that a file's name asks for, or else CSV."""
+    return SUFFIXES.get(name or (path.suffix.lower().lstrip(".") if path else ""), FORMATS["csv"])

@@ -9,17 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 
+from paraphrase.core.decision import is_same
+from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.core.sentences import identity
 from paraphrase.errors import InputError
-from paraphrase.labelling.importing import Receipt, counted, import_pairs
 from paraphrase.scorers import Scorer
-from paraphrase.store import Store
-from paraphrase.store.imports import NewPair
 from paraphrase.text.embeddings import Embedder, Vectors
 
 MAX_SENTENCES = 250_000
-JUDGED = 2_000
 NEIGHBOURS = 5
 LEAST_COSINE = 0.4
 BLOCK_CELLS = 2**24  # 64 MB of cosines at a time
@@ -36,6 +35,7 @@ class Candidate(NamedTuple):
 class Mined:
     candidates: list[Candidate]  # the judged ones, highest score first
     groups: list[list[int]]  # the lines of sentences that mean the same, largest group first
+    signature: str
     threshold: float
     sentences: int
     repeats: int
@@ -43,16 +43,12 @@ class Mined:
 
     def for_queue(self, limit: int | None = None) -> list[Pair]:
         """Likely paraphrases by turns with hard negatives: the pairs that look closest yet are judged different."""
-        same = [found for found in self.candidates if found.score >= self.threshold]
+        same = [found for found in self.candidates if is_same(found.score, self.threshold)]
         hard = sorted(self.candidates[len(same) :], key=lambda found: -found.cosine)
         return [found.pair for found in chain.from_iterable(zip_longest(same, hard)) if found][:limit]
 
-    def queue(self, store: Store, project: str, source: str, limit: int | None = None) -> Receipt:
-        """Add the pairs to a project, unlabelled. This can be undone like any import."""
-        return import_pairs(store, project, map(NewPair, self.for_queue(limit)), f"mined from {source}")
-
     def summary(self) -> str:
-        same = sum(found.score >= self.threshold for found in self.candidates)
+        same = sum(is_same(found.score, self.threshold) for found in self.candidates)
         repeats = f" and {counted(self.repeats, 'exact repeat')}" if self.repeats else ""
         left = f" Left unjudged: {counted(self.unjudged, 'less similar candidate')}." if self.unjudged else ""
         return (
@@ -66,14 +62,14 @@ def mine(
     embedder: Embedder,
     scorer: Scorer,
     *,
-    judged: int = JUDGED,
+    judged: int,
     grouping: bool = False,
     progress: Progress = silent,
 ) -> Mined:
     """Judge at most `judged` pairs, closest first. With `grouping`, none is spent on a pair already in one group."""
     copies: dict[str, list[int]] = {}
     for line, text in lines.items():
-        copies.setdefault(" ".join(text.split()), []).append(line)
+        copies.setdefault(identity(text), []).append(line)
     places = list(copies.values())
     texts = [lines[first] for first, *_ in places]
     if len(lines) < 2 or len(texts) > MAX_SENTENCES:
@@ -87,12 +83,13 @@ def mine(
         pairs = [Pair(texts[a], texts[b]) for a, b in links[chunk]]
         for n, pair, score in zip(chunk, pairs, scorer.score(pairs).tolist(), strict=True):
             candidates.append(Candidate(pair, score, float(cosines[n])))
-            if score >= scorer.threshold:
+            if is_same(score, scorer.threshold):
                 linked.merge(*links[n].tolist())
     groups = (sorted(line for n in subset for line in places[n]) for subset in linked.subsets())
     return Mined(
         candidates=sorted(candidates, key=lambda found: -found.score),
         groups=sorted((group for group in groups if len(group) > 1), key=lambda group: (-len(group), group[0])),
+        signature=scorer.signature,
         threshold=scorer.threshold,
         sentences=len(texts),
         repeats=len(lines) - len(texts),

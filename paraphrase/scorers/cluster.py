@@ -43,7 +43,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        raise UnavailableError("--cluster needs Dask. Install it with: pip install 'dask[distributed]'") from error
+        raise UnavailableError("A cluster needs Dask. Install it with: pip install 'dask[distributed]'") from error
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

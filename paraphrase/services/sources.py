@@ -1,23 +1,88 @@
 """Taking a table from a person: a path, an upload, a list of rows, or a pandas or Polars frame."""
 
-from paraphrase.files.columns import NO_LABEL, Choice
-from paraphrase.files.reader import PairFile, Rejection, SentenceList, read_pairs, read_sentences
-from paraphrase.files.table import TableSource, Upload
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from paraphrase.errors import InputError
+from paraphrase.files import columns, labels
+from paraphrase.files.columns import Choice
+from paraphrase.files.formats.sheet import MAX_BYTES, Sheet
+from paraphrase.files.labels import NO_LABEL
+from paraphrase.files.names import storable
+from paraphrase.files.reader import (
+    PairFile,
+    Rejection,
+    SentenceList,
+    choose_table,
+    list_sentences,
+    read_pairs,
+    read_sentences,
+)
+from paraphrase.files.table import Table, TableSource, Upload, name_of, open_sheets
 from paraphrase.files.writer import FORMATS, Columns, Format, Rows, Value
 
 __all__ = [
     "FORMATS",
+    "MAX_BYTES",
     "NO_LABEL",
     "Choice",
     "Columns",
     "Format",
     "PairFile",
+    "Reading",
     "Rejection",
     "Rows",
     "SentenceList",
     "TableSource",
     "Upload",
     "Value",
+    "name_of",
+    "open_sheets",
     "read_pairs",
     "read_sentences",
+    "storable",
+    "survey_pairs",
+    "survey_sentences",
 ]
+
+OFFERED_VALUES = 30
+
+
+@dataclass
+class Reading:
+    """How far a table could be understood: a result, or else the question that is open, for a preview to put."""
+
+    found: Choice  # what the person chose, and what follows from it
+    table: Table | None = None
+    values: list[str] = field(default_factory=list)  # of the label column, commonest first
+    pairs: PairFile | None = None
+    sentences: SentenceList | None = None
+    question: InputError | None = None
+
+
+def survey_pairs(name: str, sheets: list[Sheet], choice: Choice) -> Reading:
+    reading = Reading(choice)
+    try:
+        table = reading.table = choose_table(sheets, choice, columns.sentence_columns)
+        a, b = columns.sentence_columns(table, choice)
+        reading.found = replace(choice, a=table.columns[a], b=table.columns[b])
+        label = columns.label_column(table, choice, (a, b), [])
+        reading.found = replace(reading.found, label=NO_LABEL if label is None else table.columns[label])
+        if label is not None:
+            cells = Counter(labels.bare(row.cells[label]) for row in table.rows())
+            reading.values = [cell for cell, _ in cells.most_common(OFFERED_VALUES) if not labels.is_undecided(cell)]
+        reading.pairs = PairFile(name, table, choice)
+    except InputError as error:
+        reading.question = error
+    return reading
+
+
+def survey_sentences(sheets: list[Sheet], choice: Choice) -> Reading:
+    reading = Reading(choice)
+    try:
+        table = reading.table = choose_table(sheets, choice, columns.list_column)
+        reading.found = replace(choice, a=table.columns[columns.list_column(table, choice)])
+        reading.sentences = list_sentences(table, choice)
+    except InputError as error:
+        reading.question = error
+    return reading

@@ -1,5 +1,6 @@
 """Adding pairs to a project in bulk, and taking a wrong import back."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import datetime
@@ -8,12 +9,14 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from paraphrase.core.pair import Pair
-from paraphrase.errors import InputError
+from paraphrase.errors import StaleError
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.projects import ensure
-from paraphrase.store.records import LABELS, Item, Project, answer_for, check_name
-from paraphrase.store.schema import events, imports, now, pairs
+from paraphrase.store.records import LABELS, Item, Project, answer_for, check_name, name_of
+from paraphrase.store.schema import events, import_pairs, imports, now, pairs
+
+Answerer = tuple[str, str]  # a pair's key and an annotator
 
 
 class NewPair(NamedTuple):
@@ -21,6 +24,7 @@ class NewPair(NamedTuple):
     label: int | None = None
     extra: Mapping[str, Any] | None = None  # the file's other columns, as JSON values
     line: int = 0
+    annotator: str | None = None  # where the file says who gave the label
 
 
 class Conflict(NamedTuple):
@@ -33,11 +37,12 @@ class Conflict(NamedTuple):
 
 
 @dataclass
-class Receipt:
+class Additions:
     import_id: int | None = None  # None when the import changed nothing
     added: int = 0
     duplicates: int = 0
     labels: int = 0
+    replaced: int = 0
     conflicts: list[Conflict] = field(default_factory=list)
 
 
@@ -53,21 +58,25 @@ class Import:
 
 class Undone(NamedTuple):
     removed: int
-    kept: int  # pairs that stay, because they have been answered since
+    kept: int  # pairs that stay, because they have been answered since or came in another import too
 
 
 class Imports:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, project: str, rows: Iterable[NewPair], *, source: str, annotator: str) -> Receipt:
-        """Add pairs in one transaction, making the project if it is new. Their labels count as `annotator`'s.
+    def add(
+        self, project: str | Project, rows: Iterable[NewPair], *, source: str, annotator: str, replace: bool = False
+    ) -> Additions:
+        """Add pairs in one transaction, making the project if it is new. A label without an owner is `annotator`'s.
 
-        Of duplicates the first stays. A label never replaces one that this annotator has already given.
+        Of duplicates the first stays. Only with `replace` does a label displace one that its annotator gave before.
         """
+        check_name(name_of(project), "project's name")
         check_name(annotator, "annotator's name")
-        receipt = Receipt()
-        first, labelled = _distinct(rows, receipt)
+        source = source.replace("\0", "").encode(errors="replace").decode()
+        done = Additions()
+        first, labelled = _distinct(rows, annotator, done)
         with self._database.write() as connection:
             target = ensure(connection, project)
             known = {
@@ -76,40 +85,44 @@ class Imports:
                 for item in log.items(connection, target, log.with_keys(target, keys))
             }
             new = {key: row for key, row in first.items() if key not in known}
-            labels = _unsaid(labelled, known, annotator, receipt)
-            receipt.added, receipt.labels = len(new), len(labels)
-            receipt.duplicates += len(known)
-            if new or labels:
-                source = source.replace("\0", "").encode(errors="replace").decode()
+            labels = _unsaid(labelled, known, replace, done)
+            done.added, done.labels = len(new), len(labels)
+            done.duplicates += len(known)
+            if new or labels or not _came_from(connection, target, source, list(known)):
                 entry = imports.insert().values(source=source, annotator=annotator, added=len(new), labels=len(labels))
                 import_id = connection.execute(entry.values(project_id=target.id).returning(imports.c.id)).scalar_one()
-                self._insert(connection, target, import_id, new, labels, annotator)
-                receipt.import_id = import_id
-        receipt.conflicts.sort()
-        return receipt
+                # A label that another import gave too is written again, so that it outlasts the undoing of that one.
+                repeated = _imported_labels(connection, target, list(known))
+                labels |= {who: row.label for who, row in labelled.items() if (*who, row.label) in repeated}
+                self._insert(connection, target, import_id, new, list(known), labels)
+                done.import_id = import_id
+        done.conflicts.sort()
+        return done
 
-    def all(self, project: str) -> list[Import]:
+    def all(self, project: str | Project) -> list[Import]:
         """Newest first."""
         query = sa.select(*(imports.c[field.name] for field in fields(Import))).order_by(imports.c.id.desc())
         with self._database.read() as connection:
             rows = connection.execute(query.filter_by(project_id=log.project_named(connection, project).id))
             return [Import(*row) for row in rows]
 
-    def undo(self, project: str, import_id: int) -> Undone:
-        """Remove the labels that an import brought, and those of its pairs that nobody has answered since."""
+    def undo(self, project: str | Project, import_id: int) -> Undone:
+        """Remove an import's labels, and those of its pairs that have no other label and came in no other import."""
         with self._database.write() as connection:
             target = log.project_named(connection, project)
             if not connection.scalar(sa.select(imports.c.id).filter_by(id=import_id, project_id=target.id)):
-                raise InputError(f"That import is no longer in {project!r}. It may already have been undone.")
-            touched = connection.scalars(
-                events.delete().filter_by(import_id=import_id).returning(events.c.pair_id)
-            ).all()
-            answered = sa.exists().where(events.c.pair_id == pairs.c.id)
-            removed = connection.execute(pairs.delete().filter_by(import_id=import_id).where(~answered)).rowcount
-            kept = connection.execute(pairs.update().filter_by(import_id=import_id).values(import_id=None)).rowcount
+                raise StaleError(f"That import is no longer in {target.name!r}. It may already have been undone.")
+            connection.execute(events.delete().filter_by(import_id=import_id))
+            held = pairs.c.id.in_(sa.select(import_pairs.c.pair_id).filter_by(import_id=import_id))
+            others = (import_pairs.c.pair_id == pairs.c.id) & (import_pairs.c.import_id != import_id)
+            answered = sa.exists().where(events.c.pair_id == pairs.c.id, log.is_label)
+            removed = connection.execute(pairs.delete().where(held, ~answered, ~sa.exists().where(others))).rowcount
+            log.recount(connection, target, held)
+            heir = sa.select(sa.func.min(import_pairs.c.import_id)).where(others).scalar_subquery()
+            kept = connection.execute(pairs.update().filter_by(import_id=import_id).values(import_id=heir)).rowcount
             connection.execute(imports.delete().filter_by(id=import_id))
-            for ids in chunks(touched):
-                log.recount(connection, target, pairs.c.id.in_(ids))
+            owned = sa.select(sa.func.count()).where(pairs.c.import_id == imports.c.id).scalar_subquery()
+            connection.execute(imports.update().filter_by(project_id=target.id).values(added=owned))
         return Undone(removed, kept)
 
     def _insert(
@@ -118,54 +131,84 @@ class Imports:
         project: Project,
         import_id: int,
         new: Mapping[str, NewPair],
-        labels: Mapping[str, int],
-        annotator: str,
+        known: list[str],
+        labels: Mapping[Answerer, int | None],
     ) -> None:
         origin = {"project_id": project.id, "import_id": import_id}
+        votes = Counter(key for key, _ in labels)
         for keys in chunks(list(new)):
             rows = [
                 {"key": key, **new[key].pair._asdict(), "extra": dict(new[key].extra or {}) or None, **origin}
-                | {"missing": project.wanted(key) - (key in labels)}
+                | {"missing": project.wanted(key) - votes[key]}
                 for key in keys
             ]
             connection.execute(pairs.insert(), rows)
-        same_for_all = {"annotator": annotator, "adjudication": False, "held_out": False, "chosen_by_model": False}
-        same_for_all |= origin | {"created_at": now()}
-        names = ["pair_id", "answer", *same_for_all]
-        constants = [sa.literal(value, events.c[name].type) for name, value in same_for_all.items()]
-        for keys in chunks(list(labels)):
-            for label in LABELS.values():
-                chosen = log.with_keys(project, [key for key in keys if labels[key] == label])
-                select = sa.select(pairs.c.id, sa.literal(answer_for(label)), *constants).where(chosen)
-                connection.execute(events.insert().from_select(names, select))
-            log.recount(connection, project, log.with_keys(project, [key for key in keys if key not in new]))
+        by_answer = defaultdict(list)
+        for (key, annotator), label in labels.items():
+            by_answer[annotator, answer_for(label or 0)].append(key)
+        flags = {"adjudication": False, "held_out": False, "chosen_by_model": False, "created_at": now()}
+        for (annotator, answer), answered in by_answer.items():
+            values = {"annotator": annotator, "answer": answer, **flags, **origin}
+            constants = [sa.literal(value, events.c[name].type) for name, value in values.items()]
+            for keys in chunks(answered):
+                select = sa.select(pairs.c.id, *constants).where(log.with_keys(project, keys))
+                connection.execute(events.insert().from_select(["pair_id", *values], select))
+        repeats = [log.with_keys(project, keys) for keys in chunks(known)]
+        for which in (pairs.c.import_id == import_id, *repeats):
+            held = sa.select(sa.literal(import_id), pairs.c.id).where(which)
+            connection.execute(import_pairs.insert().from_select(["import_id", "pair_id"], held))
+        for which in repeats:
+            log.recount(connection, project, which)
         if not self._database.path and len(new) > 1_000:
             connection.exec_driver_sql("ANALYZE pairs, events")  # or the queue is planned for empty tables
 
 
-def _distinct(rows: Iterable[NewPair], receipt: Receipt) -> tuple[dict[str, NewPair], dict[str, NewPair]]:
-    """Each pair's first row, and its first row with a label."""
+def _distinct(
+    rows: Iterable[NewPair], annotator: str, done: Additions
+) -> tuple[dict[str, NewPair], dict[Answerer, NewPair]]:
+    """Each pair's first row, and each annotator's first label on it."""
     first: dict[str, NewPair] = {}
-    labelled: dict[str, NewPair] = {}
+    labelled: dict[Answerer, NewPair] = {}
     for row in rows:
         key = row.pair.checked().key()
-        receipt.duplicates += key in first
+        who = key, row.annotator or annotator
+        done.duplicates += key in first and (row.annotator is None or who in labelled)
         first.setdefault(key, row)
-        if row.label is not None and labelled.setdefault(key, row).label != row.label:
-            receipt.conflicts.append(Conflict(row.line, row.pair, row.label, 1 - row.label))
+        if row.label is not None and labelled.setdefault(who, row).label != row.label:
+            done.conflicts.append(Conflict(row.line, row.pair, row.label, 1 - row.label))
     return first, labelled
 
 
 def _unsaid(
-    labelled: Mapping[str, NewPair], known: Mapping[str, Item], annotator: str, receipt: Receipt
-) -> dict[str, int]:
-    """The labels on pairs that this annotator has not answered yet."""
+    labelled: Mapping[Answerer, NewPair], known: Mapping[str, Item], replace: bool, done: Additions
+) -> dict[Answerer, int | None]:
+    """The labels that their annotators have not given yet or, with `replace`, gave otherwise."""
     labels = {}
-    for key, row in labelled.items():
+    for (key, annotator), row in labelled.items():
         label, item = int(row.label or 0), known.get(key)
-        own = next((vote for vote in item.votes if vote.annotator == annotator), None) if item else None
-        if item and 1 - label in (item.label, own and LABELS.get(own.answer)):
-            receipt.conflicts.append(Conflict(row.line, row.pair, label, 1 - label))
-        if not own:
-            labels[key] = label
+        own = next((vote.answer for vote in item.votes if vote.annotator == annotator), None) if item else None
+        if own == answer_for(label):
+            continue
+        if own and replace:
+            done.replaced += 1
+        elif item and 1 - label in (item.label, LABELS.get(own or "")):
+            done.conflicts.append(Conflict(row.line, row.pair, label, 1 - label))
+        if replace or not own:
+            labels[key, annotator] = row.label
     return labels
+
+
+def _came_from(connection: sa.Connection, project: Project, source: str, keys: list[str]) -> bool:
+    """Whether imports of this name hold all these pairs already."""
+    held = sa.exists().where(
+        import_pairs.c.pair_id == pairs.c.id, import_pairs.c.import_id == imports.c.id, imports.c.source == source
+    )
+    strangers = (sa.select(pairs.c.id).where(log.with_keys(project, some), ~held).limit(1) for some in chunks(keys))
+    return not any(map(connection.scalar, strangers))
+
+
+def _imported_labels(connection: sa.Connection, project: Project, keys: list[str]) -> set[tuple[str, str, int | None]]:
+    query = sa.select(pairs.c.key, events.c.annotator, events.c.answer).join_from(pairs, events)
+    query = query.where(events.c.import_id.is_not(None), log.is_label)
+    rows = (row for some in chunks(keys) for row in connection.execute(query.where(log.with_keys(project, some))))
+    return {(key, annotator, LABELS.get(answer)) for key, annotator, answer in rows}

@@ -3,6 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from paraphrase.services.imports import import_file
+from paraphrase.services.sources import read_pairs
 from tests.support import CASES
 
 pytestmark = pytest.mark.slow
@@ -63,6 +65,34 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     press(page, "Undo the import")
     expect(page.get_by_text("2 pairs removed")).to_be_visible()
 
+    upload(page, "annotator-is-a-number.csv")
+    expect(page.get_by_text("which are not yes or no")).to_be_visible()
+    page.screenshot(path="/tmp/files-1.png")
+    choose(page, "Labels that mean the same", "Same intent")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Read as different meaning")).to_contain_text("Other intent")
+    page.screenshot(path="/tmp/files-2.png")
+    press(page, "Import and label")
+    expect(page.get_by_text("3 labels imported")).to_be_visible()
+    assert [item.label for item in workspace.store.labels.final("annotator-is-a-number")] == [1, 0, 1]
+
+    def upload_mended():
+        mended = (CASES / "no-header.tsv").read_text(encoding="utf-8").replace("\n", "\t0\n").encode()
+        file = {"name": "no-header.tsv", "mimeType": "text/plain", "buffer": mended}
+        page.get_by_role("tabpanel", name="Upload pairs").locator("input[type=file]").set_input_files(file)
+
+    import_file(workspace, "no-header", read_pairs(CASES / "clean.csv"))
+    page.goto(f"{url}/projects")
+    upload_mended()
+    press(page, "Import and label")
+    expect(page.get_by_text("2 conflicting labels")).to_be_visible()
+    page.screenshot(path="/tmp/files-3.png")
+    upload_mended()
+    page.get_by_text("Replace labels that were imported before", exact=True).click()
+    page.screenshot(path="/tmp/files-4.png")
+    press(page, "Import and label")
+    expect(page.get_by_text("2 earlier labels replaced")).to_be_visible()
+
     projects = workspace.store.projects
     sizes = {project.name: projects.totals(project.name).pairs for project in projects.all()}
-    assert sizes == {"one-bad-row": 0, "no-header": 3, "corrections": 0}
+    assert sizes == {"one-bad-row": 0, "no-header": 3, "annotator-is-a-number": 3, "corrections": 0}

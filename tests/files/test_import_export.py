@@ -12,15 +12,20 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
-from paraphrase.files.reader import Upload, read_pairs
 from paraphrase.files.writer import FORMATS
-from paraphrase.labelling.exporting import final_labels
-from paraphrase.labelling.importing import import_file, import_pairs
+from paraphrase.services.exports import project_table
+from paraphrase.services.imports import import_file, import_rows
+from paraphrase.services.sources import Upload, read_pairs
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event
 from tests.support import CASES, ROOT
 
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+ANSWERS = {"annotator-is-a-number.csv": ["--same", "Same intent"]}
+RECEIPTS = {
+    "composed-and-decomposed.csv": {"duplicates": 1},
+    "label-with-an-error.csv": {"rejected": [{"line": 4, "cause": "the label '#DIV/0!' is neither yes nor no"}]},
+}
 AWKWARD = [*"=+-@'\",;\t\r\n |\\\x01\x1f\x85\u2028\ufeff", "_x000D_", "<r>", "</r>", "NA", "1", "a", "label", "é", "🎉"]
 TEXTS = (st.text(min_size=1) | st.lists(st.sampled_from(AWKWARD), min_size=1).map("".join)).filter(
     lambda text: Pair(text, text).fault() is None
@@ -55,13 +60,15 @@ def exported(cli, *options):
 @pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "pairs" in case])
 def test_each_case_imports_as_expected_and_only_once(name, cli):
     case = EXPECTED[name]
-    result = cli("import", CASES / name, "--project", "p", "--json")
+    line = ["import", CASES / name, "--project", "p", "--json", *ANSWERS.get(name, ())]
+    result = cli(*line)
     receipt = json.loads(result.out)
     assert (result.code, receipt["added"]) == (0, len(case["pairs"]))
+    case = case | RECEIPTS.get(name, {})
     assert (receipt["duplicates"], receipt["rejected"]) == (case.get("duplicates", 0), case.get("rejected", []))
-    again = json.loads(cli("import", CASES / name, "--project", "p", "--json").out)
+    again = json.loads(cli(*line).out)
     assert (again["added"], again["labels"]) == (0, 0)
-    assert exported(cli) == case["pairs"]
+    assert [{key: row[key] for key in ("a", "b", "label")} for row in exported(cli)] == case["pairs"]
 
 
 @pytest.mark.parametrize(
@@ -69,6 +76,8 @@ def test_each_case_imports_as_expected_and_only_once(name, cli):
     [
         ("unclear-columns.csv", ["source, draft, final", "--a and --b"]),
         ("graded-labels.csv", ['"label"', "--positive-from", "--label none"]),
+        ("annotator-is-a-number.csv", ['"choice"', "'Same intent', 'Other intent'", "--same"]),
+        ("entailment-as-numbers.csv", ["0 is entailment", "backwards", "--same"]),
         ("missing.csv", ["cannot be opened"]),
     ],
 )
@@ -105,9 +114,9 @@ def test_a_tie_has_no_final_label_but_every_event_is_exported(cli, workspace):
 @example(rows=[NewPair(Pair("a", "b")), NewPair(Pair("<r>x</r>", " '=_x0041_\r\n"), 1, {"id": "-1"})])
 def test_export_then_import_gives_back_the_same_project(format, rows, workspace):
     store, first, second = workspace.store, next(NAMES), next(NAMES)
-    import_pairs(store, first, rows, "generated")
-    data = FORMATS[format].to_bytes(*final_labels(store, first))
-    import_file(store, second, read_pairs(Upload(f"export.{format}", data)))
+    import_rows(workspace, first, rows, "generated")
+    data = FORMATS[format].to_bytes(*project_table(workspace, first))
+    import_file(workspace, second, read_pairs(Upload(f"export.{format}", data)))
     assert [(item.pair, item.label, item.extra) for item in store.labels.items(second)] == [
         (row.pair, row.label, row.extra or {}) for row in rows
     ]
@@ -119,6 +128,34 @@ def test_a_spreadsheet_finds_no_formula_in_an_export():
     assert cells == [["'=name", "b"], ["'=1+1", "'@home"], ["'+1", "' -1"], ["{=A1}", "it's fine"]]
     sheet = zipfile.ZipFile(io.BytesIO(FORMATS["xlsx"].to_bytes(*table))).read("xl/worksheets/sheet1.xml")
     assert sheet.count(b't="s"') == 8 and b"<f" not in sheet
+
+
+@pytest.mark.parametrize("text", ["a;=1+1;b", 'a; "@x', "a\n=1+1", "a;'=1"])
+def test_a_spreadsheet_that_splits_at_semicolons_finds_no_formula_either(text):
+    data = FORMATS["csv"].to_bytes({"a": str, "b": str}, [[text, text]])
+    cells = [cell for line in data.decode().splitlines() for cell in line.split(";")]
+    assert not [cell for cell in cells if cell.lstrip(' "').startswith(("=", "@"))]
+    assert [row.pair for row in read_pairs(Upload("export.csv", data))] == [(text, text)]
+
+
+def test_a_json_export_is_one_document_and_a_private_file_stays_private(cli, tmp_path):
+    cli("import", CASES / "clean.csv", "--project", "p")
+    (path := tmp_path / "p.json").touch(0o600)
+    cli("export", "--project", "p", "--output", path)
+    assert json.loads(path.read_text()) == EXPECTED["clean.csv"]["pairs"]
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_no_output_lands_on_the_database_or_the_models(cli, workspace, home, tmp_path):
+    cli("import", CASES / "clean.csv", "--project", "p")
+    database = workspace.store.database.path
+    (link := tmp_path / "link.csv").symlink_to(database)
+    (home / "models" / "mine").mkdir(parents=True)
+    for target in (database, f"{database}-wal", link, home / "models" / "mine" / "model.json"):
+        for line in (["export", "--project", "p"], ["score", CASES / "clean.csv", "--scorer", "tfidf"]):
+            result = cli(*line, "--output", target)
+            assert result.code == 2 and "the workbench's" in result.err
+    assert exported(cli) == EXPECTED["clean.csv"]["pairs"]
 
 
 def test_a_failed_export_leaves_the_old_file(tmp_path):

@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.files.formats.records import MAX_BYTES, MAX_ROWS
-from paraphrase.files.reader import Upload, read_pairs, read_sentences
+from paraphrase.files.formats.sheet import MAX_BYTES, MAX_ROWS
 from paraphrase.files.writer import FORMATS
+from paraphrase.services.sources import Upload, read_pairs, read_sentences
 from tests.support import ROOT
 
 TABLE = {"a": str, "b": str, "label": int}, [["One sentence.", "Another one.", 1], ["A third.", "A fourth.", 0]]
@@ -85,6 +86,36 @@ def test_any_json_is_read_or_refused(value):
 def test_a_damaged_file_is_read_or_refused(data, where, patch, cut):
     start = int(where * len(data))
     read_or_refuse(data[:start] + patch + data[start + cut :])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\ufdfa", "spells out to 36,000 characters"),
+        ("㌖", "spells out"),
+        (".,;!", "900 punctuation"),
+        ("a!", "900 punc"),
+    ],
+)
+def test_a_text_of_too_many_tokens_costs_only_its_row(text, cause):
+    heavy, good = read_pairs([((text * 2_000)[:2_000], "Short."), ("One.", "Two.")])
+    assert cause in heavy.cause and good.cause is None
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "“No,” he said (twice). ",
+        "今天下雨，商店关门了。",
+        "ﾃﾞｰﾀﾍﾞｰｽは、今日も動きません…",
+        "དེ་རིང་ཆར་པ་བབས་སོང་།",
+        "วันนี้ฝนตกทำให้ร้านปิด ",
+        "आज बारिश के कारण दुकान बंद है। ",
+        "قال رسول الله ﷺ إنما الأعمال بالنيات وإنما لكل امرئ ما نوى. ",
+    ],
+)
+def test_ordinary_text_of_full_length_is_within_every_limit(sentence):
+    assert Pair((sentence * 2_000)[:2_000], "x").fault() is None
 
 
 def write_workbook(path, rows, shared=""):

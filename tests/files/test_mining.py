@@ -2,11 +2,13 @@ import json
 import tracemalloc
 
 import numpy as np
+import polars as pl
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from paraphrase.labelling import mining
+from paraphrase.library.mine import mine as mine_in_python
 from paraphrase.scorers.registry import Scorers
 from paraphrase.text.embeddings import Embedder
 from paraphrase.ui import session
@@ -88,6 +90,13 @@ def test_the_queue_gets_hard_negatives_too_and_no_labels(mine, workspace):
     mine("--top", 4, "--project", "p")
     queued = workspace.store.labels.final("p")
     assert [("not" in " ".join(item.pair), item.label) for item in queued] == [(False, None), (True, None)] * 2
+
+
+def test_python_gets_the_commands_pairs_in_the_kind_of_frame_that_it_gave(mine):
+    assert mine_in_python(LINES).to_dict("records") == mine()[0]
+    assert mine_in_python(pl.Series(LINES), groups=True)["line"].to_list() == [1, 3, 8, 2, 6]
+    with pytest.warns(UserWarning, match="Left unjudged: 2"):
+        mine_in_python(pl.DataFrame({"question": LINES}), judge=4)
 
 
 def test_the_page_mines_an_upload_in_the_background_and_queues_the_pairs(mine, workspace, monkeypatch):

@@ -8,7 +8,7 @@ import xlsxwriter
 
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
-from paraphrase.files.reader import Choice, Upload, read_pairs, read_sentences
+from paraphrase.services.sources import Choice, Upload, read_pairs, read_sentences
 from tests.support import CASES
 
 A, B, C, D = "The shop is shut.", "The store is closed.", "It rains today.", "Prices have gone up."
@@ -150,7 +150,7 @@ def test_grades_are_cut_where_the_user_says_and_are_kept():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (with_labels(*"0" * 600, *"3" * 600), "grades from 0 to 3.*--positive-from"),
+        (with_labels(*"0" * 600, *"3" * 600), "grades from 0 to 3.*positive_from="),
         (f"{A}\t{B}\t4.2\n{C}\t{D}\t0.5\n", "grades from 0.5 to 4.2"),
         (with_labels("1", "2", "2"), "grades from 1 to 2"),
         (with_labels("entailment", "neutral"), "'entailment', 'neutral', which are not yes or no"),
@@ -197,7 +197,7 @@ def test_the_only_sheet_with_pairs_is_read_and_two_are_not_guessed_between():
     assert read(workbook(Notes=[["Read this first."]], Empty=[], Pairs=pairs)) == LABELLED
     both = workbook(May=pairs[:2], June=pairs)
     assert read(both, sheet="june") == LABELLED
-    with pytest.raises(InputError, match=r"\(May, June\). Choose one with --sheet"):
+    with pytest.raises(InputError, match=r"\(May, June\). Choose one with sheet="):
         opened(both)
 
 

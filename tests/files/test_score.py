@@ -11,8 +11,8 @@ from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
 from paraphrase.files.reader import read_pairs
 from paraphrase.scorers.cluster import score_on_cluster
-from paraphrase.scorers.files import CHUNK_ROWS
 from paraphrase.scorers.registry import Scorers
+from paraphrase.services.score import CHUNK_ROWS, worker_scorer
 from tests.support import CASES, ROOT, free_port
 
 
@@ -46,7 +46,7 @@ def test_every_row_is_answered_in_order_whatever_its_label(cli, scorer, tmp_path
     assert result.code == 0 and "lengths|1" in result.err
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "xlsx", "parquet"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "json", "xlsx", "parquet"])
 def test_the_output_is_in_the_format_of_its_name_and_reads_back(suffix, cli, scorer, tmp_path):
     source, output = CASES / "text-stays-text.csv", tmp_path / f"scores.{suffix}"
     assert cli("score", source, "--output", output).out == ""
@@ -57,12 +57,27 @@ def test_rows_are_on_disk_before_the_next_chunk_is_scored(cli, scorer, tmp_path)
     output, written = tmp_path / "scores.jsonl", []
 
     def score(pairs):
-        written.append(len(output.read_text().splitlines()) if output.exists() else None)
+        written.append(len(output.read_text().splitlines()))
         return np.zeros(len(pairs))
 
     scorer.score = score
     cli("score", numbered(tmp_path / "pairs.csv", 2 * CHUNK_ROWS + 1), "--output", output)
-    assert written == [None, CHUNK_ROWS, 2 * CHUNK_ROWS]
+    assert written == [0, CHUNK_ROWS, 2 * CHUNK_ROWS]
+
+
+@pytest.mark.parametrize("good_chunks", [0, 1])
+def test_a_run_that_fails_leaves_the_file_that_was_there(good_chunks, cli, scorer, tmp_path):
+    def score(pairs):
+        if not pairs[0].a.endswith(" 0 cats") or not good_chunks:
+            raise UnavailableError("The model has gone.")
+        return np.zeros(len(pairs))
+
+    scorer.score = score
+    (old := tmp_path / "old.csv").write_text("last week's scores")
+    source, new = numbered(tmp_path / "pairs.csv", 2 * CHUNK_ROWS), tmp_path / "new.csv"
+    assert [cli("score", source, "--output", output).code for output in (old, new)] == [2, 2]
+    assert old.read_text() == "last week's scores"
+    assert new.exists() == bool(good_chunks) and not list(tmp_path.glob("*.partial"))
 
 
 def test_the_input_is_never_overwritten(cli, scorer, tmp_path):
@@ -108,8 +123,6 @@ def cluster(log):
 
 @pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_output(cli, tmp_path, monkeypatch):
-    from paraphrase.cli.score import _worker_scorer
-
     path = numbered(tmp_path / "pairs.csv", 12 * CHUNK_ROWS)
     expected = cli("score", path, "--scorer", "tfidf").out
     with (tmp_path / "dask.log").open("w") as log, cluster(log) as (address, workers):
@@ -118,9 +131,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_output(cli, tmp_path, monk
             if done == 3 * CHUNK_ROWS:
                 workers[0].kill()
 
-        monkeypatch.setattr("paraphrase.cli.score.progress_bar", partial(nullcontext, kill_a_worker_midway))
+        monkeypatch.setattr("paraphrase.cli.score.progress_bar", lambda **_: nullcontext(kill_a_worker_midway))
         result = cli("score", path, "--scorer", "tfidf", "--cluster", address)
         assert (result.code, result.out, workers[0].wait(5)) == (0, expected, -9)
 
         with pytest.raises(UnavailableError, match=r"its signature is tfidf.* this machine's is another"):
-            list(score_on_cluster(address, partial(_worker_scorer, "tfidf"), "another", [[Pair("x", "y")]]))
+            list(score_on_cluster(address, partial(worker_scorer, "tfidf"), "another", [[Pair("x", "y")]]))

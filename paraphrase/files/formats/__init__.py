@@ -1,1 +1,1 @@
-"""Each file format, read into records of text cells."""
+"""Each file format, read into rows of text cells."""

@@ -1,40 +1,47 @@
 """Tables that are already in Python: data frames, Hugging Face data sets, and lists of rows."""
 
+import io
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
 
 from paraphrase.errors import InputError
 from paraphrase.files.formats.objects import read_items
-from paraphrase.files.formats.records import Sheet
-
-
-def is_frame(source: object) -> bool:
-    return isinstance(nw.from_native(source, pass_through=True), nw.DataFrame | nw.LazyFrame)
+from paraphrase.files.formats.sheet import Sheet
 
 
 def read_memory(source: Any) -> Sheet:
-    """A row is a mapping, a lone sentence, or a sequence: `(a, b)` or `(a, b, label)`."""
-    if not isinstance(source, Iterable) and not is_frame(source):
+    """A list's row is a mapping, a lone sentence, or a sequence: `(a, b)` or `(a, b, label)`."""
+    if hasattr(type(source), "features"):  # a data set's Parquet says what its label numbers stand for
+        from paraphrase.files.formats.parquet import read_parquet
+
+        source.to_parquet(buffer := io.BytesIO())
+        return replace(read_parquet(buffer.getvalue()), height=len(source))
+    frame = nw.from_native(source, pass_through=True, allow_series=True)
+    if isinstance(frame, nw.Series):
+        frame = frame.alias("text").to_frame()
+    if isinstance(frame, nw.DataFrame | nw.LazyFrame):
+        rows = list(_frame_rows(frame.lazy().collect()))
+    elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+        rows = list(map(_named, source))
+    else:
         raise InputError("it is not a table. Give a file's path, a data frame or a list of rows.")
-    rows = list(_frame_rows(source) if is_frame(source) else map(_named, source))
-    return read_items(lambda: enumerate(rows, 1))
+    return replace(read_items(lambda: enumerate(rows, 1)), height=len(rows))
 
 
-def _frame_rows(source: Any) -> Iterator[dict[str, Any]]:
-    frame = nw.from_native(source).lazy().collect()
+def _frame_rows(frame: nw.DataFrame[Any]) -> Iterator[dict[str, Any]]:
     columns = [
         [None if null else value for value, null in zip(column.to_list(), column.is_null().to_list(), strict=True)]
         for column in frame.iter_columns()
     ]
-    return (dict(zip(map(str, frame.columns), row, strict=True)) for row in zip(*columns, strict=True))
+    return (_named(dict(zip(frame.columns, row, strict=True))) for row in zip(*columns, strict=True))
 
 
-def _named(row: Any) -> Any:
+def _named(row: Any) -> dict[str, Any]:
     if isinstance(row, Mapping):
-        return {str(name): value for name, value in row.items()}
+        return {str(name): value.tolist() if hasattr(value, "tolist") else value for name, value in row.items()}
     if isinstance(row, str) or not isinstance(row, Iterable):
         return {"text": row}
-    cells = list(row)
-    return dict(zip(["a", "b", "label", *map(str, range(4, len(cells) + 1))], cells, strict=False))
+    return _named({("a", "b", "label")[n] if n < 3 else n + 1: cell for n, cell in enumerate(row)})

@@ -7,13 +7,14 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from paraphrase.errors import InputError
-from paraphrase.files.formats.records import (
+from paraphrase.files.formats.nested import unnest
+from paraphrase.files.formats.sheet import (
     MAX_COLUMNS,
     MAX_LINE_CHARACTERS,
     MAX_ROWS,
     MEGABYTE,
-    Record,
     Sheet,
+    TableRow,
     cell_text,
     check_limit,
 )
@@ -57,6 +58,8 @@ def _items(document: Any) -> list[Any]:
     """The rows of a document that holds them as a list, under one key, or column by column."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
+    if isinstance(document.get("data"), dict) and "annotations" in document:  # one task of Label Studio's
+        return [document]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
     tables = [value for value in lists.values() if isinstance(value[0], dict | list)]
     if len(tables) == 1:
@@ -81,17 +84,17 @@ def read_items(items: Items) -> Sheet:
     names: dict[str, None] = {}
     for count, (_, item) in enumerate(items(), 1):
         check_limit(count, MAX_ROWS, "rows")
-        if isinstance(item, dict):
-            names.update(dict.fromkeys(item))
+        for row in unnest(item) if isinstance(item, dict) else ():
+            names.update(dict.fromkeys(row))
             check_limit(len(names), MAX_COLUMNS, "columns")
 
-    def records() -> Iterator[Record]:
+    def rows() -> Iterator[TableRow]:
         for line, item in items():
             if isinstance(item, dict):
-                yield Record(line, [cell_text(item.get(name)) for name in names])
+                yield from (TableRow(line, [cell_text(row.get(name)) for name in names]) for row in unnest(item))
             elif isinstance(item, list | str) and not names:
-                yield Record(line, [cell_text(value) for value in (item if isinstance(item, list) else [item])])
+                yield TableRow(line, [cell_text(value) for value in (item if isinstance(item, list) else [item])])
             else:
-                yield Record(line, [], NOT_A_ROW)
+                yield TableRow(line, [], NOT_A_ROW)
 
-    return Sheet(records, list(names) or None)
+    return Sheet(rows, list(names) or None)

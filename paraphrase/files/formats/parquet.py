@@ -1,29 +1,31 @@
 """Parquet, read a few rows at a time."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from paraphrase.errors import InputError
-from paraphrase.files.formats.records import (
+from paraphrase.files.formats.objects import read_items
+from paraphrase.files.formats.sheet import (
     MAX_CELLS,
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
-    Record,
     Sheet,
-    cell_text,
     check_limit,
     check_unpacked,
 )
+from paraphrase.files.names import distinct
 
 
 def read_parquet(data: bytes) -> Sheet:
     with _damage_explained():
         file = pq.ParquetFile(pa.BufferReader(data))
-        names, metadata = file.schema_arrow.names, file.metadata
+        names, classes, metadata = distinct(file.schema_arrow.names), _class_names(file.schema_arrow), file.metadata
         groups = [metadata.row_group(n) for n in range(metadata.num_row_groups)]
         chunks = [[group.column(n) for n in range(group.num_columns)] for group in groups]
     check_limit(metadata.num_rows, MAX_ROWS, "rows")
@@ -41,13 +43,23 @@ def read_parquet(data: bytes) -> Sheet:
     for unpacked in accumulate(column.nbytes for batch in batches() for column in batch):
         check_unpacked(unpacked)
 
-    def records() -> Iterator[Record]:
+    def items() -> Iterator[tuple[int, dict[str, Any]]]:
         with _damage_explained():
             rows = (row for batch in batches() for row in zip(*(c.to_pylist() for c in batch), strict=True))
             for line, row in enumerate(rows, 1):
-                yield Record(line, [cell_text(value) for value in row])
+                item = dict(zip(names, row, strict=True))
+                yield line, item | {name: words.get(item[name], item[name]) for name, words in classes.items()}
 
-    return Sheet(records, names)
+    return read_items(items)
+
+
+def _class_names(schema: pa.Schema) -> dict[str, dict[int, str]]:
+    """Hugging Face stores a label as a number, and beside the table what each number stands for."""
+    try:
+        features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
+        return {name: dict(enumerate(features[name]["names"])) for name in schema.names if "names" in features[name]}
+    except (TypeError, KeyError, ValueError):
+        return {}
 
 
 @contextmanager
@@ -56,5 +68,5 @@ def _damage_explained() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+    except (pa.ArrowException, OSError, ValueError, TypeError, OverflowError) as error:
         raise InputError("the Parquet file is damaged. Write it again.") from error

@@ -11,7 +11,7 @@ from xml.parsers import expat
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from paraphrase.errors import InputError
-from paraphrase.files.formats.records import MAX_CELLS, Record, Sheet, cell_text, check_limit, check_unpacked
+from paraphrase.files.formats.sheet import MAX_CELLS, Sheet, TableRow, cell_text, check_limit, check_unpacked
 
 REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
 
@@ -27,13 +27,13 @@ def read_workbook(data: bytes) -> list[Sheet]:
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise InputError("the workbook is damaged. Open it in a spreadsheet and save it again.") from error
-    return [Sheet(partial(_records, sheet), title=sheet.name) for sheet in sheets if sheet.height]
+    return [Sheet(partial(_rows, sheet), title=sheet.name) for sheet in sheets if sheet.height]
 
 
-def _records(sheet: CalamineSheet) -> Iterator[Record]:
+def _rows(sheet: CalamineSheet) -> Iterator[TableRow]:
     margin = [""] * (sheet.start or (0, 0))[1]
     for line, row in enumerate(sheet.iter_rows(), 1):
-        yield Record(line, margin + [cell_text(value) for value in row])
+        yield TableRow(line, margin + [cell_text(value) for value in row])
 
 
 def _check_size(data: bytes) -> None:

@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
-from paraphrase.files.writer import FORMATS
+from paraphrase.services import mine as service
+from paraphrase.services.sources import FORMATS
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload
 from paraphrase.ui.session import literal, show_error, workspace
 
 if TYPE_CHECKING:
-    from paraphrase.labelling.mining import Mined
-    from paraphrase.services.workspace import Workspace
+    from paraphrase.services.mine import Mined
 
 BUDGETS = (200, 500, 2_000, 10_000, 50_000)
 SHOWN_PAIRS = 200
@@ -26,7 +25,7 @@ TWO_LINES = 66  # pixels: in a lower row the grid cuts its text instead of wrapp
 
 
 @dataclass(frozen=True)
-class Order:
+class MiningRequest:
     """Kept in the session, so that the result is still here after a visit to another page."""
 
     key: Hashable
@@ -34,26 +33,21 @@ class Order:
     lines: dict[int, str]
     judged: int
 
-    def run(self, space: Workspace, progress: Progress) -> Mined:
-        progress("Loading the models")
-        from paraphrase.labelling.mining import mine
-
-        return mine(self.lines, space.embedder, space.scorers.get("neural"), judged=self.judged, progress=progress)
-
 
 def mining_panel() -> None:
-    order: Order | None = st.session_state.get("mining")
-    if order is None:
-        _take_order()
+    request: MiningRequest | None = st.session_state.get("mining")
+    if request is None:
+        _choose_list()
         return
-    job = background(order.key, partial(order.run, workspace()), cancellable=True)
+    mine = partial(service.mine, workspace(), request.lines, judge=request.judged)
+    job = background(request.key, lambda progress: mine(progress=progress), cancellable=True)
     if job.state == "done" and job.result:
-        _show(order, job.result)
+        _show(request, job.result)
     if job.state != "running":
-        st.button("Mine another list", type="tertiary", icon=":material/refresh:", on_click=_drop, args=(order,))
+        st.button("Mine another list", type="tertiary", icon=":material/refresh:", on_click=_drop, args=(request,))
 
 
-def _take_order() -> None:
+def _choose_list() -> None:
     file = st.file_uploader("A text file with one sentence a line, or a table with a column of sentences")
     if file is None:
         st.caption("Finds the sentences that mean the same, and the near misses that are worth labelling.")
@@ -67,12 +61,12 @@ def _take_order() -> None:
                 help="The most similar pairs are judged first. More find more, and take longer.",
             )
             if st.button("Find pairs", type="primary", icon=":material/search:"):
-                st.session_state["mining"] = Order(("mine", file.file_id), file.name, listed.sentences, judged)
+                st.session_state["mining"] = MiningRequest(("mine", file.file_id), file.name, listed.sentences, judged)
                 st.rerun()
 
 
-def _show(order: Order, mined: Mined) -> None:
-    st.caption(literal(f"{order.source}: {mined.summary()}"))
+def _show(request: MiningRequest, mined: Mined) -> None:
+    st.caption(literal(f"{request.source}: {mined.summary()}"))
     if not mined.candidates:
         st.info("No two different sentences in this list are close in meaning.")
     else:
@@ -82,12 +76,11 @@ def _show(order: Order, mined: Mined) -> None:
         columns["Score"] = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
         height = min(len(rows), 5) * TWO_LINES + 37
         st.dataframe(rows, hide_index=True, height=height, row_height=TWO_LINES, column_config=columns)
-        _offer_queue(order, mined)
+        _offer_queue(request, mined)
     if mined.groups:
-        groups = [(n, line, order.lines[line]) for n, group in enumerate(mined.groups, 1) for line in group]
         st.download_button(
             f"Download the groups of duplicates ({len(mined.groups):,})",
-            partial(FORMATS["csv"].to_bytes, {"group": int, "line": int, "sentence": str}, groups),
+            partial(FORMATS["csv"].to_bytes, *service.group_table(mined, request.lines)),
             "groups.csv",
             FORMATS["csv"].media_type,
             icon=":material/download:",
@@ -95,20 +88,20 @@ def _show(order: Order, mined: Mined) -> None:
         )
 
 
-def _offer_queue(order: Order, mined: Mined) -> None:
+def _offer_queue(request: MiningRequest, mined: Mined) -> None:
     most = len(mined.candidates)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        project = upload.destination(order.source, key="mined into")
+        project = upload.destination(request.source, key="mined into")
         help = "Likely paraphrases, by turns with pairs that look alike but are judged different."
         count = st.number_input("Pairs to queue", 1, most, min(most, 500), help=help, width=150)
         pressed = st.button("Queue and label", type="primary", icon=":material/playlist_add:")
     if pressed:
         try:
-            upload.finish(mined.queue(workspace().store, project, order.source, count))
+            upload.finish(service.queue(workspace(), mined, project, request.source, count))
         except ParaphraseError as error:
             show_error(error)
 
 
-def _drop(order: Order) -> None:
-    workspace().jobs.forget(order.key)
+def _drop(request: MiningRequest) -> None:
+    workspace().jobs.forget(request.key)
     st.session_state.pop("mining", None)

@@ -5,15 +5,17 @@ from pathlib import PurePath
 import streamlit as st
 
 from paraphrase.errors import ParaphraseError
-from paraphrase.files import names
-from paraphrase.labelling.importing import Receipt, import_file, import_sample
-from paraphrase.store.records import CORRECTIONS, MAX_NAME
+from paraphrase.services import projects
+from paraphrase.services.imports import Receipt, import_file, import_sample
+from paraphrase.services.projects import MAX_NAME, Project
+from paraphrase.services.sources import storable
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import preview
 from paraphrase.ui.session import literal, show_error, workspace
 from paraphrase.ui.visitor import visitor
 
 SAMPLE_PROJECT = "sample"
+REPLACE = "Replace labels that were imported before"
 
 
 def upload_panel() -> None:
@@ -35,26 +37,33 @@ def upload_panel() -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             project = destination(upload.name, key=f"into {upload.file_id}")
             pressed = st.button("Import and label", type="primary", icon=":material/upload:")
+        replace = False
+        if isinstance(project, Project) and file.label is not None:
+            help = "Where an earlier import gave a pair another label. Other people's answers stay."
+            replace = st.checkbox(REPLACE, key=f"replace {upload.file_id}", help=help)
         if pressed:
             try:
                 with st.spinner("Importing"):
-                    finish(import_file(workspace().store, project, file))
+                    finish(import_file(workspace(), project, file, replace=replace))
             except ParaphraseError as error:
                 show_error(error)
 
 
-def destination(file_name: str, *, key: str) -> str:
-    """Draw the choice of project: by default a new one named after the file."""
-    existing = [project.name for project in workspace().store.projects.all() if project.name != CORRECTIONS]
-    named = _tidy(names.storable(PurePath(file_name).stem)[:MAX_NAME]) or "pairs"
+def destination(file_name: str, *, key: str) -> str | Project:
+    """Draw the choice of project: by default one named after the file. One that exists is given as it was seen."""
+    existing = {project.name: project for project in projects.listed(workspace(), built_in=False)}
+    seen = st.session_state.get(f"{key} offered", existing)
+    st.session_state[f"{key} offered"] = existing
+    named = _tidy(storable(PurePath(file_name).stem)[:MAX_NAME]) or "pairs"
     chosen = st.selectbox(
         "Into project",
-        list(dict.fromkeys([named, *existing])),
+        list(dict.fromkeys([named, *existing, *seen])),
         accept_new_options=True,
         key=key,
         help="Choose a project, or type a name to make a new one.",
     )
-    return _tidy(chosen)
+    project: str | Project = seen.get(_tidy(chosen), _tidy(chosen))
+    return project
 
 
 def finish(receipt: Receipt) -> None:
@@ -62,7 +71,7 @@ def finish(receipt: Receipt) -> None:
     _start_afresh()
     st.session_state["imports made"] = st.session_state.get("imports made", 0) + 1
     pickers.choose_project(receipt.project)
-    if receipt.is_clean:
+    if not receipt.problems():
         st.session_state["just imported"] = receipt.summary()
         open_label_page(receipt.project)
     st.session_state["receipt"] = receipt
@@ -87,7 +96,13 @@ def _show_receipt(receipt: Receipt) -> None:
         hide_index=True,
         column_config={"Line": st.column_config.NumberColumn(width=60), "What is wrong": {"width": 520}},
     )
-    st.caption("Mend these rows and upload the file again: pairs that are already in the project are not doubled.")
+    if receipt.rejected:
+        st.caption("Mend the rejected rows and upload the file again: pairs that are already here are not doubled.")
+    if receipt.conflicts:
+        st.caption(
+            f"To change an imported label, mend the file, upload it again and tick “{REPLACE}”. "
+            "Where the file disagrees with a person, both answers are kept: rule on them in Review."
+        )
     if st.button("Start labelling", type="primary", icon=":material/keyboard:"):
         open_label_page(receipt.project)
 
@@ -96,7 +111,7 @@ def _offer_sample() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("The columns are found for you, and you can check them before anything is imported.")
         if st.button("Try the sample pairs", help="A small set of pairs to practise on, without labels."):
-            finish(import_sample(workspace().store, SAMPLE_PROJECT, workspace().resources))
+            finish(import_sample(workspace(), SAMPLE_PROJECT))
 
 
 def _start_afresh() -> None:

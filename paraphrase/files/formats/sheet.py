@@ -19,7 +19,7 @@ MAX_CELLS = 10_000_000  # of a workbook or Parquet file, where an empty cell tak
 MAX_LINE_CHARACTERS = 1_000_000
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
     fault: str | None = None
@@ -27,11 +27,12 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    """Records that can be walked any number of times. `names` is set where the format itself names the columns."""
+    """Rows that can be walked any number of times. `names` is set where the format itself names the columns."""
 
-    records: Callable[[], Iterator[Record]]
+    rows: Callable[[], Iterator[TableRow]]
     names: list[str] | None = None
     title: str = ""
+    height: int | None = None  # of a frame or list, blank rows included
 
 
 class Nested(str):

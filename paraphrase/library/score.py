@@ -1,0 +1,50 @@
+"""`paraphrase.score`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
+
+from paraphrase.errors import InputError
+from paraphrase.library.current import workspace
+from paraphrase.library.tables import warn
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from paraphrase.services.score import BadRows
+    from paraphrase.services.sources import TableSource
+
+
+def score(
+    pairs: TableSource,
+    scorer: str | Callable[..., Any] = "neural",
+    *,
+    bad_rows: BadRows = "raise",
+    a: str | None = None,
+    b: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+) -> NDArray[np.float64]:
+    """A NumPy array with one score in [0, 1] for each pair of texts, in order.
+
+    Args:
+        pairs: Pairs of strings, a pandas or Polars frame, or a file's path.
+        scorer: A scorer's name, `"hf:NAME_OR_FOLDER"`, or any function from a list of pairs to their scores.
+        bad_rows: With `"nan"`, a row that cannot be scored gets NaN instead of raising an InputError.
+        a, b: A frame's or file's columns of sentences, where they are not found by themselves.
+        sheet, header: A workbook's sheet, and whether a file's first row names its columns.
+    """
+    from paraphrase.services.score import is_table, score_pairs, score_table
+    from paraphrase.services.sources import NO_LABEL, Choice, read_pairs
+
+    if bad_rows not in ("raise", "nan"):
+        raise InputError(f'bad_rows is "raise" or "nan", not {bad_rows!r}.')
+    if getattr(pairs, "shape", (1,))[0] == 0:
+        pairs = []
+    elif is_table(pairs) or a or b:
+        file = read_pairs(pairs, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
+        warn(file.notes)
+        return score_table(workspace(), file, scorer, bad_rows=bad_rows)
+    return score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)

@@ -1,0 +1,59 @@
+"""Find the sentences in a list that mean the same, and queue pairs of them for labelling."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from paraphrase.core.decision import is_same
+from paraphrase.core.progress import Progress, silent
+from paraphrase.errors import InputError
+from paraphrase.services.exports import Export
+from paraphrase.services.imports import Receipt, import_rows
+from paraphrase.store.imports import NewPair
+from paraphrase.store.records import Project, check_name
+
+if TYPE_CHECKING:
+    from paraphrase.labelling.mining import Mined as Mined
+    from paraphrase.services.workspace import Workspace
+
+JUDGED = 2_000
+
+
+def mine(
+    workspace: Workspace,
+    lines: Mapping[int, str],
+    scorer: Any = "neural",
+    *,
+    top: int | None = None,
+    judge: int | None = None,
+    groups: bool = False,
+    project: str | None = None,
+    progress: Progress = silent,
+) -> Mined:
+    """Judge the closest pairs, enough of them for the `top` that are wanted, at the threshold of the scorer."""
+    if project is not None:
+        check_name(project, "project's name")  # before the long work, rather than when it is queued
+    if any(count is not None and count < 1 for count in (top, judge)):
+        raise InputError("The number of pairs to give or to judge must be 1 or more.")
+    progress("Loading the models")
+    from paraphrase.labelling import mining
+
+    judged = judge or max(JUDGED, 2 * (top or 0))
+    found = workspace.scorers.get(scorer)
+    return mining.mine(lines, workspace.embedder, found, judged=judged, grouping=groups, progress=progress)
+
+
+def pair_table(mined: Mined, top: int | None = None) -> Export:
+    rows = [(*pair, score, is_same(score, mined.threshold)) for pair, score, _ in mined.candidates[:top]]
+    return Export({"a": str, "b": str, "score": float, "paraphrase": bool}, rows)
+
+
+def group_table(mined: Mined, lines: Mapping[int, str], top: int | None = None) -> Export:
+    rows = [(n, line, lines[line]) for n, group in enumerate(mined.groups[:top], 1) for line in group]
+    return Export({"group": int, "line": int, "sentence": str}, rows)
+
+
+def queue(workspace: Workspace, mined: Mined, project: str | Project, source: str, top: int | None = None) -> Receipt:
+    """Add the pairs to a project, unlabelled. This can be undone like any import."""
+    return import_rows(workspace, project, map(NewPair, mined.for_queue(top)), f"mined from {source}")

@@ -1,0 +1,213 @@
+"""Other tools' exports, in their own shapes: each is read rightly, or else a question is asked."""
+
+import bz2
+import json
+import lzma
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from paraphrase.errors import InputError
+from paraphrase.services.sources import Choice, Upload, read_pairs
+from tests.support import CASES
+
+ONE = {"sentence1": "The shop is shut.", "sentence2": "The store is closed."}
+TWO = {"sentence1": "It rains today.", "sentence2": "Prices have gone up."}
+THREE = {"sentence1": "Where is my refund?", "sentence2": "When do I get my money?"}
+
+
+def rows(**columns):
+    """The three pairs, with a value for each in every column. A single value stands for three."""
+    columns = {name: values if isinstance(values, tuple) else (values,) * 3 for name, values in columns.items()}
+    return [pair | {name: values[n] for name, values in columns.items()} for n, pair in enumerate((ONE, TWO, THREE))]
+
+
+def jsonl(items):
+    return Upload("export.jsonl", "".join(json.dumps(item) + "\n" for item in items).encode())
+
+
+def csv(items, name="export.csv", **renamed):
+    return Upload(name, pd.DataFrame(items, dtype=object).rename(columns=renamed).to_csv(index=False).encode())
+
+
+def labels(source, **choice):
+    pairs, rejected = read_pairs(source, Choice(**choice)).labelled()
+    assert not rejected
+    return [pair.label for pair in pairs]
+
+
+def label_studio(data, *answers, cancelled=()):
+    annotations = [
+        {
+            "id": n,
+            "completed_by": {"id": n, "email": f"{n}@example.org"},
+            "was_cancelled": n in cancelled,
+            "ground_truth": False,
+            "result": [
+                {"from_name": "sentiment", "type": "choices", "value": {"choices": [answer]}},
+                {"from_name": "why", "type": "textarea", "value": {"text": ["no reason"]}},
+            ],
+        }
+        for n, answer in enumerate(answers, 1)
+    ]
+    guess = [{"result": [{"from_name": "sentiment", "type": "choices", "value": {"choices": ["Yes"]}}]}]
+    counts = {"total_annotations": min(len(answers), 1), "cancelled_annotations": 0, "project": 1, "updated_by": 1}
+    return {"id": 1, "annotations": annotations, "predictions": guess, "drafts": [], "data": data, "meta": {}} | counts
+
+
+def argilla(pair, *answers):
+    responses = {"same": [{"value": answer, "user_id": f"u{n}"} for n, answer in enumerate(answers)]}
+    suggestions = {"same": {"value": "yes", "score": 1, "agent": "a model"}}
+    return {"id": "x", "fields": pair, "metadata": {}, "suggestions": suggestions, "responses": responses}
+
+
+def hugging_face(names, numbers):
+    table = pa.Table.from_pylist(rows(label=numbers, idx=(0, 1, 2)))
+    features = {name: {"_type": "Value"} for name in table.column_names} | {"label": {"names": names}}
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    pq.write_table(table.replace_schema_metadata(metadata), sink := pa.BufferOutputStream())
+    return Upload("train.parquet", sink.getvalue().to_pybytes())
+
+
+REPLIES = ("accept", "reject", "ignore")
+TURK = {"HITId": "3X", "Title": "Compare two texts", "MaxAssignments": 1, "WorkerId": ("A1", "A2", "A3")}
+INPUTS = {"sentence1": "Input.sentence1", "sentence2": "Input.sentence2"}
+
+READ = {
+    "Label Studio JSON": jsonl(
+        [label_studio(ONE, "No", "Yes", "Yes"), label_studio(TWO, "Yes", "No", cancelled=[1]), label_studio(THREE)]
+    ),
+    "Label Studio JSON-MIN": jsonl(rows(id=1, choice=("Yes", "No", None), annotator=1, lead_time=1.0)),
+    "Label Studio CSV": csv(rows(annotator=1, sentiment=("Duplicate", "Not a duplicate", ""), annotation_id=1)),
+    "Prodigy binary": jsonl(rows(label="DUPLICATE", answer=REPLIES, _annotator_id="ann", meta={"score": 1})),
+    "Prodigy as CSV": csv(rows(label="DUPLICATE", answer=REPLIES), sentence1="a", sentence2="b"),
+    "Prodigy asking the opposite": jsonl(rows(label="DIFFERENT", answer=("reject", "accept", "ignore"))),
+    "Prodigy without a label": jsonl(rows(answer=REPLIES, score=(0.1, 0.9, 0.5))),
+    "Prodigy choice": jsonl(
+        rows(
+            options=[{"id": "SAME", "text": "The same"}, {"id": "DIFFERENT", "text": "Not so"}],
+            accept=(["SAME"], ["DIFFERENT"], ["DIFFERENT"]),
+            answer=("accept", "accept", "reject"),
+        )
+    ),
+    "doccano": jsonl(rows(id=1, label=(["Paraphrase"], ["Not paraphrase"], []), Comments=[])),
+    "doccano through pandas": csv(rows(label=([1], [0], []))),
+    "Argilla": jsonl([argilla(ONE, "no", "yes", "yes"), argilla(TWO, "no"), argilla(THREE)]),
+    "Argilla flattened": jsonl(
+        rows(
+            **{
+                "label.responses": (["no", "yes", "yes"], ["yes", "no"], None),
+                "label.responses.users": (["u", "v", "w"], ["u", "v"], None),
+                "label.responses.status": (["submitted"] * 3, ["discarded", "submitted"], None),
+                "label.suggestion": "yes",
+                "status": ("completed", "completed", "pending"),
+            }
+        )
+    ),
+    "Argilla 1": jsonl(
+        rows(label=([{"user_id": "u", "value": "yes"}], [{"user_id": "u", "value": "no"}], []), external_id=None)
+    ),
+    "Mechanical Turk": csv(
+        rows(**TURK, AssignmentStatus=("Approved", "Submitted", "Rejected"), **{"Answer.q": (1, 0, 1)}), **INPUTS
+    ),
+    "GLUE's QQP from Hugging Face": hugging_face(["not_duplicate", "duplicate"], (1, 0, -1)),
+    "a data set whose 0 is the same": hugging_face(["same", "different"], (0, 1, -1)),
+    "numbers explained beside them": jsonl(rows(label=(0, 1, -1), label_text=("equivalent", "not equivalent", ""))),
+    "a nested label": jsonl(rows(review=({"label": True}, {"label": False}, {"label": None}))),
+    "nested sentences": jsonl(
+        [{"pair": pair, "y": y} for pair, y in zip((ONE, TWO, THREE), (1, 0, None), strict=True)]
+    ),
+    "a flag beside the verdict": csv(rows(checked="yes", intent=("same", "different", ""))),
+}
+
+
+@pytest.mark.parametrize("tool", READ)
+def test_an_export_gives_what_its_people_answered(tool):
+    assert labels(READ[tool]) == [1, 0, None]
+
+
+ASKED = {
+    "unfamiliar choices": (
+        csv(rows(intent=("Same intent", "Other intent", "Not sure"), annotator=1)),
+        "'Same intent', 'Other intent'",
+        {"same": ("same intent",)},
+    ),
+    "unfamiliar choices beside a flag": (
+        csv(rows(reviewed=(0, 1, 1), outcome=("merge", "keep", ""))),
+        r"could hold the labels \(reviewed, outcome\)",
+        {"same": ("merge",)},
+    ),
+    "a label that was shown, and the answer": (
+        jsonl([label_studio(ONE | {"label": 0}, "Yes"), label_studio(TWO | {"label": 1}, "No"), label_studio(THREE)]),
+        r"could hold the labels \(label, answer.sentiment\)",
+        {"label": "answer.sentiment"},
+    ),
+    "Prodigy with an unfamiliar question": (
+        jsonl(rows(label="SAME_INTENT", answer=REPLIES)),
+        "holds 'SAME_INTENT'",
+        {"same": ("SAME_INTENT",)},
+    ),
+    "a box for each answer": (
+        csv(rows(**TURK, **{"Answer.no.on": (False, True, ""), "Answer.yes.on": (True, False, "")}), **INPUTS),
+        "two columns could hold the labels",
+        {"label": "Answer.yes.on"},
+    ),
+    "SNLI": (
+        jsonl(rows(annotator_labels=["neutral"] * 5, gold_label=("entailment", "neutral", "-"))),
+        "'entailment', 'neutral'",
+        {"same": ("entailment",)},
+    ),
+    "MNLI as numbers": (csv(rows(label=(0, 2, -1))), "0 is entailment", {"same": ("0",)}),
+    "two-way NLI": (csv(rows(label=(0, 1, -1)), sentence1="premise"), "0 is entailment", {"same": ("0",)}),
+    "RTE by its name": (csv(rows(label=(0, 1, -1)), "rte_train.csv"), "0 is entailment", {"same": ("0.0",)}),
+    "RTE from Hugging Face": (
+        hugging_face(["entailment", "not_entailment"], (0, 1, -1)),
+        "'entailment', 'not_entailment'",
+        {"same": ("entailment",)},
+    ),
+    "yes for different": (csv(rows(is_different=("no", "yes", ""))), "yes may mean different", {"same": ("no",)}),
+    "same and similar": (csv(rows(label=("same", "similar", ""))), "more than one may mean", {"same": ("same",)}),
+}
+
+
+@pytest.mark.parametrize("kind", ASKED)
+def test_what_would_be_a_guess_is_asked_and_one_answer_settles_it(kind):
+    source, question, answer = ASKED[kind]
+    with pytest.raises(InputError, match=question):
+        read_pairs(source)
+    assert labels(source, **answer) == [1, 0, None]
+
+
+def test_a_named_value_that_never_occurs_is_refused():
+    with pytest.raises(InputError, match="holds 'Same intent', 'Other intent', and never 'Same'"):
+        read_pairs(CASES / "annotator-is-a-number.csv", Choice(same=("Same",)))
+
+
+def test_a_spreadsheets_error_is_never_a_label():
+    file = read_pairs(CASES / "label-with-an-error.csv", Choice(same=("1",)))
+    assert [row.cause for row in file] == [None, None, "the label '#DIV/0!' is neither yes nor no"]
+
+
+def test_a_column_that_might_be_the_label_is_never_passed_over_in_silence():
+    assert read_pairs(csv(rows(outcome=("merge", "keep", "keep")))).notes == [
+        "Not read as labels, though they might be: outcome."
+    ]
+    assert "human_label" in read_pairs(csv(rows(label=1, human_label=0))).notes[0]
+
+
+def test_a_user_is_an_annotator_only_where_several_answered_one_pair():
+    assert read_pairs(csv(rows(label=1, user=("u", "v", "w")))).annotator is None
+    assert labels(csv([ONE | {"label": y, "user": who} for y, who in ((0, "u"), (1, "v"), (1, "w"))])) == [1]
+
+
+def test_without_its_labels_a_nested_task_is_one_row_and_other_objects_stay_whole():
+    assert [row.line for row in read_pairs(READ["Label Studio JSON"], Choice(label="none"))] == [1, 2, 3]
+    assert next(iter(read_pairs(jsonl(rows(meta={"source": "mail"}))))).extra == {"meta": '{"source": "mail"}'}
+
+
+@pytest.mark.parametrize("pack", [bz2.compress, lzma.compress, lambda data: pa.compress(data, "zstd", asbytes=True)])
+def test_a_compressed_file_is_called_one(pack):
+    with pytest.raises(InputError, match="compressed"):
+        read_pairs(Upload("pairs", pack((CASES / "clean.csv").read_bytes())))

@@ -1,0 +1,52 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from paraphrase.errors import InputError
+from paraphrase.library.projects import export, import_pairs
+from paraphrase.library.score import score
+from tests.support import CASES
+
+TEXTS = {
+    "old": ["The shop is open.", None, "The shop is open.", "Only one side", None],
+    "new": ["The shop is open!", None, "Rain fell.", "", None],
+}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pd.DataFrame,
+        lambda texts: pd.DataFrame(texts, index=[9, 9, 1, 2, 3]).convert_dtypes(),
+        pl.DataFrame,
+        pl.LazyFrame,
+        lambda texts: zip(*texts.values(), strict=True),
+    ],
+)
+def test_scores_line_up_with_the_rows_and_a_bad_one_is_nan_only_on_request(make):
+    scores = score(make(TEXTS), "tfidf", bad_rows="nan")
+    np.testing.assert_allclose(scores, [1, np.nan, 0, np.nan, np.nan], atol=1e-6)
+    with pytest.raises(InputError, match=r"^pairs\[1\]: "):
+        score(make(TEXTS), "tfidf")
+
+
+def test_a_file_is_scored_and_its_bad_row_is_named_by_line():
+    assert np.isnan(score(CASES / "one-bad-row.csv", "tfidf", bad_rows="nan")).tolist() == [False, True, False]
+    with pytest.raises(InputError, match=r"one-bad-row.csv, line 3: The second sentence is empty.*bad_rows='nan'"):
+        score(str(CASES / "one-bad-row.csv"), "tfidf")
+    assert score(pd.DataFrame(TEXTS)[:0], "tfidf").shape == (0,)
+
+
+def test_a_frame_goes_into_a_project_and_comes_back(tmp_path):
+    frame = pl.DataFrame({"id": ["007", "008"], "premise": ["It rains", "NA"], "hypothesis": ["It is wet", "None"]})
+    frame = frame.with_columns(label=pl.Series([0, None]))
+    with pytest.raises(InputError, match="means the same with same="):
+        import_pairs(frame, "p")
+    assert repr(import_pairs(frame, "p", same=0)) == "p: 2 pairs added, 1 label imported."
+    expected = [("It rains", "It is wet", 1, "007"), ("NA", "None", None, "008")]
+    assert export("p", polars=True).rows() == expected
+    assert export("p")["label"].tolist() == [1, pd.NA]
+    assert pl.read_parquet(export("p", tmp_path / "p.parquet")).rows() == expected
+    assert export("p", events=True)["answer"].tolist() == ["same"]
+    assert import_pairs([("a", "b", True), ("yes", "no")], "q").added == 2
