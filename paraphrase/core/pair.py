@@ -72,4 +72,4 @@ class LabelledPair:
     label: int | None
     id: str = ""
     topic: str = ""
-    grade: float | None = None  # graded similarity in [0, 1], where the corpus has one
+    grade: float | None = None  # graded similarity, where the corpus or file has one

@@ -182,9 +182,8 @@ def _named_pair(table: Table) -> list[int]:
 def _text_columns(table: Table, needed: int, excluded: Sequence[int]) -> list[int]:
     """The columns of phrases or, where there are too few, of words."""
     free = [n for n, name in enumerate(table.columns) if n not in excluded and not names.is_id(name)]
-    free = [
-        n for n in free if names.plain(table.columns[n]) not in names.LABELS and not _mostly(table, n, is_binary, 0.9)
-    ]
+    free = [n for n in free if names.plain(table.columns[n]) not in names.LABELS | names.ANNOTATORS]
+    free = [n for n in free if not _mostly(table, n, is_binary, 0.9)]
     free = [n for n in free if not all(isinstance(cell, Nested) for cell in table.values(n))]
     words = [n for n in free if _mostly(table, n, lambda cell: any(map(str.isalpha, cell)), 0.5)]
     phrases = [n for n in words if _mostly(table, n, _is_phrase, 0.5)]

@@ -71,7 +71,7 @@ def meanings(
         if spelling(cell) in wanted:
             return Meaning(1)
         if value is not None and positive_from is not None:
-            return Meaning(int(value >= positive_from))
+            return Meaning(int(value >= positive_from), value)
         if cell not in given or (value == -1 and (0 in values or 1 not in values)):  # GLUE's mark for no label
             return Meaning()
         if same:

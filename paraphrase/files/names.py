@@ -71,8 +71,8 @@ def is_telling(name: str) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     """Who, when, how often, or what a model thought: never a label, whatever it holds."""
-    words = "time|seconds|at$|by$|count|total|cancelled|(assignment|responses) status|project|topic|split|lang(uage)?"
-    words += "|suggestions?|pred|predicted|predictions?|model"
+    words = "time|seconds|at$|by$|count|total|cancelled|assignment status|responses (status|users)|project"
+    words += "|topic|split|lang(uage)?|suggestions?|pred|predicted|predictions?|model"
     return is_id(name) or name.startswith("_") or plain(name) in PEOPLE or _mentions(words, name)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
@@ -15,6 +15,7 @@ from paraphrase.store.records import Project, check_name
 
 if TYPE_CHECKING:
     from paraphrase.labelling.mining import Mined as Mined
+    from paraphrase.scorers.function import ScoreFunction
     from paraphrase.services.workspace import Workspace
 
 JUDGED = 2_000
@@ -23,7 +24,7 @@ JUDGED = 2_000
 def mine(
     workspace: Workspace,
     lines: Mapping[int, str],
-    scorer: Any = "neural",
+    scorer: str | ScoreFunction = "neural",
     *,
     top: int | None = None,
     judge: int | None = None,

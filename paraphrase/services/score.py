@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal
+from typing import IO, TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from paraphrase.services.workspace import Workspace
 
 if TYPE_CHECKING:
     from paraphrase.scorers import Scorer, Scores
+    from paraphrase.scorers.function import ScoreFunction
 
 BadRows = Literal["raise", "nan"]
 
@@ -35,7 +36,11 @@ RESULT: Columns = {"a": str, "b": str, "score": float, "paraphrase": bool, "caus
 
 
 def score_pairs(
-    workspace: Workspace, pairs: Iterable[object], scorer: Any = "neural", *, bad_rows: BadRows = "raise"
+    workspace: Workspace,
+    pairs: Iterable[object],
+    scorer: str | ScoreFunction = "neural",
+    *,
+    bad_rows: BadRows = "raise",
 ) -> Scores:
     """One score for each of `pairs`, in order. What is not two usable texts stops the batch, or else gets NaN."""
     usable: dict[int, Pair] = {}
@@ -51,7 +56,9 @@ def score_pairs(
     return scores
 
 
-def score_table(workspace: Workspace, file: PairFile, scorer: Any = "neural", *, bad_rows: BadRows = "raise") -> Scores:
+def score_table(
+    workspace: Workspace, file: PairFile, scorer: str | ScoreFunction = "neural", *, bad_rows: BadRows = "raise"
+) -> Scores:
     """One score for each row. A frame's blank rows keep their places, so that the scores can be its column."""
     rows = {row.line: row for row in file}
     height = file.table.sheet.height

@@ -157,6 +157,7 @@ def test_grades_are_cut_where_the_user_says_and_are_kept():
         (f"a,b,first pass,second pass\n{A},{B},1,0\n", r"two columns could hold the labels \(first pass, second pass"),
         (f"text1,text2,text3\n{A},{B},{C}\n", "three columns could hold the sentences"),
         (f"text\n{A}\n", "one column"),
+        (f"text,annotator,label\n{A},w1,yes\n", "two columns of sentences were not found"),
         ("a,b\n", "a header but no rows"),
         (" \n\n", "empty"),
         ('[\n{"a": "x", "b": "y"}\n{"a"', "line 3 is not valid JSON"),

@@ -50,3 +50,12 @@ def test_a_frame_goes_into_a_project_and_comes_back(tmp_path):
     assert pl.read_parquet(export("p", tmp_path / "p.parquet")).rows() == expected
     assert export("p", events=True)["answer"].tolist() == ["same"]
     assert import_pairs([("a", "b", True), ("yes", "no")], "q").added == 2
+
+
+def test_a_function_or_tfidf_scores_without_a_home_that_can_be_written(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("PARAPHRASE_HOME", str(tmp_path / "file" / "home"))
+    pairs = [("ab", "abcd"), ("", "x")]
+    scores = score(pairs, lambda pairs: [len(a) / len(b) for a, b in pairs], bad_rows="nan")
+    np.testing.assert_array_equal(scores, [0.5, np.nan])
+    assert score([("It rains.", "It rains.")], "tfidf").round(2).tolist() == [1]
