@@ -1,6 +1,7 @@
 """What columns and labels are usually called."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 STEMS = ("sentence", "sent", "s", "text", "question", "q", "string", "query", "phrase", "utterance", "claim", "title")
@@ -56,7 +57,7 @@ _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE
 
 def plain(name: str) -> str:
     """A name without its case, spacing, punctuation and a tool's prefix: `Input.text_1` is `text1`."""
-    return re.sub(r"^(inputs?|data|fields)\.(?=[a-z])|[\W_]+", "", name.casefold())
+    return re.sub(r"^(inputs?|data|fields)\.(?=[a-z])|[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_likely_label(name: str) -> bool:

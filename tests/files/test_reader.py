@@ -126,7 +126,7 @@ def test_two_stray_quotes_in_a_tsv_file_merge_no_rows():
 @pytest.mark.parametrize(
     ("cells", "labels"),
     [
-        (["YES", " no ", "True", "Different meaning", "not_paraphrase"], [1, 0, 1, 0, 0]),
+        (["ＹＥＳ", " no ", "True", "Different meaning", "not_paraphrase"], [1, 0, 1, 0, 0]),
         (["1", "", "?", "N/A", "unsure", "0"], [1, None, None, None, None, 0]),
         (["1", "0", "-1"], [1, 0, None]),
         (["-1", "-1"], [None, None]),
