@@ -116,23 +116,29 @@ def _ranked_label_columns(table: Table, choice: Choice, sentences: Sequence[int]
     likely_grades = [n for n in grades if n in by_name and n not in likely]
     # Where people answered, a column named label may be what they were shown, so its name is not enough.
     answered = bool(replies) or annotator_column(table, sentences) is not None
+    exact = [n for n in likely if titles[n] == "label"]
+    rivals = [n for n in likely if re.fullmatch(r"label\d", names.plain(titles[n]))]
+    if exact and len(set(_answers(table, exact[0]))) == 1:  # one label throughout may be a question, answered elsewhere
+        rivals += [n for n in binary if len(set(_answers(table, n))) > 1 and n not in table.unnamed]
+    scales = [n for n in grades if n not in table.unnamed and _has_classes(table, n)]
     fractions = [n for n in grades if not all(map(str.isdigit, table.values(n)))]
     ranks = [
         [n for n in likely if replies and titles[n] == "accept"],  # Prodigy's chosen option
         sorted(likely + likely_grades) if answered and not replies else [],
         [n for n in filled if named and names.plain(titles[n]) in names.LABEL_WORDS],
-        [n for n in likely if titles[n] == "label"],
+        sorted({*exact, *rivals}) if exact and not replies else exact,
         [n for n in likely if n in named],
         likely,
         replies,
         likely_grades,
         [n for n in filled if {*map(spelling, choice.same)} & {*map(spelling, _answers(table, n))}],
         named,  # empty in the first rows
-        classes if answered or any(n in binary for n in classes) else [],
+        sorted(classes + scales) if answered or any(n in binary for n in classes) else [],
         numeric if choice.positive_from is not None else fractions if len(table.unnamed) == len(titles) == 3 else [],
         [n for n in by_name if answered and n not in filled],
     ]
-    return ranks, likely if any(n in filled for rank in ranks for n in rank) else sorted({*classes, *by_name})
+    has_labels = any(n in filled for rank in ranks for n in rank)
+    return ranks, sorted({*likely, *(n for n in binary if n in classes)} if has_labels else {*classes, *by_name})
 
 
 def annotator_column(table: Table, used: Sequence[int]) -> int | None:

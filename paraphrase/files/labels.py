@@ -10,7 +10,7 @@ from paraphrase.files import names
 
 PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
-LIST_OF_ONE = re.compile(r"""\[(?:"([^"]*)"|'([^']*)'|([^,{]*))\]""")
+LIST_OF_ONE = re.compile(r"""\[(?:"([^"]*)"|'([^']*)'|\{"rating": ?(\d+)\}|([^,{]*))\]""")
 NO_ANSWER = ("#", "[", "{")  # how a spreadsheet's error begins, or several answers in one cell
 STRAY_SHARE = 0.1  # up to this share of other values among yes and no are slips, not a scale
 THIRD_CLASS_SHARE = 0.02  # more 2s than this among 0 and 1 are no slips
@@ -54,7 +54,7 @@ def is_binary(cell: str) -> bool:
 
 
 def is_undecided(cell: str) -> bool:
-    return not cell.strip().strip("-–—?") or names.plain(cell) in names.UNDECIDED
+    return not cell.strip().strip("-–—?{}") or names.plain(cell) in names.UNDECIDED
 
 
 def meanings(

@@ -27,12 +27,24 @@ LABEL_WORDS = {"labeltext", "labelname"}  # what the numbers in a column named l
 LIKELY_LABELS = {
     *("quality", "paraphrase", "duplicate", "same", "match", "gold", "class", "target", "result", "answer", "y"),
     *("score", "similarity", "similarityscore", "grade", "rating", "relatedness", "relatednessscore"),
-    *("choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "judgement", "judgment", "vote"),
+    *(
+        "sim",
+        "choice",
+        "choices",
+        "cats",
+        "accept",
+        "annotation",
+        "verdict",
+        "decision",
+        "judgement",
+        "judgment",
+        "vote",
+    ),
 }
 IDS = ("id", "pairid", "idx", "index", "uid", "guid")
 ROLES = ("annotator", "worker", "rater", "coder", "labeler", "labeller", "judge")
 ANNOTATORS = {"completedby", "annotationagent", *(role + end for role in ROLES for end in ("", "id", "name"))}
-PEOPLE = ANNOTATORS | {"user", "userid", "username", "reviewer", "email", "sessionid"}  # or else a text's authors
+PEOPLE = ANNOTATORS | {"user", "userid", "username", "reviewer", "email", "sessionid", "who"}  # or a text's authors
 
 YES = {"yes", "y", "true", "t", "positive", "pos", "accept"}
 YES_NO = YES | {"no", "n", "false", "f", "negative", "neg", "reject"}
@@ -72,8 +84,9 @@ def is_telling(name: str) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     """Who, when, how often, or what a model thought: never a label, whatever it holds."""
-    words = "time|seconds|at$|by$|count|total|cancelled|assignment status|responses (status|users)|project"
-    words += "|topic|split|lang(uage)?|suggestions?|pred|predicted|predictions?|model"
+    words = "time|seconds|at$|by$|count|total|max|cancelled|assignment status|responses (status|users)|project"
+    words += "|topic|split|lang(uage)?|suggestions?|pred|predicted|predictions?|model|multi label"
+    words += "|^(is )?(reviewed|checked|verified|flagged|test)$"
     return is_id(name) or name.startswith("_") or plain(name) in PEOPLE or _mentions(words, name)
 
 
@@ -83,7 +96,7 @@ def is_reversed(name: str) -> bool:
 
 
 def is_nli(*titles: str) -> bool:
-    return any(_mentions(r"premise|hypothesis|entail\w*|\w*nli|rte", title) for title in titles)
+    return any(_mentions(r"premise|hypothesis|entail\w*|\w*nli|rte|^question sentence$", title) for title in titles)
 
 
 def _mentions(words: str, name: str) -> bool:

@@ -109,7 +109,7 @@ class PairFile:
         same, cut = self._choice.same, self._choice.positive_from
         if columns.is_pit(self.table) and name == "judgement" and not same:
             return labels.pit_meanings(cells, cut)
-        is_nli = names.is_nli(self.name, name, self.table.columns[self.a], self.table.columns[self.b])
+        is_nli = names.is_nli(self.name, name, f"{self.table.columns[self.a]} {self.table.columns[self.b]}")
         found = labels.meanings(name, cells, same, cut, is_nli=is_nli and not columns.is_export(self.table))
         if same and (different := [cell for cell in found if found[cell].label == 0]):
             self.notes.append(f"Read as different meaning: {labels.listed(different)}.")

@@ -119,7 +119,7 @@ READ = {
     "nested sentences": jsonl(
         [{"pair": pair, "y": y} for pair, y in zip((ONE, TWO, THREE), (1, 0, None), strict=True)]
     ),
-    "a flag beside the verdict": csv(rows(checked="yes", intent=("same", "different", ""))),
+    "a flag beside the verdict": csv(rows(urgent="yes", intent=("same", "different", ""))),
 }
 
 
@@ -135,8 +135,8 @@ ASKED = {
         {"same": ("same intent",)},
     ),
     "unfamiliar choices beside a flag": (
-        csv(rows(reviewed=(0, 1, 1), outcome=("merge", "keep", ""))),
-        r"could hold the labels \(reviewed, outcome\)",
+        csv(rows(urgent=(0, 1, 1), outcome=("merge", "keep", ""))),
+        r"could hold the labels \(urgent, outcome\)",
         {"same": ("merge",)},
     ),
     "a label that was shown, and the answer": (
@@ -167,6 +167,14 @@ ASKED = {
         "'entailment', 'not_entailment'",
         {"same": ("entailment",)},
     ),
+    "QNLI": (csv(rows(label=(0, 1, -1)), sentence1="question", sentence2="sentence"), "0 is entail", {"same": ("0",)}),
+    "one label, and a reply": (csv(rows(label=1, ok=("y", "n", ""))), r"\(label, ok\)", {"label": "ok"}),
+    "a column for each person": (csv(rows(label=(0, 1, 1), label_2=(1, 0, ""))), "label_2", {"label": "label_2"}),
+    "Label Studio's stars": (
+        csv(rows(rating=('[{"rating":4}]', '[{"rating":2}]', ""))),
+        "grades from 2 to 4",
+        {"positive_from": 3},
+    ),
     "yes for different": (csv(rows(is_different=("no", "yes", ""))), "yes may mean different", {"same": ("no",)}),
     "same and similar": (csv(rows(label=("same", "similar", ""))), "more than one may mean", {"same": ("same",)}),
 }
@@ -195,6 +203,11 @@ def test_a_column_that_might_be_the_label_is_never_passed_over_in_silence():
         "Not read as labels, though they might be: outcome."
     ]
     assert "human_label" in read_pairs(csv(rows(label=1, human_label=0))).notes[0]
+
+
+@pytest.mark.parametrize("name", ["annotator", "multi_label", "reviewed", "total_annotations", "predicted_label"])
+def test_a_tools_own_ones_and_zeros_are_no_labels(name):
+    assert labels(csv(rows(**{name: (1, 0, 1)}))) == [None] * 3
 
 
 def test_a_user_is_an_annotator_only_where_several_answered_one_pair():

@@ -30,15 +30,20 @@ def unnest(task: Fields) -> list[Fields]:
 
 def _fields(task: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """An object is opened where it may hold the sentences or a label. Any other stays one cell."""
-    has_text = any(isinstance(value, str) and " " in value for value in task.values())
+    texts = _count_texts(task)
     for key, value in task.items():
         opens = isinstance(value, dict) and prefix.count(".") < MAX_DEPTH
+        has_sentence = opens and (texts == 0 or (texts == 1 and _count_texts(value) > 0))
         if opens and not prefix and key in WRAPPERS:
             yield from value.items()
-        elif opens and (not has_text or key in ANSWER_LISTS or any(map(names.is_telling, value))):
+        elif has_sentence or (opens and (key in ANSWER_LISTS or any(map(names.is_telling, value)))):
             yield from _fields(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
+
+
+def _count_texts(fields: Fields) -> int:
+    return sum(isinstance(value, str) and " " in value for value in fields.values())
 
 
 def _answers(name: str, value: Any, task: Fields) -> list[Fields]:
