@@ -2,7 +2,9 @@
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.routing import Mount
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Mount, Route
 
 from paraphrase.http import API_PATH
 from paraphrase.http.api import create_api
@@ -40,10 +42,15 @@ def main() -> None:
     page.run()
 
 
+def to_first_page(request: Request) -> RedirectResponse:
+    """Streamlit serves the first page at the root alone, and says "Page not found" at its name."""
+    return RedirectResponse(f"/?{request.url.query}".rstrip("?"))
+
+
 app = st.App(
     main,
     lifespan=opening,
-    routes=[Mount(API_PATH, create_api(workspace))],
+    routes=[Mount(API_PATH, create_api(workspace)), Route("/compare", to_first_page)],
     middleware=[Middleware(Guard, workspace, address)],
     on_script_error=show_error,
 )

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, Threshold
 from paraphrase.http.caller import Caller
 from paraphrase.services.batching import Batcher, ScoredPairs, score_batched
+from paraphrase.services.score import BadRows
 
 router = APIRouter(tags=["Pairs"])
 _threads = CapacityLimiter(128)  # they only wait for the batcher
@@ -24,7 +25,7 @@ class ScoreBody(Body):
     scorer: ScorerName = "neural"
     threshold: Threshold = None
     project: str | None = Field(None, description="Use the threshold that this project keeps for the scorer.")
-    skip_bad_rows: bool = Field(False, description="Give null and a cause for an empty or overlong text, not 422.")
+    bad_rows: BadRows = Field("raise", description="With `nan`, an unusable text gets null and a cause, not 422.")
 
 
 @router.post("/score")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, Remedy
+from paraphrase.files.replacing import check_not_live
 from paraphrase.services.workspace import Workspace
 from paraphrase.store import archive
 from paraphrase.store import backup as saving
@@ -33,6 +34,7 @@ class Restored:
 def back_up(workspace: Workspace, file: Path, progress: Progress = silent) -> Backup:
     """A mistyped home looks empty, so having nothing to save never costs an earlier backup."""
     store, home = workspace.store, workspace.settings.home
+    check_not_live(file, home, store.database.path)
     if file.exists() and not archive.is_backup(file):
         raise InputError(f"{file} exists and is not a backup, so it was left alone.", _ANOTHER_NAME)
     models = len(archive.finished_models(home / archive.MODELS))

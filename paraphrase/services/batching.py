@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import isnan
 from time import monotonic
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.errors import InputError
 from paraphrase.scorers import Scorer
+from paraphrase.services.score import BadRows, score_pairs
 from paraphrase.services.workspace import Workspace
 
 BATCH_SECONDS = 0.4  # what a batch should take, and so about what a newcomer waits
@@ -68,8 +69,9 @@ class Batcher:
 
 def _score_batch(scorer: Scorer, requests: list[_Request]) -> None:
     began = monotonic()
+    batch = [(request, pair) for request in requests for pair in request.next_pairs()]
     try:
-        scores = iter(scorer.score([pair for request in requests for pair in request.next_pairs()]).tolist())
+        scored = list(zip(batch, scorer.score([pair for _, pair in batch]).tolist(), strict=True))
     except Exception as error:
         if len(requests) == 1:
             requests[0].error = error
@@ -79,8 +81,9 @@ def _score_batch(scorer: Scorer, requests: list[_Request]) -> None:
             _score_batch(scorer, [request])
         return
     growth = min(2, BATCH_SECONDS / max(monotonic() - began, 1e-6))
+    for (request, _), score in scored:
+        request.scores.append(score)
     for request in requests:
-        request.scores += [next(scores) for _ in request.next_pairs()]
         request.share = max(1, min(round(request.share * growth), LARGEST_SHARE))
         if len(request.scores) == len(request.pairs):
             request.ended.set()
@@ -106,21 +109,16 @@ def score_batched(
     *,
     threshold: float | None = None,
     project: str | None = None,
-    skip_bad_rows: bool = False,
+    bad_rows: BadRows = "raise",
     progress: Progress = silent,
 ) -> ScoredPairs:
     found = workspace.scorers.get(scorer, project, threshold)
-    usable: dict[int, Pair] = {}
-    causes: dict[int, str] = {}
-    for index, texts in enumerate(pairs):
-        try:
-            usable[index] = Pair.of(texts)
-        except InputError as error:
-            if not skip_bad_rows:
-                raise error.at(f"pairs[{index}]") from None
-            causes[index] = error.cause
-    known = dict(zip(usable, batcher.score(found, list(usable.values()), progress), strict=True))
-    scores = [known.get(index) for index in range(len(pairs))]
+
+    def in_batches(usable: Sequence[tuple[str, str]]) -> list[float]:
+        return batcher.score(found, [Pair(*texts) for texts in usable], progress)
+
+    numbers = score_pairs(workspace, pairs, in_batches, bad_rows=bad_rows).tolist()
+    scores = [None if isnan(score) else score for score in numbers]
     verdicts = [None if score is None else is_same(score, found.threshold) for score in scores]
-    reasons = [causes.get(index) for index in range(len(pairs))]
-    return ScoredPairs(scores, verdicts, reasons, found.name, found.threshold, found.signature)
+    causes = [Pair(*texts).fault() if score is None else None for texts, score in zip(pairs, scores, strict=True)]
+    return ScoredPairs(scores, verdicts, causes, found.name, found.threshold, found.signature)

@@ -11,6 +11,7 @@ import requests
 
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
+from paraphrase.services import compare as service
 from tests.access.api import serving_api
 
 PAIRS = [["The shop is open.", "The shop is open!"], ["The shop is open.", "Rain fell."]]
@@ -32,7 +33,8 @@ def api(workspace):
 
 def install(workspace, monkeypatch, score):
     scorer = SimpleNamespace(name="fake", signature=repr(score), threshold=0.5, score=score)
-    monkeypatch.setattr(workspace.scorers, "get", lambda *_: scorer)
+    get = workspace.scorers.get
+    monkeypatch.setattr(workspace.scorers, "get", lambda name, *_: get(name) if callable(name) else scorer)
 
 
 def test_scores_come_with_verdicts_at_the_threshold_that_applies(api, workspace):
@@ -42,7 +44,7 @@ def test_scores_come_with_verdicts_at_the_threshold_that_applies(api, workspace)
     workspace.scorers.save_threshold("tfidf", 0.25, "corrections")
     assert api.post("/score", BODY | {"project": "corrections"}).json()["threshold"] == 0.25 != answer["threshold"]
     assert api.post("/score", BODY | {"pairs": []}).json()["scores"] == []
-    skipped = api.post("/score", BODY | {"pairs": [["", "b"], PAIRS[1]], "skip_bad_rows": True}).json()
+    skipped = api.post("/score", BODY | {"pairs": [["", "b"], PAIRS[1]], "bad_rows": "nan"}).json()
     assert (skipped["scores"], skipped["paraphrase"], skipped["causes"][1]) == ([None, 0], [None, False], None)
     assert "first sentence is empty" in skipped["causes"][0]
 
@@ -120,6 +122,13 @@ def test_a_failure_is_worded_for_http_and_is_never_a_number(api, workspace, monk
     install(workspace, monkeypatch, fail)
     answer = api.post("/score", BODY)
     assert (answer.status_code, answer.json()) == (status, {"detail": detail})
+
+
+def test_a_comparison_without_a_verdict_is_503_and_keeps_its_evidence(api, workspace, monkeypatch):
+    comparison = SimpleNamespace(unavailable={"neural": "It is away."}, to_json=lambda: {"scores": {"tfidf": 1}})
+    monkeypatch.setattr(service, "compare", lambda *_: comparison)
+    answer = api.post("/compare", {"a": "a", "b": "b"})
+    assert (answer.status_code, answer.json()) == (503, {"detail": "It is away.", "scores": {"tfidf": 1}})
 
 
 def test_a_request_is_dropped_when_its_client_leaves(api, workspace, monkeypatch):

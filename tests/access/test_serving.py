@@ -91,6 +91,7 @@ def navigate(websocket, page):
 
 def test_on_loopback_nobody_signs_in(local):
     assert ask(local, "/train").status_code == 200
+    assert ask(local, "/compare?a=x%26y&b=z").headers["Location"] == "/?a=x%26y&b=z"
     with tab(local, origin=local.url) as websocket:
         assert navigate(websocket, "projects")[1] == "Projects"
 

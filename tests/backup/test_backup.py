@@ -255,9 +255,12 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(filled, file, action):
     assert (state(filled), file.read_bytes(), set(file.parent.iterdir())) == before
 
 
-def test_backup_never_overwrites_another_kind_of_file(filled):
-    with pytest.raises(InputError, match="not a backup"):
-        backup.back_up(Workspace(), filled.database.path)
+def test_backup_never_overwrites_another_kind_of_file(filled, home, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    causes = {tmp_path / "notes.txt": "not a backup", filled.database.path: "database", home / "models/a.zip": "models"}
+    for path, cause in causes.items():
+        with pytest.raises(InputError, match=cause):
+            backup.back_up(Workspace(), path)
     assert len(filled.labels.final("later")) == 3
 
 
