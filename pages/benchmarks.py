@@ -1,12 +1,13 @@
-"""Benchmarks: every shipped scorer on every corpus, beside the papers' own numbers."""
+"""Benchmarks: the shipped scorers on the corpora, beside the papers' own numbers."""
 
-from paraphrase.evaluation.summary import Summary
+from paraphrase.services import benchmarks
 from paraphrase.ui.benchmarks import panels
 
-summary = Summary.load()
-corpus, metric = panels.choose()
-panels.scorers(summary, corpus, metric)
-panels.curves(summary, corpus)
-panels.table(summary, corpus)
-panels.paper_2(summary)
+summary = benchmarks.committed()
+benchmark, metric = panels.choose(summary)
+panels.scorers(benchmark, metric)
+if benchmark.entries:
+    panels.curves(summary, benchmark)
+    panels.table(benchmark)
+panels.paper_2(benchmarks.ablations(summary))
 panels.paper_1(summary)

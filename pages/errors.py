@@ -1,37 +1,43 @@
-"""Errors: where a scorer goes wrong on a corpus or a project."""
+"""Errors: where scorers go wrong on a corpus, a project or a file."""
 
 import streamlit as st
 
-from paraphrase.ui.errors import actions, choices, rows, scoring, slices, sources, threshold, views
-from paraphrase.ui.errors.verdicts import Verdicts
+from paraphrase.services.errors import Verdicts
+from paraphrase.ui.errors import LINK, actions, ranking, rows, scorers, scoring, slices, sources, threshold, views
 from paraphrase.ui.visitor import owners_only
 
 
 @st.fragment
-def browse(first: Verdicts, second: Verdicts | None) -> None:
+def browse(verdicts: Verdicts, rivals: list[Verdicts]) -> None:
     """A fragment, so that the slider, the search and the lists read no pair or score again."""
-    rows.acknowledge(first)
+    rows.acknowledge(verdicts)
     figures, pairs = st.columns([2, 3], gap="large")
     # Streamlit matches elements by position. In a container of its own, a panel that comes and goes, or gains a
     # notice, does not make those below it appear twice while the page is redrawn.
     with figures.container():
-        first = threshold.slider(first)
+        verdicts = threshold.slider(verdicts)
     with figures.container():
-        threshold.matrix(first)
-        threshold.histogram(first)
-        if second:
-            threshold.against(first, second)
+        threshold.matrix(verdicts)
+        threshold.histogram(verdicts)
     with pairs.container():
-        view = views.choose(first, second)
-        actions.bar(view, first, second)
+        view, positions = views.choose(verdicts, rivals)
+        actions.bar(view, positions, verdicts, rivals)
     with pairs.container():
-        rows.listing(view, first, second)
+        rows.listing(view, positions, verdicts, rivals)
     with figures.container():
-        slices.table(first, awaited=view.pending)
+        slices.table(verdicts)
     with figures.container():
-        threshold.provenance(first)
+        sources.provenance(verdicts)
 
 
 owners_only()
-source, scorer, rival = choices.choose()
-browse(*scoring.gather(sources.load(source), scorer, rival))
+LINK.follow("corpus")
+choices, notices = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+with notices:
+    pairs = sources.choose(choices)
+    verdicts, *rivals = scoring.gather(pairs, scorers.choose(choices, pairs))
+    ranking.table(verdicts, rivals)
+if verdicts.scored.any():
+    browse(verdicts, rivals)
+with st.container():
+    slices.work_out(pairs)

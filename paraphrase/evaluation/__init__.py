@@ -1,5 +1,5 @@
 """Metrics, intervals, slices, and scorer against scorer."""
 
-from paraphrase.evaluation.report import Evaluation, evaluate
+from paraphrase.evaluation.report import Evaluation, as_json, evaluate
 
-__all__ = ["Evaluation", "evaluate"]
+__all__ = ["Evaluation", "as_json", "evaluate"]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from paraphrase.corpora.benchmarks import Corpus
+
 PAPER_1 = {"tfidf": "CosSim", "wordnet": "WNwoC", "catvar": "WNwCC", "entities": "NeSim", "hybrid": "Hm"}
 PAPER_2 = {"sentmod": "SentMod", "pairwise": "Pair-wise", "deep": "DeepParaphrase", "augdeep": "AugDeepParaphrase"}
 PAPERS_NAMES = PAPER_1 | PAPER_2
@@ -28,6 +30,7 @@ PUBLISHED: dict[tuple[str, str], dict[str, float]] = {
     ("msrpc", "deep"): {"accuracy": 0.770, "f1": 0.840},
     ("msrpc", "augdeep"): {"accuracy": 0.777, "f1": 0.845},
 }
+HEADLINES = {"msrpc": "accuracy", "pit": "f1"}  # the figure that paper 2 leads with on each of its corpora
 PUBLISHED_SHARE_WITH_ENTITIES = 0.71  # paper 1's figure 3: "more than" this, on MSRPC and TREC-9 alike
 
 # The pairs of paper 2's tables 5 and 8 in its order, by their id in the test split, with its model's verdict.
@@ -83,6 +86,11 @@ CAVEATS = (
         frozenset({"msrpc", "pit"}),
     ),
 )
+
+
+def headline(corpus: Corpus) -> str:
+    """The figure by which results on a corpus are usually given."""
+    return "balanced_accuracy" if corpus.balanced else HEADLINES.get(corpus.name, "accuracy")
 
 
 def caveats(corpus: str, scorer: str) -> list[Caveat]:

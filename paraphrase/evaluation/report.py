@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import TypeAdapter
 
+from paraphrase.core.decision import is_same
 from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation.metrics import Figures, always_yes, measure, pearson
 from paraphrase.evaluation.slices import SliceErrors, by_topic, error_rates
@@ -15,25 +16,20 @@ from paraphrase.scorers import Scorer
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Figures):
     scorer: str
     signature: str
-    figures: Figures
     always_yes: Figures
     unlabelled: int  # left out of every figure but Pearson's r
     pearson: float | None
     topics: list[SliceErrors]
 
+    @property
+    def figures(self) -> Figures:
+        return Figures(**{name: getattr(self, name) for name in Figures.__dataclass_fields__})
+
     def to_json(self) -> dict[str, Any]:
-        return {
-            "scorer": self.scorer,
-            "signature": self.signature,
-            **TypeAdapter(Figures).dump_python(self.figures, mode="json"),
-            "pearson": self.pearson,
-            "unlabelled": self.unlabelled,
-            "always_yes": {"accuracy": self.always_yes.accuracy, "f1": self.always_yes.f1},
-            "topics": [topic.to_json() for topic in self.topics],
-        }
+        return as_json(self)
 
 
 def evaluate(
@@ -47,11 +43,16 @@ def evaluate(
     decided_scores = scores[[item.label is not None for item in labelled_pairs]]
     grades = [item.grade for item in labelled_pairs if item.grade is not None]
     return Evaluation(
+        **vars(measure(labels, decided_scores, threshold)),
         scorer=scorer.name,
         signature=scorer.signature,
-        figures=measure(labels, decided_scores, threshold),
         always_yes=always_yes(labels),
         unlabelled=len(labelled_pairs) - len(decided),
         pearson=pearson(grades, scores[[item.grade is not None for item in labelled_pairs]]),
-        topics=error_rates(by_topic(decided), (decided_scores >= threshold) != labels),
+        topics=error_rates(by_topic(decided), is_same(decided_scores, threshold) != labels),
     )
+
+
+def as_json(result: object) -> dict[str, Any]:
+    """Any of this package's results as plain lists, dictionaries and numbers."""
+    return dict(TypeAdapter(type(result)).dump_python(result, mode="json"))

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from math import sqrt
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,9 +23,6 @@ class SliceErrors:
     errors: int
     error_rate: float
     interval: Interval
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"interval": list(self.interval)}
 
 
 def error_rates(slices: Slices, wrong: ArrayLike) -> list[SliceErrors]:

@@ -1,6 +1,7 @@
 """The Errors and Benchmarks pages. Verdicts come from committed predictions, or from `tfidf`, which needs no model."""
 
 import csv
+import re
 from urllib.parse import urlencode
 
 import numpy as np
@@ -71,13 +72,36 @@ def test_errors_in_msrpc_and_pit_are_found_opened_in_compare_and_corrected(mirro
         press(row, f"{mine} meaning")
         expect(page.get_by_text(f"Saved: {mine} meaning.")).to_be_visible()
         corrected[pair] = 1 - label
-        row.get_by_role("link", name="Compare").click()
-        expect(page.locator("textarea").first).to_have_value(pair.a)
-        expect(page.locator("textarea").nth(1)).to_have_value(pair.b)
     assert {item.pair: item.label for item in workspace.store.labels.trainable("corrections")} == corrected
 
+    # Compare and Back keep the corpus, the slice and the page, and so does the way through the navigation.
+    pick(page, "Slice", "Low overlap")
+    expect(page).to_have_url(re.compile("slice=Low"))
+    settle(page)
+    first = pair_in(rows(page).first)
+    page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    expect(rows(page).first.locator(".listed-pair p")).not_to_have_text(list(first))
+    settle(page)
+    address, pair = page.url, pair_in(rows(page).first)
+    for come_back in (page.go_back, page.get_by_role("link", name="Errors").click):
+        rows(page).first.get_by_role("link", name="Compare").click()
+        expect(page.locator("textarea").first).to_have_value(pair.a)
+        expect(page.locator("textarea").nth(1)).to_have_value(pair.b)
+        come_back()
+        expect(rows(page).first.locator(".listed-pair p")).to_have_text(list(pair))
+        expect(page).to_have_url(address)
+    page.reload()
+    expect(rows(page).first.locator(".listed-pair p")).to_have_text(list(pair))
+
+    # Benchmarks opens the corpus and split that it showed, whatever was viewed last.
+    page.get_by_role("link", name="Benchmarks").click()
+    page.get_by_role("link", name="Browse the errors").click()
+    expect(page.get_by_role("combobox", name="Corpus, project or file")).to_have_value("MSRPC")
+    expect(page.get_by_role("radio", name="Test")).to_be_checked()
+
     # The test split: the paper's own examples, and everything that must not leak from it.
-    open_errors(page, server, corpus="MSRPC", split="Test", view="Paper 2's examples")
+    open_errors(page, server, corpus="MSRPC", view="Paper 2's examples")
+    press(page, "Open the test split")
     expect(rows(page)).to_have_count(6)
     expect(page.get_by_text("never trained on").first).to_be_visible()
     settle(page)
@@ -117,7 +141,8 @@ def test_both_pages_work_with_no_download(workspace, serve, page):
         == np.array([item.label for item in items])
         for name in ("tfidf", "hybrid")
     )
-    open_errors(page, server, against="hybrid", view="Wrong under A, right under B")
+    open_errors(page, server, against="hybrid", view="Right under another")
+    expect(page.get_by_text("This is the built-in sample.")).to_contain_text("could not be fetched")
     settle(page)
     press(page, "Download")
     with page.expect_download() as download:
@@ -133,21 +158,21 @@ def test_both_pages_work_with_no_download(workspace, serve, page):
     expect(page.locator(".count.different b")).to_have_text(str(sum(item.label == 0 for item in items)))
     assert page.locator(".js-plotly-plot").evaluate("plot => plot.layout.shapes[0].x0") == 0
     press(page, "Save")
-    expect(page.get_by_role("button", name="Save")).to_be_disabled()
+    expect(page.get_by_text("In use: 0.00, saved for this scorer")).to_be_visible()
     assert workspace.scorers.get("tfidf").threshold == 0
 
-    pick(page, "Corpus or project", "MSRPC")
-    expect(page.get_by_text("Non-commercial use only")).to_be_visible()
-    press(page, "Fetch (1.5 MB)")
+    pick(page, "Corpus, project or file", "PAWS")
+    page.get_by_role("button", name="Fetch").click()
     expect(page.get_by_text("the mirror has no")).to_be_visible()
 
     page.goto(f"{server.url}/benchmarks")
     expect(page.get_by_text("not strictly comparable")).to_be_visible()
     expect(page.locator(".st-key-scorers")).to_contain_text("hybrid · Hm")
+    expect(page.locator(".st-key-scorers")).to_contain_text("0.757")
     expect(page.locator(".st-key-entities")).to_contain_text("TREC-9")
 
 
-def test_a_projects_errors_are_scored_relabelled_and_steer_its_queue(workspace, serve, page):
+def test_a_projects_errors_steer_its_queue_and_any_models_are_ranked_on_a_file(workspace, tiny_base, serve, page):
     error = Pair("The fee is $20 <b>a month</b>, or $200.", "The fee is $30 <b>a month</b>, or $200.")
     near = Pair("The monthly fee is 5 dollars.", "The monthly fee is 6 dollars.")
     far = Pair("Our cat had 3 kittens.", "Our cat had 4 kittens.")
@@ -168,3 +193,29 @@ def test_a_projects_errors_are_scored_relabelled_and_steer_its_queue(workspace, 
     expect(page.get_by_text("No pair fits")).to_be_visible()
     assert {item.pair: item.label for item in workspace.store.labels.final("tickets")}[error] == 1
     assert [dealt.pair for dealt in workspace.store.queue.deal("tickets", "someone", 2)] == [near, far]
+
+    press(page, "A labelled file")
+    lines = [
+        "a,b,label",
+        "The parcel is late.,The parcel is late!,1",
+        "Dogs bark.,Cats purr.,0",
+        "Ann hit Bo.,Bo hit Ann.,0",
+    ]
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": "\n".join([*lines, ",Alone.,1"]).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    press(page, "Find the errors")
+    expect(rows(page).locator(".listed-pair p")).to_have_text(["Ann hit Bo.", "Bo hit Ann."])
+    expect(page.get_by_text("line 5, as the first sentence is empty")).to_be_visible()
+    for name in (f"hf:{tiny_base}", f"hf:{tiny_base.parent}"):
+        settle(page)
+        page.get_by_role("combobox", name="Against").fill(name)
+        page.get_by_role("option", name=f"Add: {name}").click()
+        page.keyboard.press("Escape")
+        expect(page.locator(".st-key-ranking button")).to_have_count(2)
+    expect(page.get_by_text("has no config.json")).to_be_visible()
+    press(page, "Leave it out")
+    expect(page.locator(".st-key-ranking")).to_contain_text("0.750")
+    page.locator(".st-key-ranking").get_by_role("button", name="hf").click()
+    expect(page.get_by_role("combobox", name="Scorer")).to_have_value(f"hf:{tiny_base}")
+    expect(page.locator(".signature")).not_to_contain_text("tfidf")
+    assert [name for name in workspace.scorers.names() if name.startswith("hf:")] == [f"hf:{tiny_base}"]

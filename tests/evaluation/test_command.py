@@ -33,6 +33,9 @@ def test_a_file_is_measured_and_every_row_is_accounted_for(cli, file):
     found = report(cli, file)
     expected = {"pairs": 5, "positives": 2, "accuracy": 0.6, "precision": 0.5, "recall": 0.5, "f1": 0.5}
     assert found | expected | {"threshold": 0.7, "unlabelled": 1} == found
+    assert found["balanced_accuracy"] == pytest.approx((1 / 2 + 2 / 3) / 2)
+    assert found["confusion"] == {"true_negatives": 2, "false_positives": 1, "false_negatives": 1, "true_positives": 1}
+    assert "against" not in found
     assert found["signature"].startswith("tfidf|")
     assert found["rejected"] == [{"line": 8, "cause": "the first sentence is empty"}]
     assert found["always_yes"]["accuracy"] == 0.4
@@ -43,6 +46,7 @@ def test_a_file_is_measured_and_every_row_is_accounted_for(cli, file):
 def test_the_text_report_says_what_was_left_out(cli, file):
     result = cli("evaluate", file, "--scorer", "tfidf", "--against", "tfidf", "--threshold", "0")
     assert "line 8" in result.err
+    assert ["Balanced", "accuracy", "0.500", "0.583"] in [line.split()[:4] for line in result.out.splitlines()]
     assert "1 of 6 pairs have no label" in result.err
     assert "Only tfidf is right on 1 pairs, and only tfidf on 2: within noise" in result.out
 
@@ -86,7 +90,7 @@ def test_pit_has_pearsons_r_and_leaves_debatable_pairs_out_of_the_rest(mirror, c
         (["sample", "--against", "bert"], "no scorer named 'bert'"),
         (["sample", "--a", "first"], "is a corpus"),
         (["msrpc"], "data fetch msrpc"),
-        (["FILE", "--split", "dev"], "Leave out --split"),
+        (["FILE", "--split", "dev"], "Leave out the split"),
         (["FILE", "--a", "a", "--b", "b", "--label", "none"], "no labelled pairs"),
     ],
 )

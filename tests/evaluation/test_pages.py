@@ -1,11 +1,15 @@
 """The pages' logic, without a browser."""
 
+import json
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation.metrics import METRICS, TITLES
+from paraphrase.evaluation.summary import Summary
+from paraphrase.resources import Resources
+from paraphrase.services import benchmarks
 from paraphrase.store.imports import NewPair
 from tests.support import ROOT
 
@@ -17,10 +21,9 @@ def open_page(monkeypatch):
     monkeypatch.setattr(st, "page_link", lambda *_, **__: None)  # a page run alone has no others to link to
     st.cache_resource.clear()
 
-    def run(name, **state):
+    def run(name, **address):
         page = AppTest.from_file(ROOT / "pages" / f"{name}.py", default_timeout=240)
-        for key, value in state.items():
-            page.session_state[key] = value
+        page.query_params.update(address)
         return checked(page.run())
 
     yield run
@@ -36,35 +39,50 @@ def press(page, label):
     return checked(next(button for button in page.button if button.label == label).click().run())
 
 
-def test_a_test_split_cannot_set_a_threshold_or_reach_training(mirror, workspace, open_page):
-    workspace.store.projects.create("second look")
-    page = press(open_page("errors", corpus="pit", scorer="tfidf", view="Paper 2's examples"), "Open the test split")
-    page.slider[0].set_value(0.4).run()
-    assert "cannot be saved" in press(page, "Save").warning[0].value
-    assert press(page, "Reset").slider[0].value == workspace.scorers.get("tfidf").threshold == 0.7
+def html(page):
+    return " ".join(element.proto.body for element in page.get("html"))
 
-    next(box for box in page.selectbox if box.label == "To project").set_value("second look").run()
-    press(page, "Send")
-    sent = [NewPair(item.pair, 1) for item in workspace.store.labels.final("second look")]
-    workspace.store.imports.add("second look", sent, source="labels", annotator="someone")
-    assert [item.label for item in workspace.store.labels.final("second look")] == [1] * 9
-    assert workspace.store.labels.trainable("second look") == []
 
-    checked(page.selectbox(key="corpus").set_value("sample").run())
-    assert page.session_state["view"] == "All errors"
+def test_a_first_visit_fetches_msrpc_and_twitter_is_one_click_away(mirror, workspace, open_page, monkeypatch):
+    from paraphrase.ui import session
+
+    monkeypatch.setattr(Resources, "has", lambda _, name: (workspace.settings.home / "downloads" / name).exists())
+    page = open_page("errors")
+    session.workspace().jobs.get(("fetch", "msrpc")).wait()
+    assert "408 labelled pairs" in html(checked(page.run()))
+    assert page.selectbox(key="errors scorer").value == "neural"
+    press(page.selectbox(key="errors scorer").set_value("tfidf").run(), "Twitter (PIT)")
+    session.workspace().jobs.get(("fetch", "pit")).wait()
+    assert "4,142 labelled pairs" in html(checked(page.run()))
+
+
+def test_a_link_cannot_keep_a_lost_view_or_fetch_a_model(workspace, open_page, tiny_base):
+    link = {"view": "Paper 2's examples", "slice": "Topic: none", "against": f"hf:{tiny_base}", "page": "-3"}
+    page = open_page("errors", corpus="Sample", scorer="tfidf", **link)
+    assert set(page.query_params) == {"corpus", "scorer", "page"}
+    assert f"hf:{tiny_base}" not in workspace.scorers.names()
 
 
 def test_relabelling_a_projects_error_overrules_its_label(workspace, open_page):
     error, right = Pair("The fee is 20.", "The fee is 30."), Pair("Hello.", "Hello!")
     workspace.store.imports.add("tickets", [NewPair(error, 0), NewPair(right, 1)], source="file", annotator="someone")
     workspace.store.scores.put(workspace.scorers.get("tfidf").signature, {error.key(): 0.9, right.key(): 1})
-    page = open_page("errors", corpus="Project: tickets", scorer="tfidf")
+    workspace.scorers.save_threshold("tfidf", 0.8, "tickets")
+    page = open_page("errors", corpus="Project: tickets", split="all", scorer="tfidf")
+    assert "In use: 0.80, saved for this project alone." in html(page)
     checked(next(group for group in page.button_group if group.label == "Your label").set_value(1).run())
     assert [item.label for item in workspace.store.labels.final("tickets")] == [1, 1]
     assert "No pair fits" in page.info[0].value
 
 
-def test_benchmarks_are_drawn_for_every_corpus_with_no_download(open_page):
-    for corpus, metric in zip(CORPORA, METRICS, strict=True):
-        page = open_page("benchmarks", benchmark=corpus, figure=metric)
-        assert f'"text":"{TITLES[metric]}"' in page.get("plotly_chart")[0].proto.spec
+def test_benchmarks_open_each_corpus_on_its_headline_and_print_the_papers_numbers(open_page):
+    pages = {corpus: open_page("benchmarks", benchmark=corpus) for corpus in CORPORA}
+    figures = {corpus: page.selectbox(key="benchmarks figure").value for corpus, page in pages.items()}
+    assert [figures[corpus] for corpus in ("msrpc", "pit", "quora")] == ["accuracy", "f1", "balanced_accuracy"]
+    notes = json.loads(pages["pit"].get("plotly_chart")[0].proto.spec)["layout"]["annotations"]
+    assert "0.751" in [note["text"] for note in notes if "AugDeepParaphrase" in str(note["y"])]
+
+
+def test_benchmarks_say_so_where_nothing_was_measured(open_page, monkeypatch):
+    monkeypatch.setattr(benchmarks, "committed", Summary)
+    assert "No figures are committed" in open_page("benchmarks").info[0].value

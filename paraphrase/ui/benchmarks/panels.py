@@ -2,60 +2,79 @@
 
 import streamlit as st
 
-from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation import papers
-from paraphrase.evaluation.metrics import MEANINGS, METRICS, TITLES, shown
-from paraphrase.evaluation.summary import Summary, experiments
+from paraphrase.core.decision import QUESTION_TITLES, Question
+from paraphrase.services import benchmarks
+from paraphrase.services.benchmarks import Ablation, Benchmark, Summary
+from paraphrase.services.evaluate import CORPORA, MEANINGS, TITLES, shown
 from paraphrase.ui import theme
 from paraphrase.ui.benchmarks import plots
+from paraphrase.ui.link import Link
 
-HEADLINES = {"msrpc": "accuracy", "pit": "f1"}  # the figure that paper 2 leads with on each corpus
+LINK = Link("benchmarks")
+FIRST_CURVES = 4
 
 
-def choose() -> tuple[str, str]:
+def choose(summary: Summary) -> tuple[Benchmark, str]:
+    """A corpus opens on its headline figure."""
+    LINK.follow("benchmark")
+    titles = {name: corpus.title for name, corpus in CORPORA.items()}
+    benchmark = benchmarks.benchmark(summary, LINK.one("benchmark", titles) or "msrpc")
+    corpus, metric = benchmark.corpus, LINK.one("figure", TITLES) or benchmark.headline
     with st.container(horizontal=True, gap="medium"):
-        corpus = st.segmented_control(
-            "Test split of",
-            list(CORPORA),
-            default="msrpc",
+        st.segmented_control(
+            "Question",
+            list(dict.fromkeys(one.question for one in CORPORA.values())),
             required=True,
-            format_func=lambda name: CORPORA[name].title,
-            key="benchmark",
-            bind="query-params",
+            format_func=QUESTION_TITLES.__getitem__,
+            **LINK.showing("question", corpus.question, lambda new: LINK.set(benchmark=_asking(new)[0], figure=None)),
         )
-        metric = st.selectbox(
+        st.segmented_control(
+            "Test split of",
+            _asking(corpus.question),
+            required=True,
+            format_func=titles.__getitem__,
+            **LINK.control("benchmark", corpus.name, resets=["figure"]),
+        )
+        st.selectbox(
             "Figure",
-            METRICS,
+            TITLES,
             format_func=TITLES.__getitem__,
-            help="\n\n".join(f"**{TITLES[name]}.** {MEANINGS[name]}." for name in METRICS),
-            key="figure",
-            bind="query-params",
+            help="\n\n".join(f"**{title}.** {MEANINGS[name]}." for name, title in TITLES.items()),
             width=190,
+            **LINK.control("figure", metric),
         )
-    return corpus, metric
+    return benchmark, metric
 
 
-def scorers(summary: Summary, corpus: str, metric: str) -> None:
-    results, baseline = summary.on(corpus), summary.always_yes[corpus]
+def _asking(question: Question) -> list[str]:
+    return [name for name, corpus in CORPORA.items() if corpus.question == question]
+
+
+def scorers(benchmark: Benchmark, metric: str) -> None:
+    corpus = benchmark.corpus
     plot, notes = st.columns([2, 1], gap="large")
     with plot:
-        theme.plot(plots.beside_papers(results, metric, baseline), key="scorers", height=360)
+        if benchmark.entries:
+            theme.plot(plots.beside_papers(benchmark, metric), key="scorers", height=110 + 28 * len(benchmark.entries))
+        else:
+            st.info("No figures are committed for this corpus. The Errors page measures any scorer on it.")
     with notes:
-        kind = "model-labelled pairs of our own" if CORPORA[corpus].built_in else "pairs"
-        st.markdown(f"**{baseline.pairs:,} {kind}**, of which {baseline.positives / baseline.pairs:.0%} mean the same.")
-        for caveat in papers.CAVEATS:
-            if corpus in caveat.corpora:
-                st.caption(f"**{caveat.mark}** {caveat.text}")
-        if any(result.tuned for result in results):
+        if baseline := benchmark.always_yes:
+            kind = "model-labelled pairs of our own" if corpus.built_in else "pairs"
+            share = baseline.positives / baseline.pairs
+            st.markdown(f"**{baseline.pairs:,} {kind}**, of which {share:.0%} mean the same.")
+        for caveat in benchmark.caveats:
+            st.caption(f"**{caveat.mark}** {caveat.text}")
+        if any(result.tuned for result in benchmark.results):
             st.caption("A tuned threshold is the most accurate one on training pairs, in place of paper 1's 0.7.")
-        link = {"corpus": CORPORA[corpus].title}
+        link = {"corpus": corpus.name, "split": "test"}
         st.page_link("pages/errors.py", label="Browse the errors", icon=":material/troubleshoot:", query_params=link)
 
 
-def curves(summary: Summary, corpus: str) -> None:
-    results = {result.scorer: result for result in summary.on(corpus)}
-    leading = [name for name in ("neural", "augdeep", "hybrid", "tfidf") if name in results]
-    names = st.pills("Curves of", list(results), selection_mode="multi", default=leading, key="curves")
+def curves(summary: Summary, benchmark: Benchmark) -> None:
+    results = {result.scorer: result for result in benchmark.results}
+    best, key = list(results)[:FIRST_CURVES], f"curves {benchmark.corpus.name}"
+    names = st.pills("Curves of", list(results), selection_mode="multi", default=best, key=key)
     chosen = [results[name] for name in names]
     left, right = st.columns(2, gap="large")
     with left:
@@ -64,22 +83,21 @@ def curves(summary: Summary, corpus: str) -> None:
     with right:
         st.subheader("Calibration", anchor=False, help="On the diagonal, a score can be read as a probability.")
         points = {result.scorer: result.calibration for result in chosen}
-        if summary.pooled and "neural" in names:
-            points["neural, all corpora"] = summary.pooled.points
+        if summary.pooled and "neural" in names and benchmark.corpus.question == "point":
+            points["neural, pooled corpora"] = summary.pooled.points
         theme.plot(plots.calibration(points), key="calibration", height=320)
 
 
-def table(summary: Summary, corpus: str) -> None:
-    results = summary.on(corpus)
-    if results and results[0].kinds:
-        st.subheader("Right verdicts by kind of edit", anchor=False)
-        theme.plot(plots.kinds(results), key="kinds", height=560)
+def table(benchmark: Benchmark) -> None:
+    if by_kind := [result for result in benchmark.results if result.kinds]:
+        st.subheader("Right verdicts by kind", anchor=False)
+        theme.plot(plots.kinds(by_kind), key="kinds", height=80 + 20 * len(by_kind[0].kinds))
     rows = [
         {"Scorer": result.scorer, "Threshold": f"{result.figures.threshold:.2f}"}
         | {title: result.figures.shown(name) for name, title in TITLES.items()}
         | ({} if result.pearson is None else {"Pearson's r": shown(result.pearson)})
         | {"Signature": result.signature}
-        for result in results
+        for result in benchmark.results
     ]
     with st.expander("The figures and their signatures"):
         st.dataframe(rows, height="content")
@@ -88,23 +106,21 @@ def table(summary: Summary, corpus: str) -> None:
 def paper_1(summary: Summary) -> None:
     st.header("Paper 1: how many pairs name an entity", anchor=False)
     st.caption(
-        f"The paper finds a name in more than {papers.PUBLISHED_SHARE_WITH_ENTITIES:.0%} of the pairs of MSRPC and "
+        f"The paper finds a name in more than {benchmarks.PUBLISHED_SHARE_WITH_ENTITIES:.0%} of the pairs of MSRPC and "
         "TREC-9. Its entity score needs one in both sentences. These are the test splits, as our tagger reads them."
     )
     theme.plot(plots.entity_shares(summary.entities), key="entities", height=260)
 
 
-def paper_2(summary: Summary) -> None:
+def paper_2(studies: list[Ablation]) -> None:
     st.header("Paper 2: what each part adds", anchor=False)
     st.caption(
         "sentmod reads each sentence, pairwise compares their words, deep does both, and augdeep adds statistical "
         "features. Bars span one standard deviation over seeds. Our word vectors are not the paper's."
     )
-    own = {corpus: [run for run in experiments() if run.corpus == run.trained_on == corpus] for corpus in HEADLINES}
-    for column, (corpus, metric) in zip(st.columns(2, gap="large"), HEADLINES.items(), strict=True):
+    for column, study in zip(st.columns(len(studies), gap="large"), studies, strict=True):
         with column:
-            whole = [run for run in own[corpus] if run.share == 1]
-            theme.plot(plots.ablation(corpus, metric, whole, summary.on(corpus)), key=f"ablation {corpus}", height=250)
-            if len(whole) < len(own[corpus]):
+            theme.plot(plots.ablation(study), key=f"ablation {study.corpus.name}", height=250)
+            if study.curves:
                 st.subheader("Learning curve", anchor=False)
-                theme.plot(plots.learning_curve(corpus, metric, own[corpus]), key=f"learning {corpus}", height=250)
+                theme.plot(plots.learning_curve(study), key=f"learning {study.corpus.name}", height=250)

@@ -5,44 +5,56 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation import papers
-from paraphrase.evaluation.curves import CalibrationPoint
-from paraphrase.evaluation.metrics import TITLES, Figures
-from paraphrase.evaluation.summary import EntityShares, Experiment, Result, Spread
+from paraphrase.services.benchmarks import Ablation, Benchmark, CalibrationPoint, EntityShares, Entry, Result, Spread
+from paraphrase.services.evaluate import CORPORA, TITLES
 from paraphrase.ui import theme
 
-LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+LEGEND = {"orientation": "h", "x": 0, "y": 1.04, "yanchor": "bottom"}
 GUIDE = {"color": theme.NEUTRAL, "width": 1, "dash": "dot"}
 OURS = {"color": theme.SAME, "size": 10}
 PAPERS = {"color": theme.DIFFERENT, "size": 10, "symbol": "diamond"}
 TUNED = {"color": theme.SERIES[2], "size": 9, "symbol": "square-open", "line": {"width": 2}}
+NUMBERS_WIDTH = 0.1  # of the plot, for each column
 
 
-def beside_papers(results: Sequence[Result], metric: str, baseline: Figures) -> Any:
+def beside_papers(benchmark: Benchmark, metric: str) -> Any:
     """A row a scorer: our figure with its interval, the paper's, and ours at the threshold best on training data."""
-    figure, rows = go.Figure(), {_row_name(result): result for result in results}
-    published = {name: papers.PUBLISHED.get((r.corpus, r.scorer), {}).get(metric) for name, r in rows.items()}
-    ours = [getattr(result.figures, metric) for result in results]
-    intervals = [result.figures.intervals[metric] for result in results]
+    figure, rows = go.Figure(), {_row_name(entry): entry for entry in benchmark.entries}
+    ours = {name: getattr(entry.result.figures, metric) for name, entry in rows.items()}
+    intervals = [(ours[name], entry.result.figures.intervals.get(metric)) for name, entry in rows.items()]
     errors = {
-        "array": [interval.high - x if interval else 0 for x, interval in zip(ours, intervals, strict=True)],
-        "arrayminus": [x - interval.low if interval else 0 for x, interval in zip(ours, intervals, strict=True)],
+        "array": [interval.high - x if interval else 0 for x, interval in intervals],
+        "arrayminus": [x - interval.low if interval else 0 for x, interval in intervals],
     }
-    _dots(figure, "Ours, 95% interval", dict(zip(rows, ours, strict=True)), OURS, errors)
-    if metric in ("accuracy", "precision", "recall", "f1"):
-        tuned = {name: getattr(result.tuned, metric) for name, result in rows.items() if result.tuned}
-        _dots(figure, "Ours, tuned threshold", tuned, TUNED)
+    published = {name: entry.published.get(metric) for name, entry in rows.items()}
+    tuned = {name: getattr(entry.result.tuned, metric, None) for name, entry in rows.items()}
+    if metric in ("auc", "calibration_error"):  # no threshold moves these
+        tuned = {}
+    _dots(figure, "Ours, 95% interval", ours, OURS, errors)
+    _dots(figure, "Ours, tuned threshold", tuned, TUNED)
     _dots(figure, "The paper's", published, PAPERS)
-    if (floor := getattr(baseline, metric)) is not None:
+    _numbers(figure, {"Ours": ours, "Tuned": tuned, "Paper": published})
+    if (floor := getattr(benchmark.always_yes, metric, None)) is not None:
         figure.add_vline(floor, line=GUIDE, name="Always “same”", showlegend=True)
     figure.update_yaxes(categoryorder="array", categoryarray=list(rows)[::-1], showgrid=True)
     return figure.update_layout(legend=LEGEND, xaxis_title=TITLES[metric])
 
 
-def _row_name(result: Result) -> str:
-    marks = ", ".join(caveat.mark for caveat in papers.caveats(result.corpus, result.scorer))
-    return f"{result.scorer} · {papers.PAPERS_NAMES[result.scorer]}<sup>{marks}</sup>" if marks else result.scorer
+def _row_name(entry: Entry) -> str:
+    marks, scorer = ", ".join(caveat.mark for caveat in entry.caveats), entry.result.scorer
+    return f"{scorer} · {entry.papers_name}<sup>{marks}</sup>" if entry.published else scorer
+
+
+def _numbers(figure: Any, columns: Mapping[str, Mapping[str, float | None]]) -> None:
+    """The dots' values in columns to their right, so that none has to be hovered over."""
+    filled = {title: values for title, values in columns.items() if set(values.values()) - {None}}
+    figure.update_xaxes(domain=(0, 1 - NUMBERS_WIDTH * len(filled)))
+    for place, (title, values) in enumerate(reversed(filled.items())):
+        where = {"xref": "paper", "x": 1 - NUMBERS_WIDTH * place, "xanchor": "right", "showarrow": False}
+        figure.add_annotation(text=f"<b>{title}</b>", yref="paper", y=1, yanchor="middle", **where)
+        for row, value in values.items():
+            if value is not None:
+                figure.add_annotation(text=f"{value:.3f}", y=row, **where)
 
 
 def _dots(
@@ -103,22 +115,20 @@ def _line(n: int) -> dict[str, Any]:
     return {"color": theme.SERIES[n % len(theme.SERIES)], "dash": "solid" if n < len(theme.SERIES) else "dash"}
 
 
-def ablation(corpus: str, metric: str, runs: Sequence[Experiment], shipped: Sequence[Result]) -> Any:
-    """Paper 2's four networks, from one part to all of them."""
-    figure, spreads = go.Figure(), {run.scorer: run.figures[metric] for run in runs if metric in run.figures}
+def ablation(study: Ablation) -> Any:
+    figure, spreads = go.Figure(), {name: by_share[1] for name, by_share in study.by_share.items() if 1 in by_share}
     means = {name: spread.mean for name, spread in spreads.items()}
     _dots(figure, "Ours, this corpus alone", means, OURS, _deviations(list(spreads.values())))
-    both = {result.scorer: getattr(result.figures, metric) for result in shipped if result.scorer in papers.PAPER_2}
-    _dots(figure, "Shipped, both corpora", both, TUNED)
-    _dots(figure, "The paper's", {name: papers.PUBLISHED[corpus, name][metric] for name in papers.PAPER_2}, PAPERS)
-    figure.update_yaxes(categoryorder="array", categoryarray=list(papers.PAPER_2)[::-1], showgrid=True)
-    return figure.update_layout(legend=LEGEND, xaxis_title=f"{TITLES[metric]} on {CORPORA[corpus].title}")
+    _dots(figure, "Shipped, both corpora", study.shipped, TUNED)
+    _dots(figure, "The paper's", study.published, PAPERS)
+    _numbers(figure, {"Ours": means, "Shipped": study.shipped, "Paper": study.published})
+    figure.update_yaxes(categoryorder="array", categoryarray=list(study.published)[::-1], showgrid=True)
+    return figure.update_layout(legend=LEGEND, xaxis_title=f"{TITLES[study.metric]} on {study.corpus.title}")
 
 
-def learning_curve(corpus: str, metric: str, runs: Sequence[Experiment]) -> Any:
+def learning_curve(study: Ablation) -> Any:
     figure = go.Figure()
-    for n, scorer in enumerate(dict.fromkeys(run.scorer for run in runs if run.share < 1)):
-        spreads = {run.share: run.figures[metric] for run in runs if run.scorer == scorer and metric in run.figures}
+    for n, (scorer, spreads) in enumerate(study.curves.items()):
         figure.add_scatter(
             x=list(spreads),
             y=[spread.mean for spread in spreads.values()],
@@ -128,8 +138,8 @@ def learning_curve(corpus: str, metric: str, runs: Sequence[Experiment]) -> Any:
             line=_line(n),
             hovertemplate="%{y:.3f}",
         )
-    figure.update_xaxes(title=f"Share of the training pairs of {CORPORA[corpus].title}", tickformat=".0%")
-    return figure.update_layout(legend=LEGEND, showlegend=True, yaxis_title=TITLES[metric])
+    figure.update_xaxes(title=f"Share of the training pairs of {study.corpus.title}", tickformat=".0%")
+    return figure.update_layout(legend=LEGEND, showlegend=True, yaxis_title=TITLES[study.metric])
 
 
 def _deviations(spreads: Sequence[Spread]) -> dict[str, Any]:

@@ -1,1 +1,5 @@
 """The panels of the Errors page."""
+
+from paraphrase.ui.link import Link
+
+LINK = Link("errors")

@@ -1,134 +1,92 @@
 """What can be done with a whole view: download it, send it to a project, or have pairs like it labelled first."""
 
-from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress
+from paraphrase.core.messages import counted
 from paraphrase.errors import InputError
-from paraphrase.evaluation.similar import most_similar
-from paraphrase.evaluation.traits import TRAITS, by_trait
-from paraphrase.files.writer import FORMATS, Columns, Value
-from paraphrase.services.workspace import Workspace
-from paraphrase.store import Store
-from paraphrase.store.imports import NewPair
-from paraphrase.store.records import CORRECTIONS, Event
-from paraphrase.ui.errors.verdicts import Verdicts
-from paraphrase.ui.errors.views import View
+from paraphrase.services import projects
+from paraphrase.services.errors import PairSet, Verdicts, actions
+from paraphrase.services.errors.views import TRAITS, View
+from paraphrase.services.projects import Project
+from paraphrase.services.sources import FORMATS
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, show_error, workspace
 from paraphrase.ui.visitor import visitor
 
-COLUMNS: Columns = {"id": str, "a": str, "b": str, "label": int, "correction": int, "score": float, "paraphrase": bool}
-SIMILAR_PAIRS = 50
-ERRORS_COMPARED = 200
 
-
-def bar(view: View, first: Verdicts, second: Verdicts | None) -> None:
-    count = len(view.positions)
-    if not count:
+def bar(view: View, positions: list[int], verdicts: Verdicts, rivals: list[Verdicts]) -> None:
+    if not positions:
         return
+    named = {project.name: project for project in projects.listed(workspace(), built_in=False)}
     with st.container(horizontal=True, vertical_alignment="center", key="view-actions"):
-        st.markdown(f"**{count:,} {'pair' if count == 1 else 'pairs'}**", width="stretch")
+        st.markdown(f"**{counted(len(positions), 'pair')}**", width="stretch")
         with st.popover("Download", icon=":material/download:", type="tertiary"):
-            _download(view, first, second)
+            for format in FORMATS.values():
+                st.download_button(
+                    format.title,
+                    partial(actions.export, workspace(), verdicts, rivals, positions, format),
+                    file_name=f"errors.{format.name}",
+                    mime=format.media_type,
+                    on_click="ignore",
+                    width="stretch",
+                )
         with st.popover("Send to a project", icon=":material/drive_file_move:", type="tertiary"):
-            _send(view, first)
+            _send(view, positions, verdicts.pairs, named)
         with st.popover("Label similar first", icon=":material/low_priority:", type="tertiary"):
-            _similar(view, first)
+            _similar(view, positions, verdicts, named)
 
 
-def _download(view: View, first: Verdicts, second: Verdicts | None) -> None:
-    store, columns = workspace().store, COLUMNS | ({"score_b": float} if second else {})
-
-    def rows() -> Iterator[list[Value]]:
-        corrected = {item.key: item.label for item in store.labels.items(CORRECTIONS)}
-        same = first.same
-        for n in view.positions:
-            item, correction = first.pairs.items[n], corrected.get(first.pairs.keys[n])
-            rival = [None if np.isnan(second.scores[n]) else float(second.scores[n])] if second else []
-            yield [item.id, *item.pair, item.label, correction, float(first.scores[n]), bool(same[n]), *rival]
-
-    for format in FORMATS.values():
-        st.download_button(
-            format.title,
-            partial(lambda format: format.to_bytes(columns, rows()), format),
-            file_name=f"errors.{format.name}",
-            mime=format.media_type,
-            on_click="ignore",
-            width="stretch",
-        )
-
-
-def _send(view: View, verdicts: Verdicts) -> None:
-    store, source = workspace().store, verdicts.pairs.source
-    st.caption(
-        "The pairs arrive unlabelled, to be labelled afresh."
-        + " As test pairs, they are never trained on." * (source.split == "test")
-    )
-    projects = [name for name in _projects(store) if not (source.is_project and name == source.name)]
+def _send(view: View, positions: list[int], pairs: PairSet, named: dict[str, Project]) -> None:
+    never_trained = " As test pairs, they are never trained on." if pairs.is_test_split else ""
+    st.caption(f"The pairs arrive unlabelled, to be labelled afresh.{never_trained}")
+    others = [name for name in named if not (pairs.project and name == pairs.project.name)]
     name = st.selectbox(
-        "To project", projects, index=None, placeholder="Choose, or type a new name", accept_new_options=True
+        "To project", others, index=None, placeholder="Choose, or type a new name", accept_new_options=True
     )
-    if not st.button("Send", type="primary", disabled=not name) or not name:
+    # A callback holds the project and the pairs as they were when the button was drawn.
+    asked = {"sending": (named.get(name or "", name), pairs, positions)}
+    st.button("Send", type="primary", disabled=not name, on_click=st.session_state.update, args=(asked,))
+    if "sending" not in st.session_state:
         return
-    items = [verdicts.pairs.items[n] for n in view.positions]
-    rows = [NewPair(item.pair, extra={"topic": item.topic} if item.topic else None) for item in items]
+    target, pairs, positions = st.session_state.pop("sending")
     try:
-        receipt = store.imports.add(name, rows, source=f"{view.name} in {source.title}", annotator=visitor().name)
+        added = actions.send(workspace(), pairs, positions, target, view=view.name, annotator=visitor().name)
     except InputError as error:
         show_error(error)
-        return
-    if source.split == "test":
-        # An undo by nobody carries the mark without answering or withdrawing anything.
-        store.labels.record(name, [Event(item.pair.key(), "(test split)", "undo", held_out=True) for item in items])
-    st.success(f"Added {receipt.added:,}; {receipt.duplicates:,} were already there.")
-    _link_to_label(name)
+    else:
+        st.success(f"Added {added:,}; {len(positions) - added:,} were already there.")
+        _link_to_label(target if isinstance(target, str) else target.name)
 
 
-def _similar(view: View, verdicts: Verdicts) -> None:
-    space, source, wrong = workspace(), verdicts.pairs.source, verdicts.wrong
-    errors = [verdicts.pairs.texts[n] for n in view.positions if wrong[n]][:ERRORS_COMPARED]
-    projects = _projects(space.store)
-    if source.split == "test":
+def _similar(view: View, positions: list[int], verdicts: Verdicts, named: dict[str, Project]) -> None:
+    pairs, names = verdicts.pairs, list(named)
+    if not actions.may_steer_labelling(pairs):
         st.caption("Choosing what to label from test errors would flatter the test figures. Use the development split.")
         return
-    if not errors or not projects:
+    if not names or not verdicts.wrong[positions].any():
         st.caption("This needs a view with errors in it, and a project with unlabelled pairs.")
         return
-    st.caption(
-        f"Puts first in a project's queue the {SIMILAR_PAIRS} unlabelled pairs most like the errors in this view."
-    )
-    name = st.selectbox("In project", projects, index=projects.index(source.name) if source.name in projects else 0)
-    key = ("similar", name, view.identity, verdicts.threshold)
-    if st.button("Move them to the front", type="primary"):
-        space.jobs.forget(key)
+    st.caption(f"Puts first in a project's queue the {actions.SIMILAR_PAIRS} unlabelled pairs most like these errors.")
+    own = names.index(pairs.title) if pairs.project and pairs.title in names else 0
+    project = named[st.selectbox("In project", names, index=own)]
+    key = ("similar", project.uid, pairs.digest, view, verdicts.signature, verdicts.threshold)
+
+    def start() -> None:
+        workspace().jobs.forget(key)
         st.session_state["finding similar"] = key
+
+    st.button("Move them to the front", type="primary", on_click=start)
     if st.session_state.get("finding similar") == key:
-        job = background(key, partial(send_similar_first, space, name, errors, view.slice), cancellable=True)
+        work = partial(actions.label_similar_first, workspace(), verdicts, positions, project, view.slice)
+        job = background(key, work, cancellable=True)
         if job.result:
             st.success(f"Moved {job.result:,} to the front of the queue.")
-            _link_to_label(name)
+            _link_to_label(project.name)
         elif job.state == "done":
-            st.info(literal(f"{name} has no unlabelled pairs{' in this slice' * (view.slice in TRAITS)}."))
-
-
-def send_similar_first(
-    space: Workspace, project: str, errors: list[Pair], trait: str | None, progress: Progress
-) -> int:
-    """Where the errors are a slice by trait, only pairs with that trait count as similar."""
-    candidates = space.store.queue.unfinished(project)
-    if trait in TRAITS:
-        candidates = [candidates[n] for n in by_trait(candidates, space.analyser.wordnet, progress)[trait]]
-    similar = most_similar(errors, candidates, space.embedder.sentences, SIMILAR_PAIRS, progress)
-    return space.store.queue.send_to_front(project, [pair.key() for pair in similar])
-
-
-def _projects(store: Store) -> list[str]:
-    return [project.name for project in store.projects.all() if project.name != CORRECTIONS]
+            place = " in this slice" if view.slice in TRAITS else ""
+            st.info(literal(f"{project.name} has no unlabelled pairs{place}."))
 
 
 def _link_to_label(project: str) -> None:

@@ -1,74 +1,49 @@
-"""Committed and cached scores at once; the missing ones in the background, shown as they arrive."""
+"""Show scores as they arrive."""
 
 import time
 from collections.abc import Hashable
+from uuid import uuid4
 
 import streamlit as st
 
 from paraphrase.core.jobs import Job
-from paraphrase.core.progress import Progress
-from paraphrase.scorers import Scorer
-from paraphrase.ui.errors.sources import Pairs
-from paraphrase.ui.errors.verdicts import Verdicts
-from paraphrase.ui.jobs import background
-from paraphrase.ui.session import workspace
+from paraphrase.services.errors import PairSet, Verdicts, scoring
+from paraphrase.ui.session import literal, workspace
 
-REFRESH_SECONDS = 3
+POLL_SECONDS = 0.5
+REDRAW_SECONDS = 3
 
 
-def gather(pairs: Pairs, scorer: Scorer, rival: Scorer | None) -> tuple[Verdicts, Verdicts | None]:
-    """What is known now. Stops the page while that is nothing."""
-    first, second = _known(pairs, scorer), _known(pairs, rival) if rival else None
-    unfinished = {
-        ("scores", verdicts.signature, pairs.digest): verdicts
-        for verdicts in (first, second)
-        if verdicts and not verdicts.scored.all()
-    }
-    _switch_to(set(unfinished))
-    with st.container():  # always drawn, so that the panels below keep their place when the work ends
-        for key, verdicts in unfinished.items():
-            _refresh_during(_score(key, verdicts))
-    if not first.scored.any():
-        st.stop()
-    return first, second
+def gather(pairs: PairSet, names: list[str]) -> list[Verdicts]:
+    """What is known now. The rest is computed for as long as this tab, or another, wants it."""
+    state, everyone = st.session_state, [scoring.known(workspace(), pairs, name) for name in names]
+    unfinished = {scoring.job_key(verdicts): verdicts for verdicts in everyone if not verdicts.scored.all()}
+    is_stopped = state.get("scoring stopped") == set(unfinished)
+    wanted = {} if is_stopped else unfinished
+    watcher = state.setdefault("watcher", uuid4().hex)
+    for key in state.get("being scored", set()) - set(wanted):
+        scoring.leave(workspace(), key, watcher)
+    state["being scored"] = set(wanted)
+    jobs = {key: scoring.join(workspace(), verdicts, watcher) for key, verdicts in wanted.items()}
+    for key, job in jobs.items():
+        if job.state == "failed":
+            st.warning(literal(f"{wanted[key].name}: {job.error}"), icon=":material/warning:")
+            st.button("Try again", key=f"retry {key}", on_click=scoring.leave, args=(workspace(), key, watcher))
+    if is_stopped:
+        st.button("Resume scoring", icon=":material/play_arrow:", on_click=state.pop, args=("scoring stopped", None))
+    elif running := [job for job in jobs.values() if job.state != "failed"]:
+        _watch(running, set(unfinished), [job.fraction for job in running], time.monotonic())
+    return everyone
 
 
-def _known(pairs: Pairs, scorer: Scorer) -> Verdicts:
-    signature = scorer.signature
-    return Verdicts(pairs, scorer, signature, workspace().predictions.by_key(signature, pairs.keys), scorer.threshold)
-
-
-def _switch_to(keys: set[Hashable]) -> None:
-    """Stop scoring what this visitor has moved on from. It is cached as far as it got, and resumes on return."""
-    jobs, before = workspace().jobs, st.session_state.get("being scored", set())
-    for key in before - keys:
-        if job := jobs.get(key):
-            job.cancel()
-    for key in keys - before:
-        jobs.forget(key)
-    st.session_state["being scored"] = keys
-
-
-def _score(key: Hashable, verdicts: Verdicts) -> Job[None]:
-    predictions = workspace().predictions
-
-    def work(progress: Progress) -> None:
-        predictions.complete(verdicts.scorer, verdicts.pairs.texts, progress)
-
-    job = background(key, work, cancellable=True)
-    if job.state == "done":  # since the scores were read
-        workspace().jobs.forget(key)
-        st.rerun()
-    return job
-
-
-def _refresh_during(job: Job[None]) -> None:
-    drawn_at, drawn_fraction = time.monotonic(), job.fraction
-
-    @st.fragment(run_every=REFRESH_SECONDS)
-    def refresh() -> None:
-        if job.fraction != drawn_fraction and time.monotonic() - drawn_at > REFRESH_SECONDS / 2:
+@st.fragment(run_every=POLL_SECONDS)
+def _watch(jobs: list[Job[None]], keys: set[Hashable], drawn: list[float | None], drawn_at: float) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for job in jobs:
+            st.progress(job.fraction or 0.0, literal(job.note))
+        if st.button("Cancel", key="stop scoring"):
+            st.session_state["scoring stopped"] = keys
             st.rerun()
-
-    if job.state == "running":
-        refresh()
+    has_more = [job.fraction for job in jobs] != drawn and time.monotonic() - drawn_at > REDRAW_SECONDS
+    if has_more or any(job.state != "running" for job in jobs):
+        st.rerun()

@@ -1,87 +1,152 @@
-"""The labelled pairs that the page browses: a split of a corpus, or a project."""
+"""Choose the pairs to browse: a split of a corpus or of a project, or a labelled file."""
 
-import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
+from html import escape
 
-import numpy as np
 import streamlit as st
-from numpy.typing import NDArray
+from streamlit.delta_generator import DeltaGenerator
 
-from paraphrase.catalogue import RESOURCES
-from paraphrase.core.pair import LabelledPair
-from paraphrase.corpora.benchmarks import CORPORA, Corpus
-from paraphrase.evaluation.slices import Slices, by_topic
+from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.core.messages import counted
+from paraphrase.errors import InputError
+from paraphrase.services import evaluate, projects
+from paraphrase.services.errors import PairSet, Verdicts, sources
+from paraphrase.services.evaluate import CORPORA
+from paraphrase.services.projects import Project
+from paraphrase.ui.errors import LINK
 from paraphrase.ui.jobs import background
-from paraphrase.ui.session import workspace
+from paraphrase.ui.projects import preview
+from paraphrase.ui.session import literal, show_error, workspace
+
+FILE, PROJECT = "file", "Project: "
+FIRST, SECOND, FALLBACK = "msrpc", "pit", "sample"  # the papers' two corpora are small, and are fetched unasked
+SPLITS = {"dev": "Development", "test": "Test", "train": "Training", "holdout": "Holdout", "all": "All"}
+BELONG_TO_SOURCE = ("split", "view", "slice", "search", "page")
+NAMED_REJECTIONS = 3
 
 
-@dataclass(frozen=True)
-class Source:
-    """A corpus with its split, or a project, which has none."""
-
-    name: str
-    split: str | None = None
-
-    @property
-    def is_project(self) -> bool:
-        return self.split is None
-
-    @property
-    def title(self) -> str:
-        return self.name if self.is_project else f"{CORPORA[self.name].title} {self.split}"
-
-
-class Pairs:
-    """The pairs of a source that have a label, with what every panel needs of them."""
-
-    def __init__(self, source: Source, items: Sequence[LabelledPair], total: int) -> None:
-        self.source = source
-        self.items = [item for item in items if item.label is not None]
-        self.unlabelled = total - len(self.items)
-        self.texts = [item.pair for item in self.items]
-        self.keys = [pair.key() for pair in self.texts]
-        self.labels: NDArray[np.bool_] = np.array([item.label for item in self.items], dtype=bool)
-        self.topics: Slices = by_topic(self.items)
-        self.digest = hashlib.blake2b("".join(self.keys).encode(), digest_size=8).hexdigest()
+def choose(row: DeltaGenerator) -> PairSet:
+    """Draws its controls in `row`. Stops the page, saying what to do, while there are no labelled pairs."""
+    named = {PROJECT + project.name: project for project in projects.listed(workspace())}
+    titles = {name: _title(name) for name in CORPORA} | {FILE: "A labelled file"} | {name: name for name in named}
+    failure = _failure(FIRST)
+    name = LINK.one("corpus", titles) or (FALLBACK if failure else FIRST)
+    LINK.assume("corpus", name)
+    how = LINK.control("corpus", name, resets=BELONG_TO_SOURCE)
+    row.selectbox("Corpus, project or file", titles, format_func=titles.__getitem__, width=210, **how)
+    with row.container(width="content", gap=None, key="shortcuts"):
+        for other in [other for other in (SECOND if name == FIRST else FIRST, FILE) if other != name]:
+            opening = dict.fromkeys(BELONG_TO_SOURCE) | {"corpus": other}
+            st.button(titles[other], type="tertiary", on_click=partial(LINK.set, **opening))
+    if name == FILE:
+        return _file(row)
+    if name in named:
+        return _project(named[name], _split(row, sources.PROJECT_SPLITS))
+    if name == FALLBACK and failure:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(literal(f"This is the built-in sample. {failure}"), icon=":material/cloud_off:")
+            st.button("Try again", on_click=_try_first_again)
+    split = _split(row, CORPORA[name].splits)
+    _require(name)
+    return evaluate.of_corpus(workspace(), name, split)
 
 
-def load(source: Source) -> Pairs:
-    """Stops the page, saying what to do, if the corpus has yet to be fetched or the project has no labels."""
-    if not source.is_project:
-        _require(CORPORA[source.name])
-        return _read_corpus(source)
-    store = workspace().store
-    answered = store.labels.items(source.name, answered=True)
-    items = [LabelledPair(item.pair, item.label, topic=str(item.extra.get("topic", ""))) for item in answered]
-    pairs = Pairs(source, items, store.projects.totals(source.name).pairs)
+def provenance(verdicts: Verdicts) -> None:
+    pairs, scored = verdicts.pairs, int(verdicts.scored.sum())
+    kind = "model-labelled pair" if pairs.corpus and pairs.corpus.built_in else "labelled pair"
+    facts = [f"{counted(len(pairs.items), kind)}, {pairs.labels.mean():.0%} with the same meaning."]
+    if scored < len(pairs.items):
+        facts.append(f"{scored:,} are scored so far.")
+    if pairs.unlabelled:
+        facts.append(f"Left out, with no agreed label: {len(pairs.unlabelled):,}.")
+    if pairs.rejected:
+        causes = "; ".join(f"line {line}, as {cause}" for line, cause in pairs.rejected[:NAMED_REJECTIONS])
+        facts.append(f"{counted(len(pairs.rejected), 'row')} could not be used ({causes}).")
+    if pairs.corpus and (origin := sources.origin(pairs.corpus.name)):
+        facts.append(f"By {origin.credit}. {origin.licence}.")
+    text = escape(" ".join([*facts, *pairs.notes]))
+    st.html(f'<div class="muted">{text}<br><span class="signature">{escape(verdicts.signature)}</span></div>')
+
+
+def _title(name: str) -> str:
+    corpus = CORPORA[name]
+    return corpus.title if corpus.question == "point" else f"{corpus.title} · {QUESTION_TITLES[corpus.question]}"
+
+
+def _split(row: DeltaGenerator, splits: Sequence[str]) -> str:
+    split = LINK.one("split", {split: SPLITS[split] for split in splits}) or splits[0]
+    row.segmented_control(
+        "Split",
+        splits,
+        required=True,
+        format_func=SPLITS.__getitem__,
+        help="Tune and correct on the development split, so that the test split or holdout stays a fair measure.",
+        **LINK.control("split", split, resets=("slice", "page")),
+    )
+    return split
+
+
+def _project(project: Project, split: str) -> PairSet:
+    pairs = sources.of_project(workspace(), project, split)
     if not pairs.items:
-        st.info("This project has no labels yet, so there is nothing to be wrong about. Label some pairs first.")
-        st.page_link("pages/label.py", label="Label", icon=":material/keyboard:", query_params={"project": source.name})
+        place = "project" if split == "all" else "split of the project"
+        st.info(f"This {place} has no labels yet, so there is nothing to be wrong about. Label some pairs first.")
+        link = {"project": project.name}
+        st.page_link("pages/label.py", label="Label", icon=":material/keyboard:", query_params=link)
         st.stop()
     return pairs
 
 
-@st.cache_resource(show_spinner=False)
-def _read_corpus(source: Source) -> Pairs:
-    items = CORPORA[source.name].read(workspace().resources, str(source.split))
-    return Pairs(source, items, len(items))
+def _file(row: DeltaGenerator) -> PairSet:
+    """The pairs stay with the session, since an uploader forgets its file on a visit to another page."""
+    slot = LINK.key("pairs of the file")
+    if slot not in st.session_state:
+        _upload(slot)
+        st.stop()
+    pairs: PairSet = st.session_state[slot]
+    name, why = literal(pairs.title[-40:]), "Close this file and choose another"
+    row.button(name, icon=":material/close:", help=why, on_click=st.session_state.pop, args=(slot, None))
+    return pairs
 
 
-def _require(corpus: Corpus) -> None:
-    resources, jobs, key = workspace().resources, workspace().jobs, ("fetch", corpus.name)
-    if corpus.is_at_hand(resources):
+def _upload(slot: str) -> None:
+    upload = st.file_uploader("A file with two sentences and a label in each row. It is not added to any project.")
+    if upload and (file := preview.pairs(upload)) and st.button("Find the errors", type="primary"):
+        try:
+            st.session_state[slot] = evaluate.of_file(file)
+        except InputError as error:
+            show_error(error)
+        else:
+            preview.forget()
+            st.rerun()
+
+
+def _failure(name: str) -> str | None:
+    job = workspace().jobs.get(("fetch", name))
+    return job.error if job and not sources.is_at_hand(workspace(), name) else None
+
+
+def _try_first_again() -> None:
+    workspace().jobs.forget(("fetch", FIRST))
+    LINK.set(corpus=None, **dict.fromkeys(BELONG_TO_SOURCE))
+
+
+def _require(name: str) -> None:
+    origin, key = sources.origin(name), ("fetch", name)
+    if origin is None or sources.is_at_hand(workspace(), name):
         return
-    resource, job = RESOURCES[corpus.name], jobs.get(key)
+    job = workspace().jobs.get(key)
+    if job and job.state == "done":  # its files have been deleted since
+        workspace().jobs.forget(key)
     with st.container(border=True, width=620):
-        st.subheader(resource.title, anchor=False)
-        st.markdown(f"By {resource.credit}. It is not on this machine yet.")
-        st.markdown(f"**Licence:** {resource.licence}.")
-        label, place = f"Fetch ({max(resource.size / 1e6, 0.1):.1f} MB)", st.empty()
-        if (job and job.state != "done") or place.button(label, type="primary", icon=":material/download:"):
+        st.subheader(origin.title, anchor=False)
+        st.markdown(f"By {origin.credit}. It is not on this machine yet.")
+        st.markdown(f"**Licence:** {origin.licence}.")
+        label, place = f"Fetch ({max(origin.size / 1e6, 0.1):.1f} MB)", st.empty()
+        if job or name in (FIRST, SECOND) or place.button(label, type="primary", icon=":material/download:"):
             place.empty()
-            if job and job.state == "done":  # its files have been deleted since
-                jobs.forget(key)
-            if background(key, lambda progress: resources.fetch(corpus.name, progress, retry=True)).state == "done":
+            job = background(key, partial(sources.fetch, workspace(), name))
+            if job.state == "done" or (job.state == "failed" and "corpus" not in st.query_params):
                 st.rerun()
     st.stop()

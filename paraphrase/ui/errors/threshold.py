@@ -1,65 +1,70 @@
 """The threshold, and the confusion matrix and histogram that follow it."""
 
 from dataclasses import replace
-from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation.metrics import MEANINGS, METRICS, TITLES, always_yes, measure, shown
-from paraphrase.evaluation.significance import paired_test
+from paraphrase.core.messages import explain
+from paraphrase.errors import InputError
+from paraphrase.services.errors import Verdicts, thresholds
+from paraphrase.services.evaluate import MEANINGS, TITLES, Interval, shown
 from paraphrase.ui import theme
-from paraphrase.ui.errors.sources import Pairs
-from paraphrase.ui.errors.verdicts import Verdicts
 from paraphrase.ui.session import literal, workspace
 
 BINS = 25
-NOT_FROM_TEST = "A threshold chosen on test pairs would flatter the test figures, so it cannot be saved from here."
+STRIP = {name: title for name, title in TITLES.items() if name != "calibration_error"} | {
+    "balanced_accuracy": "Balanced"
+}
+SOURCES = {
+    "model": "the scorer's own threshold",
+    "saved": "saved for this scorer, wherever a project has no threshold of its own",
+    "project": "saved for this project alone",
+}
 
 
 def slider(verdicts: Verdicts) -> Verdicts:
-    """The verdicts at the threshold that the visitor has chosen."""
-    scorer, saves = verdicts.scorer, st.session_state.setdefault("thresholds saved", 0)
-    key = f"threshold {scorer.name} {scorer.threshold} {saves}"  # a new key returns the slider to its default
+    """The verdicts at the threshold that the visitor is trying."""
+    applied, project = verdicts.applied, verdicts.pairs.project
+    saves = st.session_state.setdefault("thresholds saved", 0)  # a new key returns the slider to its default
+    scope = "for this project alone" if project else "for this scorer, on every page and in every command"
     with st.container(horizontal=True, vertical_alignment="center"):
         value = st.slider(
             "Threshold",
             0.0,
             1.0,
-            float(scorer.threshold),
+            float(applied.value),
             0.01,
             help="A score at or above this says “same meaning”.",
-            key=key,
+            key=f"threshold {verdicts.scorer.name} {project.uid if project else ''} {applied} {saves}",
             persist_state="session",
         )
-        save = st.button("Save", disabled=value == scorer.threshold, help="Use it on every page and in every command.")
-        reset = st.button("Reset", type="tertiary", help="Return to the scorer's own threshold.")
-    if save and _has_test_pairs(verdicts.pairs):
-        st.warning(f"{NOT_FROM_TEST} Choose it on a development split.", icon=":material/block:")
-    elif save or reset:
-        workspace().scorers.save_threshold(scorer.name, value if save else None)
-        st.session_state["thresholds saved"] += 1
-        st.toast(literal(f"{scorer.name} now uses {f'the threshold {value:.2f}' if save else 'its own threshold'}."))
-        st.rerun()
-    return replace(verdicts, threshold=value)
-
-
-def _has_test_pairs(pairs: Pairs) -> bool:
-    if pairs.source.is_project:
-        return len(workspace().store.labels.trainable(pairs.source.name)) < len(pairs.items)
-    return pairs.source.split == "test"
+        save = st.button("Save", disabled=value == applied.value)
+        forgets = "Forget the saved threshold." if thresholds.can_forget(verdicts) else None
+        reset = st.button("Reset", type="tertiary", help=forgets)
+    tried = replace(verdicts, threshold=value)
+    in_use = f"In use: {applied.value:.2f}, {SOURCES[applied.source]}."
+    offer = "" if value == applied.value else f" Save keeps {value:.2f} {scope}."
+    st.html(f'<div class="muted threshold-source">{in_use}{offer}</div>')
+    if save or reset:
+        try:
+            (thresholds.save if save else thresholds.forget)(workspace(), tried)
+        except InputError as error:
+            st.warning(literal(explain(error)), icon=":material/block:")
+        else:
+            st.session_state["thresholds saved"] += 1
+            st.rerun()
+    return tried
 
 
 def matrix(verdicts: Verdicts) -> None:
-    labels = verdicts.pairs.labels[verdicts.scored]
-    figures = measure(labels, verdicts.scores[verdicts.scored], verdicts.threshold)
+    figures = verdicts.figures()
     tn, fp, fn, tp = figures.confusion
     strip = "".join(
-        f'<div title="{MEANINGS[name]}: {shown(getattr(figures, name), figures.intervals[name])}">'
-        f'<span class="muted">{TITLES[name]}</span><b>{shown(getattr(figures, name))}</b></div>'
-        for name in METRICS[:5]
+        f'<div title="{MEANINGS[name]}: {figures.shown(name)}"><span class="muted">{title}</span>'
+        f"<b>{shown(getattr(figures, name))}</b><small class='muted'>{_span(figures.intervals[name])}</small></div>"
+        for name, title in STRIP.items()
     )
     st.html(
         f"""<table class="confusion">
@@ -68,6 +73,10 @@ def matrix(verdicts: Verdicts) -> None:
         <tr><th>Labelled different</th>{_cell(tn, "right")}{_cell(fp, "false positives", "different")}</tr>
         </table><div class="figure-strip">{strip}</div>"""
     )
+
+
+def _span(interval: Interval | None) -> str:
+    return f"{interval.low:.2f}–{interval.high:.2f}" if interval else ""
 
 
 def _cell(count: int, name: str, colour: str = "") -> str:
@@ -92,28 +101,3 @@ def histogram(verdicts: Verdicts) -> None:
     figure.update_xaxes(range=(0, 1), title={"text": "Score", "standoff": 4})
     figure.update_yaxes(showticklabels=False, showgrid=False, title={"text": "different · same", "standoff": 4})
     theme.plot(figure, key="histogram", height=165)
-
-
-def against(first: Verdicts, second: Verdicts) -> None:
-    both = first.scored & second.scored
-    if both.any():
-        test = paired_test(first.pairs.labels[both], before=second.same[both], after=first.same[both])
-        st.caption(
-            f"Only A is right on {test.fixed:,} pairs and only B on {test.broken:,}, which is "
-            f"{'more than' if test.significant else 'within'} noise (p = {test.p:.2g}). "
-            f"A's accuracy minus B's: {shown(test.difference, test.interval)}."
-        )
-
-
-def provenance(verdicts: Verdicts) -> None:
-    pairs, scored = verdicts.pairs, int(verdicts.scored.sum())
-    built_in = not pairs.source.is_project and CORPORA[pairs.source.name].built_in
-    facts = [
-        f"{scored:,} of {len(pairs.items):,} pairs scored so far." * (scored < len(pairs.items)),
-        f"{len(pairs.items):,} {'model-labelled' if built_in else 'labelled'} pairs.",
-        f"{pairs.unlabelled:,} with no agreed label are left out." * bool(pairs.unlabelled),
-        f"Always answering “same” has accuracy {shown(always_yes(pairs.labels).accuracy)}.",
-    ]
-    st.html(
-        f'<div class="muted">{" ".join(facts)}<br><span class="signature">{escape(verdicts.signature)}</span></div>'
-    )
