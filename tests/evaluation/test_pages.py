@@ -5,6 +5,7 @@ import json
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from paraphrase.catalogue import RESOURCES
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.summary import Summary
@@ -46,12 +47,15 @@ def html(page):
 def test_a_first_visit_fetches_msrpc_and_twitter_is_one_click_away(mirror, workspace, open_page, monkeypatch):
     from paraphrase.ui import session
 
-    monkeypatch.setattr(Resources, "has", lambda _, name: (workspace.settings.home / "downloads" / name).exists())
+    def is_downloaded(_, name):  # so that the mirror stands in for the network
+        return all((workspace.settings.home / "downloads" / file.path).exists() for file in RESOURCES[name].files)
+
+    monkeypatch.setattr(Resources, "has", is_downloaded)
     page = open_page("errors")
     session.workspace().jobs.get(("fetch", "msrpc")).wait()
     assert "408 labelled pairs" in html(checked(page.run()))
     assert page.selectbox(key="errors scorer").value == "neural"
-    press(page.selectbox(key="errors scorer").set_value("tfidf").run(), "Twitter (PIT)")
+    press(page, "Twitter (PIT)")
     session.workspace().jobs.get(("fetch", "pit")).wait()
     assert "4,142 labelled pairs" in html(checked(page.run()))
 
