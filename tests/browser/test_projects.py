@@ -67,11 +67,9 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
 
     upload(page, "annotator-is-a-number.csv")
     expect(page.get_by_text("which are not yes or no")).to_be_visible()
-    page.screenshot(path="/tmp/files-1.png")
     choose(page, "Labels that mean the same", "Same intent")
     page.keyboard.press("Escape")
     expect(page.get_by_text("Read as different meaning")).to_contain_text("Other intent")
-    page.screenshot(path="/tmp/files-2.png")
     press(page, "Import and label")
     expect(page.get_by_text("3 labels imported")).to_be_visible()
     assert [item.label for item in workspace.store.labels.final("annotator-is-a-number")] == [1, 0, 1]
@@ -86,10 +84,8 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     upload_mended()
     press(page, "Import and label")
     expect(page.get_by_text("2 conflicting labels")).to_be_visible()
-    page.screenshot(path="/tmp/files-3.png")
     upload_mended()
     page.get_by_text("Replace labels that were imported before", exact=True).click()
-    page.screenshot(path="/tmp/files-4.png")
     press(page, "Import and label")
     expect(page.get_by_text("2 earlier labels replaced")).to_be_visible()
 
