@@ -1,7 +1,7 @@
 """See how annotators agree, rule on their disagreements, and audit a project's labels."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +97,8 @@ def auditor(workspace: Workspace, project: Project) -> str:
 
 def opinions(workspace: Workspace, labels: Survey, progress: Progress = silent) -> dict[str, audit.Opinion | None]:
     """The slow half of the audit: a model's score for each final label, by pair key."""
-    model, scorer_named = auditor(workspace, labels.project), workspace.scorers.get
+    model = auditor(workspace, labels.project)
+    scorer_named = partial(workspace.scorers.get, project=labels.project.name)
     return audit.opinions(labels.decided, model, workspace.versions, scorer_named, workspace.predictions, progress)
 
 

@@ -6,12 +6,13 @@ from paraphrase.services import label, projects
 from tests.store.projects import answer, fill, key, number
 
 TOKENS = count(1_000_000)
+SCORES = {key(0): 0.5, key(1): 0.7, key(2): 0.9}
 
 
 @pytest.fixture
 def project(workspace):
     fill(workspace.store, 3, queue_order="file", labels_per_pair=2)
-    workspace.store.scores.put(workspace.scorers.get("neural").signature, {key(0): 0.5, key(1): 0.7, key(2): 0.9})
+    workspace.store.scores.put(workspace.scorers.get("neural").signature, SCORES)
     return projects.get(workspace, "p")
 
 
@@ -67,6 +68,7 @@ def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back
     project = projects.save_settings(workspace, project, queue_order="uncertain", blind=False)
     for threshold, expected in [(0.5, {0: True, 1: True, 2: True}), (0.88, {2: True, 1: False, 0: False})] * 2:
         workspace.scorers.save_threshold("neural", threshold, "p")
+        workspace.store.scores.put(workspace.scorers.get("neural", "p").signature, SCORES)  # int8's holds the threshold
         label.work(workspace, project, "ann")
         assert workspace.jobs.get(("queue order", project.uid)).wait(60)
         label.give_back(workspace, "ann")
