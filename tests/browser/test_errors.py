@@ -212,7 +212,7 @@ def test_a_projects_errors_steer_its_queue_and_any_models_are_ranked_on_a_file(w
         page.get_by_role("option", name=f"Add: {name}").click()
         page.keyboard.press("Escape")
         expect(page.locator(".st-key-ranking button")).to_have_count(2)
-    expect(page.get_by_text("has no config.json")).to_be_visible()
+    expect(page.get_by_text("no safetensors weights")).to_be_visible()
     press(page, "Leave it out")
     expect(page.locator(".st-key-ranking")).to_contain_text("0.750")
     page.locator(".st-key-ranking").get_by_role("button", name="hf").click()

@@ -45,7 +45,7 @@ def choose(row: DeltaGenerator) -> PairSet:
         return _project(named[name], _split(row, sources.PROJECT_SPLITS))
     if name == FALLBACK and failure:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(literal(f"This is the built-in sample. {failure}"), icon=":material/cloud_off:")
+            st.info(f"This is the built-in sample. {literal(failure)}", icon=":material/cloud_off:")
             st.button("Try again", on_click=_try_first_again)
     split = _split(row, CORPORA[name].splits)
     _require(name)
