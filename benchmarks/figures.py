@@ -12,13 +12,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.figures_summary import EntityCoverage, summarise, tuning_pairs
+from benchmarks.figures_summary import SHIPPED_SCORERS, EntityCoverage, summarise, tuning_pairs
 from benchmarks.figures_tables import rewrite
 from paraphrase.cli.console import progress_bar, remark
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import Settings, app_root
-from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation.papers import PAPER_1, SHIPPED_SCORERS
+from paraphrase.corpora.benchmarks import POINT_CORPORA
+from paraphrase.evaluation.papers import PAPER_1
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import Summary, experiments
 from paraphrase.scorers import Scorer
@@ -26,13 +26,13 @@ from paraphrase.services.workspace import Workspace
 
 # Few enough that a chunk's sentences stay in the analyser's cache while every scorer reads them.
 CHUNK = 500
-BUILT_IN = [name for name, corpus in CORPORA.items() if corpus.built_in]
+BUILT_IN = [name for name, corpus in POINT_CORPORA.items() if corpus.built_in]
 
 
 def pairs_of(workspace: Workspace, corpus: str, scorer: Scorer) -> list[Pair]:
     """The pairs of one corpus whose scores are committed."""
-    splits = [split for split in CORPORA[corpus].splits if split != "train"]
-    items = [item for split in splits for item in CORPORA[corpus].read(workspace.resources, split)]
+    splits = [split for split in POINT_CORPORA[corpus].splits if split != "train"]
+    items = [item for split in splits for item in POINT_CORPORA[corpus].read(workspace.resources, split)]
     if scorer.name in PAPER_1:
         items += tuning_pairs(workspace.resources, corpus)
     return [item.pair for item in items]
@@ -75,7 +75,7 @@ def regenerate(
     # Without CatVar or int8 the signatures differ, and the built-in corpora must still open without a wait.
     fallbacks = [scorer for scorer in map(offline.scorers.get, names) if scorer.signature not in current]
     current |= {scorer.signature for scorer in fallbacks}
-    for place, its_scorers, its_corpora in ((workspace, scorers, list(CORPORA)), (offline, fallbacks, BUILT_IN)):
+    for place, its_scorers, its_corpora in ((workspace, scorers, list(POINT_CORPORA)), (offline, fallbacks, BUILT_IN)):
         scores = predict(place, its_scorers, [name for name in corpora if name in its_corpora], fresh=fresh)
         for scorer in its_scorers:
             commit(place, scorer, scores[scorer.name], its_corpora)
@@ -89,12 +89,14 @@ def regenerate(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--scorer", action="append", choices=SHIPPED_SCORERS, help="score with these only")
-    parser.add_argument("--corpus", action="append", choices=CORPORA, help="score these only")
+    parser.add_argument("--corpus", action="append", choices=POINT_CORPORA, help="score these only")
     parser.add_argument("--fresh", action="store_true", help="reuse no score")
     parser.add_argument("--tables-only", action="store_true", help="score nothing; redo the summary and the docs")
     options = parser.parse_args()
     workspace = Workspace(Settings(precision="int8"))
     workspace.resources.fetch("catvar")
+    if not workspace.wikipedia.source_name.startswith("built-in:"):
+        parser.error("The figures are for the built-in counts. Set PARAPHRASE_HOME to an empty folder.")
     with TemporaryDirectory() as folder:
         # An empty home has the shipped models at their own thresholds, whatever this user promoted or saved.
         empty = Path(folder)
@@ -102,12 +104,12 @@ def main() -> None:
         if workspace.scorers.neural().name != offline.scorers.neural().name:
             parser.error("A retrained model is active. Roll it back, or set PARAPHRASE_HOME to an empty folder.")
         if not options.tables_only:
-            names, corpora = options.scorer or SHIPPED_SCORERS, options.corpus or list(CORPORA)
+            names, corpora = options.scorer or SHIPPED_SCORERS, options.corpus or list(POINT_CORPORA)
             regenerate(workspace, offline, names, corpora, fresh=options.fresh)
         summary = summarise(workspace, {name: offline.scorers.get(name).threshold for name in SHIPPED_SCORERS})
     summary.save()
     rewrite(app_root() / "docs" / "figures.md", Summary.load(), experiments())  # as rounded in the file
-    print(f"{len(summary.results)} of {len(SHIPPED_SCORERS) * len(CORPORA)} rows are in docs/figures.md.")
+    print(f"{len(summary.results)} of {len(SHIPPED_SCORERS) * len(POINT_CORPORA)} rows are in docs/figures.md.")
 
 
 if __name__ == "__main__":

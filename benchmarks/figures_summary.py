@@ -7,17 +7,18 @@ import numpy as np
 
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.pair import LabelledPair, Pair
-from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.benchmarks import POINT_CORPORA
 from paraphrase.evaluation import curves, evaluate
 from paraphrase.evaluation.metrics import always_yes, measure
-from paraphrase.evaluation.papers import PAPER_1
+from paraphrase.evaluation.papers import PAPER_1, PAPERS_NAMES
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import EntityShares, PooledCalibration, Result, Summary
 from paraphrase.resources import Resources
-from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers import Scorer, Scores, lexical
 from paraphrase.services.workspace import Workspace
 from paraphrase.text import Analyser
 
+SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")
 TUNING_PAIRS = 750
 TUNING_SEED = 0
 
@@ -27,7 +28,7 @@ class EntityCoverage:
 
     name = "entity-coverage"
     threshold = 1.0
-    signature = f"{name}|tagger:{ENTITY_TAGGER.name}"
+    signature = f"{name}|tagger:{ENTITY_TAGGER.name}|rules:{lexical.VERSION}"
 
     def __init__(self, analyser: Analyser) -> None:
         self._tagger = analyser.entity_tagger
@@ -40,14 +41,14 @@ class EntityCoverage:
 def tuning_pairs(resources: Resources, corpus: str) -> list[LabelledPair]:
     """The pairs on which paper 1 chooses its threshold: 750 of MSRPC's training pairs, or 30% of TREC-9's sets."""
     if corpus == "msrpc":
-        return random.Random(TUNING_SEED).sample(CORPORA[corpus].read(resources, "train"), TUNING_PAIRS)
-    return CORPORA[corpus].read(resources, "dev") if corpus == "trec9" else []
+        return random.Random(TUNING_SEED).sample(POINT_CORPORA[corpus].read(resources, "train"), TUNING_PAIRS)
+    return POINT_CORPORA[corpus].read(resources, "dev") if corpus == "trec9" else []
 
 
 def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
     """A scorer has a result for a corpus once the whole test split is committed under its present signature."""
     summary, pooled = Summary(), []
-    for name, corpus in CORPORA.items():
+    for name, corpus in POINT_CORPORA.items():
         items = corpus.read(workspace.resources, "test")
         decided = [item for item in items if item.label is not None]
         summary.always_yes[name] = always_yes(_labels(decided))
@@ -75,7 +76,7 @@ def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
             )
             if scorer_name == "neural":
                 pooled.append((labels, scores))
-    if len(pooled) == len(CORPORA):
+    if len(pooled) == len(POINT_CORPORA):
         labels, scores = map(np.concatenate, zip(*pooled, strict=True))
         summary.pooled = PooledCalibration(
             measure(labels, scores, thresholds["neural"]), curves.calibration(labels, scores)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from paraphrase.ui.compare import inputs, lexical, loading, matrix, sentences, verdict
+from paraphrase.ui.compare import conversions, inputs, loading, matrix, names, sentences, verdict
 
 with st.container(key="compare", gap="xsmall"):
-    comparison = loading.comparison_of(inputs.sentence_pair())
+    comparison = loading.comparison_of(*inputs.pair_and_scorer())
     answer, evidence = st.columns([29, 71], gap="xsmall")
     with answer:
         with st.container(key="panel-verdict"):
@@ -16,12 +16,12 @@ with st.container(key="compare", gap="xsmall"):
     with evidence:
         with st.container(key="panel-sentences"):
             sentences.differences(comparison)
-        words, tables = st.columns([57, 43], gap="xsmall")
+        words, beside = st.columns([55, 45], gap="xsmall")
         with words, st.container(key="panel-matrix"):
             matrix.word_matrix(comparison)
-        with tables:
-            with st.container(key="panel-conversions"):
-                lexical.conversions(comparison)
+        with beside:
             with st.container(key="panel-entities"):
-                lexical.entities(comparison)
+                names.picture(comparison)
+            with st.container(key="panel-conversions"):
+                conversions.nouns(comparison)
     loading.await_counts(comparison)

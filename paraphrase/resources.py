@@ -2,15 +2,18 @@
 
 import logging
 import shutil
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cachetools import TTLCache
+
 from paraphrase.catalogue import HUB_MODELS, RESOURCES, File, Resource
 from paraphrase.core.progress import Progress, silent
-from paraphrase.errors import InputError, UnavailableError
+from paraphrase.errors import InputError, Remedy, UnavailableError
 
 RETRY_AFTER_SECONDS = 600
 _MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
@@ -19,23 +22,48 @@ _MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer
 class Failures:
     """What has just been found out of reach, so that it is not sought again on every keystroke."""
 
-    def __init__(self) -> None:
-        self._last: dict[str, tuple[float, str]] = {}
+    def __init__(self, seconds: float = RETRY_AFTER_SECONDS) -> None:
+        self._recent: TTLCache[str, UnavailableError] = TTLCache(maxsize=100, ttl=seconds)
+        self._lock = threading.Lock()
+
+    def recent(self, name: str) -> UnavailableError | None:
+        with self._lock:
+            return self._recent.get(name)
 
     @contextmanager
     def attempt(self, name: str, *, anyway: bool = False) -> Iterator[None]:
         """Repeat a recent failure instead of running the body."""
-        failed_at, message = self._last.get(name, (0.0, ""))
-        if message and not anyway and time.monotonic() - failed_at < RETRY_AFTER_SECONDS:
-            raise UnavailableError(message)
+        if not anyway and (failure := self.recent(name)):
+            raise UnavailableError(failure.cause, *failure.remedies)
         try:
             yield
         except UnavailableError as error:
-            self._last[name] = time.monotonic(), str(error)
+            with self._lock:
+                self._recent[name] = error
             raise
 
     def forget(self) -> None:
-        self._last.clear()
+        with self._lock:
+            self._recent.clear()
+
+
+@dataclass
+class _DownloadProgress:
+    """Our progress in the shape of tqdm's, which is what pooch reports to."""
+
+    progress: Progress
+    note: str
+    total: int = 0
+    done: int = 0
+
+    def update(self, size: int) -> None:
+        self.done += size
+        self.progress(self.note, self.done, self.total)
+
+    def reset(self) -> None:
+        self.done = 0
+
+    close = reset
 
 
 class Resources:
@@ -53,38 +81,39 @@ class Resources:
 
     def fetch(self, name: str, progress: Progress = silent, *, retry: bool = False) -> dict[str, Path]:
         """A resource's verified files by file name. A recent failure is repeated, not retried, unless `retry`."""
-        resource, paths = _resource(name), {}
+        resource = _resource(name)
         with self._failures.attempt(name, anyway=retry or self.has(name)):
-            for done, file in enumerate(resource.files):
-                progress(f"Fetching {resource.title}", done, len(resource.files))
-                try:
-                    paths[Path(file.path).name] = self._retrieve(file)
-                except (OSError, ValueError) as error:
-                    advice = f"{self._advice(file, error)} `paraphrase data fetch {name}`"
-                    raise UnavailableError(f"{resource.title} could not be fetched: {advice}.") from error
-        return paths
+            paths = [self.retrieve(file, resource.title, f"data fetch {name}", progress) for file in resource.files]
+        return {path.name: path for path in paths}
 
-    def _retrieve(self, file: File) -> Path:
+    def retrieve(self, file: File, title: str, command: str, progress: Progress) -> Path:
+        """One file, fetched unless it is here and whole. `command` is the one that tries again."""
         import pooch
 
         def copy(_url: str, destination: str, *_: Any) -> None:
             shutil.copyfile(Path(self._mirror or "") / file.path, destination)
 
         pooch.get_logger().setLevel(logging.WARNING)
-        target = self._folder / file.path
-        downloader = copy if self._mirror else pooch.HTTPDownloader(timeout=15)
-        return Path(pooch.retrieve(file.url, file.sha256, target.name, target.parent, downloader=downloader))
+        progress(note := f"Fetching {title}")
+        download = pooch.HTTPDownloader(_DownloadProgress(progress, note), chunk_size=2**16, timeout=15)
+        target, downloader = self._folder / file.path, copy if self._mirror else download
+        try:
+            return Path(pooch.retrieve(file.url, file.sha256 or None, target.name, target.parent, None, downloader))
+        except (OSError, ValueError) as error:
+            cause, advice = self._diagnosis(file, error)
+            remedy = Remedy(f"{advice}, then try again", command=command)
+            raise UnavailableError(f"{title} could not be fetched: {cause}.", remedy) from error
 
-    def _advice(self, file: File, error: Exception) -> str:
+    def _diagnosis(self, file: File, error: Exception) -> tuple[str, str]:
         from requests import RequestException
 
         if isinstance(error, RequestException):
-            return "the download failed. Check the network, or set PARAPHRASE_MIRROR, then run"
+            return "the download failed", "check the network or set PARAPHRASE_MIRROR"
         if isinstance(error, ValueError):
-            return f"{file.path} does not match its checksum, so it is cut short or altered. Check its source, then run"
+            return f"{file.path} does not match its checksum, so it is cut short or altered", "check its source"
         if isinstance(error, FileNotFoundError) and self._mirror:
-            return f"the mirror has no {file.path}. Add it, or unset PARAPHRASE_MIRROR, then run"
-        return f"it could not be saved ({error}). Make room in the home folder, then run"
+            return f"the mirror has no {file.path}", "add it or unset PARAPHRASE_MIRROR"
+        return f"it could not be saved ({error})", "make room in the home folder"
 
 
 def _resource(name: str) -> Resource:
@@ -113,8 +142,8 @@ def model_folder(name: str) -> Path:
         return Path(snapshot_download(name, revision=_revision(name), allow_patterns=_MODEL_FILES))
     except Exception as error:  # The hub's client raises its transport's errors as well as its own.
         raise UnavailableError(
-            f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}). "
-            "Check the network and free disk space, then run `paraphrase data fetch models`."
+            f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}).",
+            Remedy("check the network and free disk space, then try again", command="data fetch models"),
         ) from error
 
 

@@ -75,5 +75,5 @@ def test_fetched_data_stays_when_the_mirror_goes(mirror, cli, monkeypatch, tmp_p
     assert cli("data", "fetch", "catvar", "trec9").code == 0
     monkeypatch.setenv("PARAPHRASE_MIRROR", str(tmp_path / "gone"))
     present = {row["name"] for row in json.loads(cli("data", "list", "--json").out) if row["present"]}
-    assert present - {"models"} == {"catvar", "trec9"}
+    assert present & set(RESOURCES) == {"catvar", "trec9"}
     assert cli("data", "fetch", "nonesuch").code == 2

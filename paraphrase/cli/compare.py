@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
+from paraphrase.cli.console import AsJson, ScorerName, print_json, print_table, progress_bar, remark, workspace
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
 
 if TYPE_CHECKING:
-    from paraphrase.comparison import Comparison
+    from paraphrase.services.compare import Comparison, Entities
+    from paraphrase.services.wikipedia import Relatedness
+
+MOST_NAME_PAIRS = 25  # beyond this, each name is listed with its closest alone
 
 commands = typer.Typer()
 
@@ -20,18 +23,21 @@ commands = typer.Typer()
 def compare(
     a: Annotated[str, typer.Argument(help="The first sentence. Put -- before one that starts with a dash.")],
     b: Annotated[str, typer.Argument(help="The second sentence.")],
+    scorer: ScorerName = "neural",
     as_json: AsJson = False,
 ) -> None:
     """Compare two sentences: the verdict, and all the evidence beside it."""
-    pair = Pair(a, b).checked()
+    from paraphrase.services import compare as service
+
+    Pair(a, b).checked()
     with progress_bar() as progress:
         progress("Loading the models")
-        comparison = workspace().comparer.compare(pair)
+        comparison = service.compare(workspace(), a, b, scorer)
     if as_json:
         print_json(comparison.to_json())
     else:
         _print(comparison)
-    no_verdict = comparison.unavailable.get("neural")
+    no_verdict = comparison.unavailable.get(scorer)
     for note in (*comparison.notes, *dict.fromkeys(comparison.unavailable.values())):
         if note != no_verdict:
             remark(note)
@@ -40,16 +46,21 @@ def compare(
 
 
 def _print(comparison: Comparison) -> None:
-    from paraphrase.comparison import wording
+    from paraphrase.services.compare import wording
 
-    if "neural" in comparison.scores:
+    if comparison.has_verdict:
         verdict = comparison.verdict
-        chance = f"{wording.percent(verdict.probability)} likely to mean the same, says {verdict.model}"
-        print(f"{LABEL_NAMES[verdict.paraphrase]} ({chance})")
+        print(f"{LABEL_NAMES[verdict.paraphrase]} ({' '.join(wording.chance(comparison))}, says {verdict.model})")
+        if note := wording.threshold_note(comparison):
+            print(note)
         if verdict.relation:
             print(wording.RELATIONS[verdict.relation])
         print(wording.agreement(comparison), end="\n\n")
-    others = [name for name in comparison.scores if name != "neural"]
+    for name, title in wording.questions(comparison).items():
+        answer = "yes" if wording.says_same(comparison, name) else "no"
+        print(f"{title}? {answer} ({wording.percent(comparison.scores[name])}, {name})")
+    print()
+    others = wording.other_scorers(comparison)
     print_table(["Scorer", "Score", "Threshold", "Says"], (_score_row(comparison, name) for name in others))
     if "hybrid" in comparison.scores:
         print(f"hybrid = {wording.hybrid_sum(comparison)}")
@@ -57,16 +68,37 @@ def _print(comparison: Comparison) -> None:
         print()
         rows = ((each.word, each.lemma, each.noun, each.source) for each in comparison.conversions)
         print_table(["Word", "Lemma", "Noun", "Source"], rows)
-    if matches := wording.best_matches(comparison.entities):
+    if comparison.entities.pairs:
         print()
-        rows = ((each.a, each.b, f"{each.similarity:.2f}", wording.BASES[each.basis]) for each in matches)
-        print_table(["Name", "Closest name", "Similarity", "Basis"], rows)
-        print(f"{wording.count_source(comparison.entities.source)}.")
+        _print_names(comparison.entities)
+
+
+def _print_names(entities: Entities) -> None:
+    from paraphrase.services.compare import wording
+
+    pairs = entities.pairs if len(entities.pairs) <= MOST_NAME_PAIRS else wording.best_matches(entities)
+    print_table(["In A", "Articles", "In B", "Articles", "Both", "NWD", "Similarity", "Basis"], map(_names_row, pairs))
+    total = next((f", N = {pair.counts.articles:,}" for pair in pairs if pair.counts), "")
+    print(f"{wording.count_source(entities.source)}{total}.")
+    if any(pair.few_articles for pair in pairs):
+        print(f"* {wording.FEW_ARTICLES}")
+
+
+def _names_row(pair: Relatedness) -> list[str]:
+    from paraphrase.services.compare import wording
+
+    a, b, both = (f"{getattr(pair.counts, name):,}" if pair.counts else "" for name in ("a", "b", "both"))
+    similarity = f"{pair.similarity:.2f}{'*' if pair.few_articles else ''}"
+    return [pair.a, a, pair.b, b, both, wording.distance(pair), similarity, wording.BASES[pair.basis].label]
 
 
 def _score_row(comparison: Comparison, scorer: str) -> tuple[str, str, str, str]:
-    from paraphrase.comparison import wording
+    from paraphrase.services.compare import wording
 
     score, threshold = comparison.scores[scorer], comparison.thresholds[scorer]
-    says = "nothing to compare" if wording.is_idle(comparison, scorer) else LABEL_NAMES[score >= threshold].lower()
+    says = (
+        "nothing to compare"
+        if wording.is_idle(comparison, scorer)
+        else LABEL_NAMES[wording.says_same(comparison, scorer)].lower()
+    )
     return scorer, wording.figure(score, threshold), f"{threshold:.2f}", says

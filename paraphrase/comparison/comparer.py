@@ -1,39 +1,34 @@
 """Gather every scorer's evidence about a pair, and carry on without a model that cannot be had."""
 
+import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from dataclasses import replace
 from typing import TypeVar
+
+from cachetools import LRUCache, cached
 
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict, Weights, WordMatrix
+from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry, Matrix
 from paraphrase.resources import Failures
-from paraphrase.scorers import lexical
-from paraphrase.scorers.deep import DeepScorer, SimilarityMatrix
+from paraphrase.scorers import Scorer, lexical
+from paraphrase.scorers.deep import SimilarityMatrix
 from paraphrase.scorers.lexical import Evidence, Matching
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation
+from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together
 from paraphrase.text import Analyser, Word
 from paraphrase.text.embeddings import Embedder
-from paraphrase.wikipedia import BY_NAME, Wikipedia
+from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
 
 Result = TypeVar("Result")
 
 CACHED_PAIRS = 512
 
 _WARM_UP = Pair("Ada opened the shop.", "The shop was opened by Ada.")
-
-
-@dataclass(frozen=True)
-class _Signed:
-    """A model as a cache key, equal to any other of the same signature."""
-
-    signature: str
-    model: NeuralScorer = field(compare=False)
 
 
 class Comparer:
@@ -44,8 +39,9 @@ class Comparer:
         self._analyser = analyser
         self._embedder = embedder
         self._wikipedia = wikipedia
-        self._neural_answer = lru_cache(CACHED_PAIRS)(_neural_answer)
-        self._deep_answer = lru_cache(CACHED_PAIRS)(_deep_answer)
+        self._score = _remembered(lambda pair, scorer: float(scorer.score([pair])[0]))
+        self._deep_matrix = _remembered(lambda pair, model: model.matrix(pair))
+        self._facts_and_request = _remembered(_facts_and_request)
         self._failures = Failures()
 
     def load(self, progress: Progress = silent) -> None:
@@ -54,7 +50,7 @@ class Comparer:
             "WordNet and CatVar": lambda: (self._analyser.nouns, self._analyser.analyse(_WARM_UP.a)),
             "the name tagger": lambda: self._has_names(_WARM_UP, {}),
             "the word vectors": lambda: self._augdeep(_WARM_UP, {}),
-            "the neural model": lambda: self._verdict(_WARM_UP, "neural", {}),
+            "the neural models": lambda: self._questions(_WARM_UP, {}),
         }
         for done, (what, step) in enumerate(steps.items()):
             progress(f"Loading {what}", done, len(steps))
@@ -69,10 +65,14 @@ class Comparer:
         """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile."""
         pair, unavailable = pair.checked(), dict[str, str]()
         verdict = self._verdict(pair, scorer, unavailable)
+        scores, relation = self._questions(pair, unavailable)
         evidence, entities = self._evidence(pair, wait, unavailable)
-        scores = {scorer: verdict.probability} if verdict else {}
+        scores |= {scorer: verdict.probability} if verdict else {}
         scores |= {name: evidence.score(name) for name in lexical.NAMES if name not in unavailable}
-        matrices = _word_matrices(evidence)
+        matrices = {
+            "wordnet": _matrix(evidence.words, lambda word: word.entry),
+            "catvar": _matrix(evidence.nouns, evidence.a.nominalised),
+        }
         notes = [*cautions(evidence.a, evidence.b, self._analyser.wordnet), *self._notes(evidence)]
         if cosines := self._attempt(lambda: self._cosines(evidence.nouns), ["embeddings"], unavailable):
             matrices["embeddings"] = cosines
@@ -81,17 +81,20 @@ class Comparer:
             matrices["augdeep"] = WordMatrix(tuple(found.a), tuple(found.b), _rows(found.similarities.astype(float)))
             if found.truncated:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
+        thresholds = {name: self._scorers.threshold(name) for name in scores}
         return Comparison(
-            pair,
-            scores,
-            {name: self._scorers.get(name).threshold for name in scores},
-            matrices,
-            self._conversions(evidence),
-            entities,
-            Weights(evidence.nouns.count, evidence.names.count),
-            tuple(notes),
-            unavailable,
-            verdict,
+            pair=pair,
+            scorer=scorer,
+            scores=scores,
+            thresholds={name: threshold.value for name, threshold in thresholds.items()},
+            saved_thresholds=tuple(name for name, threshold in thresholds.items() if threshold.source != "model"),
+            matrices=matrices,
+            conversions=self._conversions(evidence),
+            entities=entities,
+            weights=Weights(evidence.nouns.count, evidence.names.count),
+            notes=tuple(notes),
+            unavailable=unavailable,
+            _verdict=verdict and replace(verdict, relation=relation),
         )
 
     def _evidence(self, pair: Pair, wait: bool, unavailable: dict[str, str]) -> tuple[Evidence, Entities]:
@@ -99,29 +102,40 @@ class Comparer:
         if not self._has_names(pair, unavailable):
             a, b = a.without_entities(), b.without_entities()
         try:
-            evidence = Evidence(a, b, self._analyser.wu_palmer, partial(self._wikipedia.relate, wait=wait))
+            evidence = Evidence(a, b, self._analyser.wu_palmer, self._wikipedia.relater(wait=wait))
             source, relations = self._wikipedia.source_name, evidence.relations
         except UnavailableError as error:
             unavailable |= dict.fromkeys(["entities", "hybrid"], str(error))
-            evidence = Evidence(a, b, self._analyser.wu_palmer, lexical.by_name)
+            evidence = Evidence(a, b, self._analyser.wu_palmer, by_name)
             source, relations = BY_NAME, evidence.relations
         return evidence, Entities(source, tuple(evidence.names.a), tuple(evidence.names.b), tuple(relations))
 
-    def _verdict(self, pair: Pair, scorer: str, unavailable: dict[str, str]) -> Verdict | None:
+    def _verdict(self, pair: Pair, name: str, unavailable: dict[str, str]) -> Verdict | None:
         def judge() -> Verdict:
-            if scorer != "neural":
-                chosen = self._scorers.get(scorer)
-                score = float(chosen.score([pair])[0])
-                return Verdict(chosen.name, score, score >= chosen.threshold, None)
-            model = self._scorers.neural()
-            probability, relation = self._neural_answer(_Signed(model.signature, model), pair)
-            same = probability >= self._scorers.get("neural").threshold
-            return Verdict(model.name, probability, same, relation)
+            scorer = self._scorers.get(name)
+            score = self._score(pair, scorer)
+            return Verdict(scorer.name, score, is_same(score, scorer.threshold))
 
-        return self._attempt(judge, [scorer], unavailable)
+        return self._attempt(judge, [name], unavailable)
+
+    def _questions(self, pair: Pair, unavailable: dict[str, str]) -> tuple[dict[str, float], Relation | None]:
+        """The score for each of the three questions, and how the texts relate."""
+
+        def ask() -> tuple[dict[str, float], Relation | None]:
+            return self._facts_and_request(
+                pair, self._scorers.for_question("facts"), self._scorers.for_question("request")
+            )
+
+        point = self._verdict(pair, "neural", unavailable)
+        scores, relation = self._attempt(ask, ["strict", "intent"], unavailable) or ({}, None)
+        return ({"neural": point.probability} if point else {}) | scores, relation
 
     def _augdeep(self, pair: Pair, unavailable: dict[str, str]) -> tuple[float, SimilarityMatrix] | None:
-        return self._attempt(lambda: self._deep_answer(self._scorers.deep("augdeep"), pair), ["augdeep"], unavailable)
+        def read() -> tuple[float, SimilarityMatrix]:
+            model = self._scorers.deep("augdeep")
+            return self._score(pair, model), self._deep_matrix(pair, model)
+
+        return self._attempt(read, ["augdeep"], unavailable)
 
     def _has_names(self, pair: Pair, unavailable: dict[str, str]) -> bool:
         needed_by = [name for name in lexical.NAMES if name != "tfidf"]
@@ -130,7 +144,7 @@ class Comparer:
     def _attempt(self, work: Callable[[], Result], scorers: list[str], unavailable: dict[str, str]) -> Result | None:
         """The work's result, or None with the reason noted. A model that just failed is not sought again at once."""
         try:
-            with self._failures.attempt(scorers[0]):
+            with self._failures.attempt(" ".join(scorers)):
                 return work()
         except UnavailableError as error:
             unavailable |= dict.fromkeys(scorers, str(error))
@@ -142,11 +156,10 @@ class Comparer:
         return WordMatrix(a, b, _rows(vectors[: len(a)] @ vectors[len(a) :].T))
 
     def _conversions(self, evidence: Evidence) -> tuple[Conversion, ...]:
-        nouns, found = self._analyser.nouns, dict[str, Conversion]()
+        found = dict[str, Conversion]()
         for word in (*evidence.nouns.a, *evidence.nouns.b):
-            if nouns.converts(word.entry):
-                conversion = Conversion(word.text, word.lemma, nouns.of(word.entry), nouns.source)
-                found.setdefault(word.text.lower(), conversion)
+            if noun := self._analyser.nouns.by_entry.get(word.entry):
+                found.setdefault(word.text.lower(), Conversion(word.text, word.lemma, noun.lemma, noun.source))
         return tuple(found.values())
 
     def _notes(self, evidence: Evidence) -> Iterator[str]:
@@ -156,19 +169,20 @@ class Comparer:
             yield f"The names make more than {lexical.MAX_LOOK_UPS} combinations, so they are matched by name alone."
 
 
-def _neural_answer(signed: _Signed, pair: Pair) -> tuple[float, Relation | None]:
-    return float(signed.model.score([pair])[0]), signed.model.relation(pair)
+def _remembered(ask: Callable[..., Result]) -> Callable[..., Result]:
+    """A function of a pair and some scorers, cached by the pair and their signatures."""
+
+    def key(pair: Pair, *scorers: Scorer) -> tuple[str, ...]:
+        return *pair, *(scorer.signature for scorer in scorers)
+
+    return cached(LRUCache(CACHED_PAIRS), key, threading.Lock())(ask)
 
 
-def _deep_answer(model: DeepScorer, pair: Pair) -> tuple[float, SimilarityMatrix]:
-    return float(model.score([pair])[0]), model.matrix(pair)
-
-
-def _word_matrices(evidence: Evidence) -> dict[str, WordMatrix]:
-    return {
-        "wordnet": _matrix(evidence.words, lambda word: word.entry),
-        "catvar": _matrix(evidence.nouns, evidence.a.nominalised),
-    }
+def _facts_and_request(
+    pair: Pair, facts: NeuralScorer, request: NeuralScorer
+) -> tuple[dict[str, float], Relation | None]:
+    (strict, logits), (intent, _) = score_together([facts, request], [pair])
+    return {"strict": float(strict[0]), "intent": float(intent[0])}, facts.relation(pair, logits)
 
 
 def _matrix(words: Matching[Word], entry: Callable[[Word], Entry]) -> WordMatrix:

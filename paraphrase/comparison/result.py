@@ -1,8 +1,10 @@
 """What a comparison found. Plain values: nothing here runs a model."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from pydantic_core import to_jsonable_python
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
@@ -13,12 +15,12 @@ from paraphrase.wikipedia import Relatedness
 
 @dataclass(frozen=True)
 class Verdict:
-    """The neural model's answer. `relation` is its base model's, and None unless that is sure."""
+    """The chosen scorer's answer. `relation` is the `strict` model's, and None unless that is sure."""
 
     model: str
     probability: float
     paraphrase: bool
-    relation: Relation | None
+    relation: Relation | None = None
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,10 @@ class Comparison:
     """The mappings are keyed by scorer. `matrices` also has "embeddings", the cosines of word vectors."""
 
     pair: Pair
+    scorer: str  # the one that was asked for the verdict
     scores: Mapping[str, float]
     thresholds: Mapping[str, float]
+    saved_thresholds: tuple[str, ...]  # the scorers whose threshold is not their own
     matrices: Mapping[str, WordMatrix] = field(repr=False)
     conversions: tuple[Conversion, ...]
     entities: Entities
@@ -77,34 +81,23 @@ class Comparison:
     _verdict: Verdict | None = field(repr=False)
 
     @property
+    def has_verdict(self) -> bool:
+        return self._verdict is not None
+
+    @property
     def verdict(self) -> Verdict:
-        """Raises UnavailableError if the neural model could not be loaded."""
+        """Raises UnavailableError if its model could not be loaded."""
         if self._verdict is None:
-            raise UnavailableError(self.unavailable["neural"])
+            raise UnavailableError(self.unavailable[self.scorer])
         return self._verdict
 
     def to_json(self) -> dict[str, Any]:
-        """What `paraphrase compare --json` prints. Without the neural model, the verdict's values are null."""
-        words, entities = self.matrices["catvar"], self.entities
-        return {
-            "verdict": asdict(self._verdict) if self._verdict else dict.fromkeys(Verdict.__dataclass_fields__),
-            "scores": dict(self.scores),
-            "thresholds": dict(self.thresholds),
-            "words": {"a": list(words.a), "b": list(words.b), "matrix": [list(row) for row in words.matrix]},
-            "conversions": [asdict(conversion) for conversion in self.conversions],
-            "entities": {
-                "source": entities.source,
-                "a": list(entities.a),
-                "b": list(entities.b),
-                "pairs": [_relatedness(pair) for pair in entities.pairs],
-            },
+        """What `paraphrase compare --json` prints. Without its model, the verdict's values are null."""
+        whole = ("scorer", "scores", "thresholds", "conversions", "entities", "notes", "unavailable")
+        parts = {
+            "verdict": self._verdict or dict.fromkeys(Verdict.__dataclass_fields__),
+            "words": self.matrices["catvar"],
             "weights": self.weights._asdict(),
-            "notes": list(self.notes),
-            "unavailable": dict(self.unavailable),
+            **{name: getattr(self, name) for name in whole},
         }
-
-
-def _relatedness(pair: Relatedness) -> dict[str, Any]:
-    counts = asdict(pair.counts) if pair.counts else None
-    found = {"similarity": pair.similarity, "basis": pair.basis, "counts": counts, "distance": pair.distance}
-    return {"a": pair.a, "b": pair.b, **found}
+        return dict(to_jsonable_python(parts, exclude={"words": {"entries"}}))

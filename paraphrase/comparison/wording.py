@@ -1,22 +1,38 @@
 """A comparison in plain words, the same on the page and in the terminal."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from paraphrase.comparison.result import Comparison, Entities
+from paraphrase.core.decision import QUESTION_SCORERS, QUESTION_TITLES, is_same
+from paraphrase.scorers import lexical
 from paraphrase.wikipedia import BY_NAME, Relatedness
+from paraphrase.wikipedia.source import Basis
 
 RELATIONS = {
     "a says more": "The first sentence says more than the second.",
     "b says more": "The second sentence says more than the first.",
     "contradiction": "The sentences contradict each other.",
 }
-BASES = {
-    "same name": "same name",
-    "counts": "by article counts",
-    "no source": "by name",
-    "no articles": "by name: no article holds one of them",
-    "pending": "by name until the counts arrive",
-    "failed": "by name: the look-up failed",
+FEW_ARTICLES = "It rests on a handful of articles, so it is rough."
+
+
+class Reason(NamedTuple):
+    label: str
+    sentence: str
+
+
+BASES: dict[Basis, Reason] = {
+    "same name": Reason("same name", "They are the same name, so nothing is counted."),
+    "initials": Reason("initials", "One is the other's initials, so they are taken for one thing."),
+    "part name": Reason("part name", "One is part of the other, so they are taken for one thing."),
+    "other name": Reason("other name", "They are two names of one country."),
+    "hashtag or handle": Reason("hashtag or handle", "One is the other as a hashtag or handle."),
+    "counts": Reason("by article counts", "The more articles hold both, the closer they are."),
+    "no source": Reason("by name", "They are not counted, and their spelling does not match."),
+    "no articles": Reason("by name: no count for one", "One of them has no count, and their spelling does not match."),
+    "pending": Reason("by name until the counts arrive", "They are matched by name until the counts arrive."),
+    "failed": Reason("by name: the look-up failed", "The look-up failed, so they are matched by name."),
 }
 
 
@@ -32,7 +48,43 @@ def percent(probability: float) -> str:
 def figure(score: float, threshold: float) -> str:
     """Two decimals, but never rounded up to a threshold that the score does not reach."""
     rounded = round(score, 2)
-    return f"{rounded - 0.01 if score < threshold <= rounded else rounded:.2f}"
+    return f"{rounded - 0.01 if is_same(rounded, threshold) and not is_same(score, threshold) else rounded:.2f}"
+
+
+def chance(comparison: Comparison) -> tuple[str, str]:
+    """The verdict's number, and what it is. A word matcher's or an outside model's may be no probability."""
+    score, scorer = comparison.verdict.probability, comparison.scorer
+    if scorer in lexical.NAMES or scorer.startswith("hf:"):
+        return figure(
+            score, comparison.thresholds[scorer]
+        ), f"against a threshold of {comparison.thresholds[scorer]:.2f}"
+    return percent(score), "likely to mean the same"
+
+
+def threshold_note(comparison: Comparison) -> str:
+    """Why the verdict is not simply the likelier answer; empty where it is."""
+    verdict, threshold = comparison.verdict, comparison.thresholds[comparison.scorer]
+    is_saved, is_percent = comparison.scorer in comparison.saved_thresholds, chance(comparison)[0].endswith("%")
+    if not is_percent:
+        return "That threshold was saved for this scorer." if is_saved else ""
+    if not is_saved and verdict.paraphrase == is_same(verdict.probability, 0.5):
+        return ""
+    whose = "the threshold that was saved for this model" if is_saved else "this model's threshold"
+    return f"That {'reaches' if verdict.paraphrase else 'is below'} {100 * threshold:.3g}%, {whose}."
+
+
+def questions(comparison: Comparison) -> dict[str, str]:
+    """The scorers of the three questions, as far as they could be had, with their titles."""
+    return {name: QUESTION_TITLES[question] for question, name in QUESTION_SCORERS.items() if name in comparison.scores}
+
+
+def other_scorers(comparison: Comparison) -> list[str]:
+    """The papers' scorers that stand beside the verdict."""
+    return [name for name in comparison.scores if name not in (comparison.scorer, *QUESTION_SCORERS.values())]
+
+
+def says_same(comparison: Comparison, scorer: str) -> bool:
+    return is_same(comparison.scores[scorer], comparison.thresholds[scorer])
 
 
 def is_idle(comparison: Comparison, scorer: str) -> bool:
@@ -46,11 +98,13 @@ def is_idle(comparison: Comparison, scorer: str) -> bool:
 def agreement(comparison: Comparison) -> str:
     """Which scorers disagree with the verdict, and the usual reason."""
     same = comparison.verdict.paraphrase
-    others = [name for name in comparison.scores if name != "neural" and not is_idle(comparison, name)]
-    against = [name for name in others if (comparison.scores[name] >= comparison.thresholds[name]) != same]
+    others = [name for name in other_scorers(comparison) if not is_idle(comparison, name)]
+    against = [name for name in others if says_same(comparison, name) != same]
     if not against:
         return "Every score agrees with the verdict."
     who = f"{_listed(against)} {'disagrees' if len(against) == 1 else 'disagree'} with the verdict."
+    if comparison.scorer in lexical.NAMES:
+        return who
     if same:
         return f"{who} Matching words misses a meaning that is put in other words."
     return f"{who} Matching words overlooks word order, negation and small changes of fact."
@@ -70,7 +124,16 @@ def count_source(source: str) -> str:
     kind, _, detail = source.partition(":")
     if kind == BY_NAME:
         return "Matched by name, without Wikipedia counts"
+    if kind == "built-in":
+        return "Built-in counts: Simple English Wikipedia, 2021"
     return f"Counts from {detail}" if kind == "live" else f"Counts from the local index of {detail.rpartition('@')[0]}"
+
+
+def distance(pair: Relatedness) -> str:
+    """NWD as a figure; empty where counts did not decide."""
+    if pair.basis != "counts":
+        return ""
+    return "∞" if pair.distance is None else f"{pair.distance:.3f}"
 
 
 def best_matches(entities: Entities) -> list[Relatedness]:

@@ -79,8 +79,8 @@ def _linked_nouns(lemma: Any) -> Iterator[Any]:
             yield from _linked_nouns(linked)
 
 
-def _derived_nouns(reader: Any, pos: str) -> dict[str, str]:
-    """The noun with most links, commoner senses counting for more. A doer ("founder") is the last resort."""
+def _derived_nouns(reader: Any, pos: str) -> dict[str, list[str]]:
+    """Each word's nouns but its doers ("founder"), by their number of links. Commoner senses count for more."""
     nouns = {}
     for word in _words(reader, pos):
         votes: dict[str, float] = defaultdict(float)
@@ -88,10 +88,10 @@ def _derived_nouns(reader: Any, pos: str) -> dict[str, str]:
             for noun in _linked_nouns(lemma):
                 name = noun.name().lower()
                 doer = noun.synset().lexname() == _PEOPLE or (name != word and name.endswith(("er", "or")))
-                if "_" not in name:
-                    votes[name] += (0.01 if doer else 1) / rank
+                if "_" not in name and not doer:
+                    votes[name] += 1 / rank
         if votes:
-            nouns[word] = max(sorted(votes), key=votes.__getitem__)
+            nouns[word] = sorted(votes, key=lambda name: (-votes[name], name))
     return nouns
 
 

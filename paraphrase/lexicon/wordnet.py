@@ -40,7 +40,7 @@ class WordNet:
         self.names: tuple[str, ...] = tuple(table["names"])
         self.hypernyms: tuple[tuple[int, ...], ...] = tuple(map(tuple, table["hypernyms"]))
         self.depths: tuple[int, ...] = tuple(table["depths"])  # senses on the longest path to the top, ends included
-        self.derived_nouns: dict[str, dict[str, str]] = table["derived_nouns"]
+        self.derived_nouns: dict[str, dict[str, list[str]]] = table["derived_nouns"]  # the closest first
         self._senses: dict[str, dict[str, tuple[int, ...]]] = {
             pos: {lemma: tuple(senses) for lemma, senses in lemmas.items()} for pos, lemmas in table["senses"].items()
         }

@@ -12,14 +12,16 @@ from paraphrase.core.pair import Pair
 from paraphrase.lexicon import NOUN, NUMBER, VERB, Matrix, WuPalmer, best_match_mean
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.text import Analyser, Sentence, Word
-from paraphrase.wikipedia import BY_NAME, Relatedness, Wikipedia
-from paraphrase.wikipedia.names import names_match
+from paraphrase.wikipedia import Relatedness, Wikipedia, by_name
 
 NAMES = ("tfidf", "wordnet", "catvar", "entities", "hybrid")
 THRESHOLD = 0.7
-VERSION = 1  # Raise it with any change to tokens, tags, stop words or formulas: it retires cached scores.
+# Raise them with any change to tokens, tags or stop words, or to names or formulas: it retires cached scores.
+TOKENS_VERSION, VERSION = 1, 2
 MAX_LOOK_UPS = 400  # A pair whose names make more combinations than this is matched by name.
 CHUNK_PAIRS = 512
+
+_COUNTING = ("entities", "hybrid")
 
 Item = TypeVar("Item")
 Relate = Callable[[str, str], Relatedness]
@@ -93,8 +95,8 @@ class Evidence:
                 return self.nouns.score
             case "entities" if self.names.count:
                 return self.names.score
-            case "hybrid" if total := self.nouns.count + self.names.count:  # equations 6 and 7
-                return (self.nouns.count * self.nouns.score + self.names.count * self.names.score) / total
+            case "hybrid" if self.nouns.count or self.names.count:
+                return hybrid(self.nouns, self.names)
         # With nothing to compare, all that can be said is whether the texts are the same.
         return float([token.lower for token in self.a.tokens] == [token.lower for token in self.b.tokens])
 
@@ -107,8 +109,9 @@ def _names(sentence: Sentence) -> list[str]:
     return list(dict.fromkeys(" ".join(entity.text.split()) for entity in sentence.entities))
 
 
-def by_name(a: str, b: str) -> Relatedness:
-    return Relatedness(a, b, float(names_match(a, b)), "no source", BY_NAME)
+def hybrid(words: Matching[Word], names: Matching[str]) -> float:
+    """Equations 6 and 7: the two scores, weighted by how many words and names there are."""
+    return (words.count * words.score + names.count * names.score) / (words.count + names.count)
 
 
 @dataclass(frozen=True)
@@ -120,23 +123,24 @@ class LexicalScorer:
 
     @property
     def signature(self) -> str:
-        parts = [self.name, f"version:{VERSION}", "wordnet:3.0"]
+        parts = [self.name, f"version:{TOKENS_VERSION}", "wordnet:3.0"]
         if self.name != "tfidf":
-            parts.append(f"tagger:{ENTITY_TAGGER.name}")
+            parts.append(f"tagger:{ENTITY_TAGGER.name}|rules:{VERSION}")
         if self.name in ("catvar", "hybrid"):
-            parts.append(f"nouns:{self.analyser.nouns.source}")
-        if self.name in ("entities", "hybrid"):
+            parts.append(f"nouns:{self.analyser.nouns.signature}")
+        if self.name in _COUNTING:
             parts.append(f"counts:{self.wikipedia.source_name}")
         return "|".join(parts)
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         analyse, scores = self.analyser.analyse, []
+        relate = self.wikipedia.relater() if self.name in _COUNTING else by_name
         for start in range(0, len(pairs), CHUNK_PAIRS):
             chunk = pairs[start : start + CHUNK_PAIRS]
             if self.name != "tfidf":
                 self.analyser.entity_tagger.of_all([text for pair in chunk for text in pair])
             for a, b in chunk:
-                evidence = Evidence(analyse(a), analyse(b), self.analyser.wu_palmer, self.wikipedia.relate)
+                evidence = Evidence(analyse(a), analyse(b), self.analyser.wu_palmer, relate)
                 scores.append(evidence.score(self.name))
         return np.array(scores, dtype=np.float64)
 

@@ -1,7 +1,6 @@
 """Vectors for words and sentences, from one small sentence encoder."""
 
-import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraphrase.catalogue import EMBEDDER
+from paraphrase.core.imports import import_models
 from paraphrase.core.lazy import once
 from paraphrase.core.progress import Progress, silent
 from paraphrase.resources import model_folder
+from paraphrase.text.recent import Recent
 
 Vectors = NDArray[np.float32]
 
@@ -27,23 +28,13 @@ class Embedder:
     name = EMBEDDER.name
 
     def __init__(self) -> None:
-        self._recent: OrderedDict[str, Vectors] = OrderedDict()
-        self._lock = threading.Lock()
+        self._recent = Recent[Vectors](CACHED_WORDS)
 
     def words(self, words: Sequence[str]) -> Vectors:
         """Static vectors: each word is encoded alone, from its pieces, so a misspelt one has a vector too."""
-        with self._lock:
-            found = {word: self._recent[word] for word in words if word in self._recent}
-        new = [word for word in dict.fromkeys(words) if word not in found]
         # Copied, because a cached view would keep its whole batch alive.
-        found |= {word: row.copy() for word, row in zip(new, self.sentences(new), strict=True)}
-        with self._lock:
-            for word, vector in found.items():
-                self._recent[word] = vector
-                self._recent.move_to_end(word)
-            while len(self._recent) > CACHED_WORDS:
-                self._recent.popitem(last=False)
-        return np.array([found[word] for word in words], dtype=np.float32).reshape(-1, DIMENSIONS)
+        rows = self._recent.answers(words, lambda new: [row.copy() for row in self.sentences(new)])
+        return np.array(rows, dtype=np.float32).reshape(-1, DIMENSIONS)
 
     def sentences(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         """One row a text. Texts of the same length are encoded together, so nothing is ever padded."""
@@ -82,8 +73,4 @@ class Embedder:
 
     @once
     def _encoder(self) -> Any:
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        return transformers.BertModel.from_pretrained(model_folder(self.name), use_safetensors=True)
+        return import_models().AutoModel.from_pretrained(model_folder(self.name), use_safetensors=True)

@@ -1,59 +1,52 @@
 """Find names with a small BERT tagger."""
 
-import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from paraphrase.catalogue import ENTITY_TAGGER
+from paraphrase.core.imports import import_models
 from paraphrase.core.lazy import once
 from paraphrase.resources import model_folder
+from paraphrase.text.recent import Recent
 from paraphrase.text.sentence import Entity
-from paraphrase.text.tokens import Token, tokenise
+from paraphrase.text.tokens import Token, tokenise, untagged
 from paraphrase.text.vocabulary import GLUE
 
 CACHED_TEXTS = 20_000
 WINDOW, OVERLAP = 512, 64  # in word pieces
 PIECES_A_BATCH = 1_024
+MOST_MARKS_IN_A_ROW = 8
 
 
 class EntityTagger:
     def __init__(self) -> None:
-        self._known: OrderedDict[str, tuple[Entity, ...]] = OrderedDict()
-        self._lock = threading.Lock()
+        self._recent = Recent[tuple[Entity, ...]](CACHED_TEXTS)
 
     @once
     def _model(self) -> tuple[Any, Any]:
         folder = model_folder(ENTITY_TAGGER.name)
 
         from tokenizers import Tokenizer
-        from transformers import DistilBertForTokenClassification
-        from transformers.utils.logging import disable_progress_bar
 
-        disable_progress_bar()
+        network = import_models().AutoModelForTokenClassification.from_pretrained(folder, use_safetensors=True)
         splitter = Tokenizer.from_file(str(folder / "tokenizer.json"))
         splitter.no_padding()
         splitter.enable_truncation(WINDOW, stride=OVERLAP)
-        return splitter, DistilBertForTokenClassification.from_pretrained(folder).eval()
+        return splitter, network.eval()
 
     def of(self, text: str) -> tuple[Entity, ...]:
         return self.of_all([text])[0]
 
     def of_all(self, texts: Sequence[str]) -> list[tuple[Entity, ...]]:
         """Each text's entities. Recent texts are remembered, so tag a batch here before reading its sentences."""
-        with self._lock:
-            found = {text: self._known[text] for text in texts if text in self._known}
-        if new := [text for text in dict.fromkeys(texts) if text not in found]:
-            tokens = [tokenise(text) for text in new]
-            for text, its_tokens, labels in zip(new, tokens, self._labels(tokens), strict=True):
-                found[text] = tuple(join_names(text, its_tokens, labels))
-        with self._lock:
-            for text, entities in found.items():
-                self._known[text] = entities
-                self._known.move_to_end(text)
-            while len(self._known) > CACHED_TEXTS:
-                self._known.popitem(last=False)
-        return [found[text] for text in texts]
+        return self._recent.answers(texts, self._find)
+
+    def _find(self, texts: Sequence[str]) -> Iterator[tuple[Entity, ...]]:
+        tokens = [_worth_reading(tokenise(text)) for text in texts]
+        for text, its_tokens, labels in zip(texts, tokens, self._labels(tokens), strict=True):
+            yield tuple(join_names(text, its_tokens, labels))
 
     def _labels(self, sentences: Sequence[Sequence[Token]]) -> list[list[str]]:
         """A token's label is that of its first word piece. A long text is read in overlapping windows."""
@@ -63,7 +56,7 @@ class EntityTagger:
         # Only windows of one length share a batch: without padding, a text's company cannot change its names.
         by_length = defaultdict(list)
         for n, tokens in enumerate(sentences):
-            first = splitter.encode([token.text for token in tokens], is_pretokenized=True)
+            first = splitter.encode([untagged(token.text) for token in tokens], is_pretokenized=True)
             for place, window in enumerate((first, *first.overflowing)):
                 by_length[len(window)].append((n, place, window))
         pieces: list[list[tuple[int, int, int, str]]] = [[] for _ in sentences]
@@ -82,13 +75,26 @@ class EntityTagger:
         return [[first.get(n, "O") for n in range(len(s))] for first, s in zip(firsts, sentences, strict=True)]
 
 
+def _worth_reading(tokens: Sequence[Token]) -> list[Token]:
+    """A long run of marks or emoji holds no name, and would cost as much as that many words."""
+    runs = groupby(tokens, key=lambda token: any(map(str.isalnum, token.text)))
+    return [token for is_word, run in runs for token in list(run)[: None if is_word else MOST_MARKS_IN_A_ROW]]
+
+
 def join_names(text: str, tokens: Sequence[Token], labels: Sequence[str]) -> Iterator[Entity]:
-    """Gather tokens labelled B-KIND (begins) and I-KIND (continues) into entities; O is outside any."""
+    """Gather tokens labelled B-KIND (begins) and I-KIND (continues) into entities; O is outside any.
+
+    A @handle is always a name, and it or a #hashtag is a name by itself.
+    """
     runs: list[tuple[str, list[Token]]] = []
     previous = "O"
     for token, label in zip(tokens, labels, strict=True):
         hyphenated = bool(runs) and text[runs[-1][1][-1].end : token.start] == "-"  # Wal-Mart
-        if (label.startswith("I-") and previous != "O") or (label != "O" and hyphenated):
+        if untagged(token.text) != token.text:
+            if label != "O" or token.text.startswith("@"):
+                runs.append((label[2:] or "MISC", [token]))
+            label = "O"
+        elif (label.startswith("I-") and previous != "O") or (label != "O" and hyphenated):
             runs[-1][1].append(token)
         elif label != "O":
             runs.append((label[2:], [token]))

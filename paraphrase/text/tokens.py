@@ -1,5 +1,6 @@
 """Split news and tweets alike into tokens that remember where they stood. No model is needed."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import Any, NamedTuple
@@ -48,3 +49,10 @@ def _pattern() -> Any:
 def tokenise(text: str) -> tuple[Token, ...]:
     """Links, @names, #tags, emoticons and numbers stay whole; "didn't" is "did" and "n't"."""
     return tuple(Token(match[0], *match.span()) for match in _pattern().finditer(text))
+
+
+def untagged(text: str) -> str:
+    """The words of a #hashtag or @handle, as far as its capitals and underscores show them. Other text as it is."""
+    if not re.fullmatch(r"[#@]\w+(['’]s)?", text):
+        return text
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", text[1:])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.differences import Kind, Span, differences
+from paraphrase.services.compare import Kind, Span, differences
 
 KINDS: dict[Kind, str] = {
     "word": "A word that the other sentence lacks",

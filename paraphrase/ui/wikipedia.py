@@ -1,77 +1,127 @@
-"""Offer the two sources of article counts, and let people try the formula on counts of their own."""
+"""Choose the source of article counts, follow an index's build, and try the formula on counts of one's own."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
+from paraphrase.services import wikipedia
+from paraphrase.services.wikipedia import BuiltIndex, Counts
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, show_error, workspace
 from paraphrase.ui.visitor import visitor
-from paraphrase.wikipedia import Counts
 
 PAPER_EXAMPLE = Counts(a=13_225, b=46_218, both=30, articles=4_738_956)
+DUMPS = {"simple": "Simple English of 2023 (157 MB)", "en": "English (11.6 GB)", "own": "A dump of your own"}
 
 _BUILD = "wikipedia index"
 
 
-def offer_sources() -> None:
-    """Both sources, one step each. Made to fit a popover."""
-    if not visitor().is_owner:
-        st.caption("An owner can turn on article counts here.")
+@st.fragment
+def dialog_buttons() -> None:
+    # Dialogs, because this low on the screen a popover has no room.
+    row = st.container(horizontal=True, key="compare-counts")
+    if row.button("Set up counts", type="tertiary"):
+        st.dialog("Wikipedia article counts")(offer_sources)()
+    if row.button("Try the formula", type="tertiary"):
+        st.dialog("Normalised Wikipedia distance")(calculator)()
+
+
+def build_status() -> None:
+    """A build's progress, or why it failed. It belongs on the page, since a build outlasts its dialog."""
+    jobs = workspace().jobs
+    job = jobs.get(_BUILD)
+    if job is None or not visitor().is_owner:
         return
-    _offer_live()
-    _offer_index()
+    if job.state == "running":
+        background(_BUILD, lambda _: None, cancellable=True)
+    elif job.state == "failed":
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.warning(literal(f"The Wikipedia index was not built. {job.error}"), icon=":material/warning:")
+        row.button("Dismiss", on_click=jobs.forget, args=(_BUILD,))
 
 
-def _offer_live() -> None:
-    wikipedia = workspace().wikipedia
+def offer_sources() -> None:
+    if not visitor().is_owner:
+        st.caption("An owner can choose the source of article counts here.")
+        return
+    if not workspace().settings.wiki_counts:
+        st.caption("Names are matched by spelling alone, because `PARAPHRASE_WIKI_COUNTS` is off.")
+        return
+    setup = wikipedia.setup(workspace())
+    if setup.names_alone:
+        st.caption("Names are matched by spelling alone.")
+        _action("Count articles again", partial(wikipedia.save_names_alone, workspace(), False))
+        return
+    st.caption("Counts from the Simple English Wikipedia of 2021 are built in. Either of these takes their place.")
+    _offer_index(setup)
+    _offer_live(setup)
+    st.markdown("**Count nothing**")
+    st.caption("Related names, such as two cities of one country, then score 0.")
+    _action("Match by name alone", partial(wikipedia.save_names_alone, workspace(), True))
+
+
+def _action(label: str, act: Callable[[], object]) -> None:
+    """A button that closes the dialog, so that the page shows its effect."""
+    if st.button(label):
+        try:
+            act()
+        except InputError as error:
+            show_error(error)
+        else:
+            st.rerun()
+
+
+def _offer_live(setup: wikipedia.CountSetup) -> None:
     st.markdown("**Ask Wikipedia**")
-    if wikipedia.index_path.exists():
+    if setup.has_index:
         st.caption("Not used while there is a local index.")
     elif workspace().settings.wiki_contact:
         st.caption("On, because `PARAPHRASE_WIKI_CONTACT` is set. Only names are sent, never sentences.")
-    elif wikipedia.contact:
+    elif setup.is_live:
         st.caption("On. Only names are sent, never sentences.")
-        st.button("Turn off", on_click=wikipedia.save_contact, args=(None,))
+        _action("Turn off", partial(wikipedia.save_contact, workspace(), None))
     else:
         st.caption("Only names are sent, never sentences. Wikimedia asks for a contact with each request.")
-        with st.form("wikipedia contact", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             contact = st.text_input("Your e-mail address or URL", placeholder="you@example.org")
-            submitted = st.form_submit_button("Turn on")
-        if submitted:
-            try:
-                wikipedia.save_contact(contact)
-            except InputError as error:
-                show_error(error)
-            else:
-                st.rerun()
+            _action("Turn on", partial(wikipedia.save_contact, workspace(), contact))
 
 
-def _offer_index() -> None:
-    shared = workspace()
-
-    def build(progress: Progress) -> None:
-        shared.wikipedia.build_index("simple", progress)
-
+def _offer_index(setup: wikipedia.CountSetup) -> None:
     st.markdown("**Count on this machine**")
-    if shared.wikipedia.index_path.exists():
-        st.caption("A local index is in use. `paraphrase wiki index` replaces it; `paraphrase wiki remove` drops it.")
-        return
-    st.caption("Downloads Simple English Wikipedia (157 MB, 241,787 articles) once. After that nothing is sent.")
-    job = shared.jobs.get(_BUILD)
+    job = workspace().jobs.get(_BUILD)
     if job and job.state == "running":
-        background(_BUILD, build, cancellable=True)
-        return
-    if job and job.error:
-        st.warning(literal(job.error), icon=":material/warning:")
-    if st.button("Build the index"):
-        shared.jobs.start(_BUILD, build, again=True)
-        st.rerun()
+        st.caption("An index is being built. Its progress is at the top of the page.")
+    elif setup.has_index:
+        st.caption("A local index is in use.")
+        _action("Remove the index", partial(wikipedia.remove_index, workspace()))
+    else:
+        _action("Build the index", partial(_start, _chosen_build()))
 
 
-@st.fragment
+def _chosen_build() -> Callable[[Progress], BuiltIndex] | None:
+    dump = st.radio("Which Wikipedia", list(DUMPS), format_func=DUMPS.__getitem__, label_visibility="collapsed")
+    if dump != "own":
+        return partial(wikipedia.build_index, workspace(), dump)
+    upload = st.file_uploader("MediaWiki XML (plain, .bz2 or .gz), or Parquet with a text column")
+    path = st.text_input("Or, for a large one, its path on the machine that runs this app", disabled=bool(upload))
+    if upload:
+        return partial(wikipedia.build_index_of_upload, workspace(), upload.name, upload)
+    return partial(wikipedia.build_index, workspace(), Path(path.strip()).expanduser()) if path.strip() else None
+
+
+def _start(build: Callable[[Progress], BuiltIndex] | None) -> None:
+    if build is None:
+        raise InputError("There is no dump to index yet. Choose a file, or give its path.")
+    workspace().jobs.start(_BUILD, build, again=True)
+
+
 def calculator() -> None:
-    """Equations 2 and 3 on typed counts, starting from the paper's example. Made to fit a popover."""
+    """Equations 2 and 3 on typed counts, starting from the paper's example."""
     st.caption("Type article counts to see the formula work. It starts from the paper's, for IEEE and FIFA.")
     left, right = st.columns(2)
     typed = Counts(

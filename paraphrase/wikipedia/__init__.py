@@ -2,6 +2,6 @@
 
 from paraphrase.wikipedia.nwd import Counts
 from paraphrase.wikipedia.relating import Wikipedia
-from paraphrase.wikipedia.source import BY_NAME, CountSource, Relatedness
+from paraphrase.wikipedia.source import BY_NAME, Relatedness, by_name
 
-__all__ = ["BY_NAME", "CountSource", "Counts", "Relatedness", "Wikipedia"]
+__all__ = ["BY_NAME", "Counts", "Relatedness", "Wikipedia", "by_name"]

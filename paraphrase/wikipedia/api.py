@@ -7,7 +7,7 @@ from typing import Any
 import requests
 import tenacity
 
-from paraphrase.errors import UnavailableError
+from paraphrase.errors import Remedy, UnavailableError
 
 ATTEMPTS = 4
 TIMEOUT_SECONDS = 20
@@ -58,11 +58,11 @@ class Api:
             if type(number) is not int or number < 0:
                 raise ValueError(number)
         except _Passing as error:
-            raise _unavailable(str(error), "Try again later") from error
+            raise _unavailable(str(error), "try again later") from error
         except requests.RequestException as error:
-            raise _unavailable(f"it is out of reach ({type(error).__name__})", "Check the network") from error
+            raise _unavailable(f"it is out of reach ({type(error).__name__})", "check the network") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise _unavailable("its answer holds no count", "Check that PARAPHRASE_WIKI_API is an api.php") from error
+            raise _unavailable("its answer holds no count", "check that PARAPHRASE_WIKI_API is an api.php") from error
         return number
 
     def _query(self, parameters: dict[str, str]) -> Any:
@@ -75,7 +75,7 @@ class Api:
         if response.status_code in _PASSING_STATUSES:
             raise _Passing(f"it is busy or limiting requests (HTTP {response.status_code})", retry_after)
         if not response.ok:
-            raise _unavailable(f"it answered HTTP {response.status_code}", "Check PARAPHRASE_WIKI_API and the contact")
+            raise _unavailable(f"it answered HTTP {response.status_code}", "check PARAPHRASE_WIKI_API and the contact")
         return _complete(json.loads(response.content), retry_after)
 
 
@@ -84,14 +84,14 @@ def _complete(answer: Any, retry_after: str) -> Any:
     for error in answer.get("errors", []):
         if any(code in error["code"] for code in _PASSING_ERRORS):
             raise _Passing(f"it is busy ({error['code']})", retry_after)
-        raise _unavailable(f"it refused the search ({error['code']})", "Check PARAPHRASE_WIKI_API")
-    timed_out = any(warning["code"] == _PARTIAL for warning in answer.get("warnings", []))
-    if timed_out or answer["query"].get("searchinfo", {}).get("approximate_totalhits"):
+        raise _unavailable(f"it refused the search ({error['code']})", "check PARAPHRASE_WIKI_API")
+    if any(warning["code"] == _PARTIAL for warning in answer.get("warnings", [])):
         raise _Passing("its search gave only a partial count")
+    if answer["query"].get("searchinfo", {}).get("approximate_totalhits"):
+        raise _unavailable("this wiki's search is set to estimate its totals", "turn live counts off")
     return answer["query"]
 
 
-def _unavailable(cause: str, remedy: str) -> UnavailableError:
-    return UnavailableError(
-        f"Wikipedia gave no count: {cause}. {remedy}, or build a local index with `paraphrase wiki index simple`."
-    )
+def _unavailable(cause: str, advice: str) -> UnavailableError:
+    index = Remedy("build a local index", command="wiki index simple")
+    return UnavailableError(f"Wikipedia gave no count: {cause}.", Remedy(advice), index)

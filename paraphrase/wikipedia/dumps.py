@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import hashlib
 import re
 import zlib
 from collections.abc import Generator
@@ -13,11 +12,11 @@ from xml.etree import ElementTree
 import mwparserfromhell
 import pyarrow
 import pyarrow.parquet
-import requests
 
-from paraphrase.catalogue import DUMPS, DUMPS_URL, Dump
+from paraphrase.catalogue import DUMPS, DUMPS_URL, File
 from paraphrase.core.progress import Progress
-from paraphrase.errors import InputError, UnavailableError
+from paraphrase.errors import InputError
+from paraphrase.resources import Resources
 
 Articles = Generator[tuple[str, str], None, None]
 
@@ -39,39 +38,17 @@ def read(path: Path, progress: Progress) -> Articles:
         yield from _read_file(file, _share(progress, number, len(files)))
 
 
-def fetch(dump: Dump, scratch: Path, mirror: Path | None, progress: Progress) -> Articles:
-    """From the hub or the mirror. Only one part is on the disk at a time, as `scratch`."""
-    try:
-        for number, part in enumerate(dump.paths()):
-            share = _share(progress, number, dump.parts)
-            file = mirror / "wikipedia" / part if mirror else _download(f"{DUMPS_URL}/{part}", scratch, share)
-            _verify(file, part, dump.sha256)
-            yield from _read_file(file, share)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def _download(url: str, target: Path, progress: Progress) -> Path:
-    try:
-        with requests.get(url, stream=True, timeout=30) as response, target.open("wb") as file:
-            response.raise_for_status()
-            for chunk in response.iter_content(_CHUNK):
-                file.write(chunk)
-                progress("Downloading Wikipedia", file.tell(), int(response.headers.get("Content-Length", 0)))
-    except requests.RequestException as error:
-        raise UnavailableError(
-            f"Wikipedia could not be downloaded from huggingface.co ({type(error).__name__}). "
-            "Check the network and try again, or give `paraphrase wiki index` a dump that you have."
-        ) from error
-    return target
-
-
-def _verify(file: Path, part: str, sha256: str | None) -> None:
-    if not file.is_file():
-        raise UnavailableError(f"The mirror has no wikipedia/{part}. Add it, or unset PARAPHRASE_MIRROR.")
-    with file.open("rb") as stream:
-        if sha256 and hashlib.file_digest(stream, "sha256").hexdigest() != sha256:
-            raise UnavailableError(f"{part} does not match its checksum, so it is cut short or altered. Try again.")
+def fetch(name: str, resources: Resources, progress: Progress) -> Articles:
+    """A dump of the catalogue, from the hub or the mirror. Only one part is on the disk at a time."""
+    dump = DUMPS[name]
+    for number, part in enumerate(dump.paths()):
+        share = _share(progress, number, dump.parts)
+        file = File(f"wikipedia/{part}", f"{DUMPS_URL}/{part}", dump.sha256 or "", size=0)
+        path = resources.retrieve(file, "Wikipedia", f"wiki index {name}", share)
+        try:
+            yield from _read_file(path, share)
+        finally:
+            path.unlink(missing_ok=True)
 
 
 def _share(progress: Progress, number: int, parts: int) -> Progress:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from paraphrase.errors import InputError, UnavailableError
+from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.wikipedia.nwd import Counts
 
 FORMAT = 1
@@ -40,8 +40,7 @@ class LocalIndex:
     def counts(self, a: str, b: str) -> Counts:
         return Counts(_hits(self, a), _hits(self, b), _hits(self, *sorted((a, b))), self.articles)
 
-    def known(self, a: str, b: str) -> Counts:
-        return self.counts(a, b)
+    known = counts
 
 
 def build_index(path: Path, articles: Iterable[tuple[str, str]], dump: str) -> LocalIndex:
@@ -107,6 +106,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
             yield database
     except sqlite3.Error as error:
         raise UnavailableError(
-            f"The Wikipedia index cannot be read: {error}. "
-            "Build it again with `paraphrase wiki index`, or drop it with `paraphrase wiki remove`."
+            f"The Wikipedia index cannot be read: {error}.",
+            Remedy("build it again", command="wiki index"),
+            Remedy("drop it", command="wiki remove"),
         ) from error

@@ -1,30 +1,76 @@
-"""Compare two names by their spelling alone, for when there are no articles to count."""
+"""Tell by their spelling when two names are for one thing. Article counts are for different things."""
 
 import re
 import unicodedata
+from typing import Literal
+
+from paraphrase.text.tokens import untagged
+
+Rule = Literal["same name", "hashtag or handle", "initials", "other name", "part name"]
+
+SHORTEST_PART_OF_A_TAG = 4
 
 _LINKING_WORDS = {"the", "of", "and", "for"}
+_TRIMMINGS = {"mr", "mrs", "dr", "inc", "corp", "corporation", "ltd", "plc"}
+_ANOTHER_PLACE = re.compile(r"new|central|latin|(north|south|(north|south)?(east|west))(ern)?")
+_FORMS_OF_A_PLACE = {"republic", "kingdom", "state", "states", "commonwealth", "city"}
+_OTHER_NAMES = (
+    {"us", "usa", "america", "unitedstates", "unitedstatesofamerica"},
+    {"uk", "britain", "greatbritain", "unitedkingdom"},
+)
 
 
-def same_name(a: str, b: str) -> bool:
-    """Whether two names differ at most in case, accents, punctuation or a possessive."""
-    return (_words(a) or a.split()) == (_words(b) or b.split())
+def one_thing(a: str, b: str) -> Rule | None:
+    """The rule by which two names are for one thing, if there is any."""
+    first, second = _words(a), _words(b)
+    letters = {"".join(first) or a.strip(), "".join(second) or b.strip()}
+    is_tag = a.startswith(("#", "@")) or b.startswith(("#", "@"))
+    if len(letters) == 1:
+        return "hashtag or handle" if is_tag and a.casefold() != b.casefold() else "same name"
+    if _is_initials(a, second) or _is_initials(b, first):
+        return "initials"
+    if any(letters <= names for names in _OTHER_NAMES):
+        return "other name"
+    if _is_part(first, second) or _is_part(second, first) or _ends_tag(first, b) or _ends_tag(second, a):
+        return "hashtag or handle" if is_tag else "part name"
+    return None
 
 
-def names_match(a: str, b: str) -> bool:
-    """Whether one name is the other, a part of it ("Chamberlain", "Joseph Chamberlain") or its initials."""
-    first, second = ([word for word in _words(name) if word not in _LINKING_WORDS] for name in (a, b))
-    return same_name(a, b) or _shortens(first, second) or _shortens(second, first)
+def as_searched(name: str) -> str:
+    """A name as an article would write it: "#BarackObama's" is "Barack Obama"."""
+    return untagged(re.sub(r"['’][sS]$", "", name.strip()))
 
 
-def _shortens(short: list[str], full: list[str]) -> bool:
-    is_part = bool(short) and set(short) <= set(full)
-    is_initials = len(full) > 1 and short == ["".join(word[0] for word in full)]
-    return is_part or is_initials
+def _is_initials(short: str, full: list[str]) -> bool:
+    """As "FBI" and "DoJ" are, but "Al" is not of "Abraham Lincoln"."""
+    written = re.sub(r"[\W_]", "", as_searched(short))
+    spelt_out = (full, [word for word in full if word not in _LINKING_WORDS])
+    initials = {"".join(word[0] for word in words) for words in spelt_out if len(words) > 1}
+    return not written.istitle() and written.casefold() in initials
+
+
+def _is_part(short: list[str], full: list[str]) -> bool:
+    """As "J. Chamberlain" is of "Joseph Chamberlain". "Mexico" is not "New Mexico", nor the "Bank of Mexico"."""
+    kept = [word for word in short if word not in _LINKING_WORDS | _TRIMMINGS]
+    initials = {word[0] for word in full if word not in kept}
+    if not kept or kept[-1] not in full or not set(kept) <= {*full, *initials}:
+        return False
+    before = full[: min(full.index(word) for word in kept if word in full)]
+    if before[-1:] == ["of"]:
+        return bool(_FORMS_OF_A_PLACE.intersection(before))
+    return not (before and _ANOTHER_PLACE.fullmatch(before[-1]))
+
+
+def _ends_tag(words: list[str], tag: str) -> bool:
+    """Whether a tag that does not show where its words end, such as "@barackobama", ends in these."""
+    letters = "".join(words)
+    if not (tag.startswith(("#", "@")) and tag.islower() and len(letters) >= SHORTEST_PART_OF_A_TAG):
+        return False
+    return tag.endswith(letters) and not _ANOTHER_PLACE.fullmatch(tag[1:].removesuffix(letters))
 
 
 def _words(name: str) -> list[str]:
-    plain = "".join(mark for mark in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(mark))
-    plain = re.sub(r"['’]s\b", "", plain)
+    decomposed = unicodedata.normalize("NFKD", untagged(name).casefold())
+    plain = re.sub(r"['’]s\b", "", "".join(mark for mark in decomposed if not unicodedata.combining(mark)))
     plain = re.sub(r"(?<=\b\w)\.(?=\w\b)", "", plain)  # U.S. is US
     return re.findall(r"[^\W_]+[+#]*", plain)

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+HANDFUL = 5  # articles
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -20,7 +22,7 @@ class Counts:
 
     @property
     def distance(self) -> float | None:
-        """NWD, or None where it is infinite because no article holds both names."""
+        """Equation 2: NWD, or None where it is infinite because no article holds both names."""
         counts = self.clamped()
         if counts.both == 0:
             return None
@@ -30,5 +32,11 @@ class Counts:
         return (math.log2(more) - math.log2(counts.both)) / (math.log2(counts.articles) - math.log2(fewer))
 
     @property
+    def are_few(self) -> bool:
+        """Whether the similarity rests on a handful of articles, so that one more or less would move it far."""
+        return (self.both or min(self.a, self.b)) <= HANDFUL
+
+    @property
     def similarity(self) -> float:
+        """Equation 3."""
         return 0.0 if self.distance is None else math.exp(-self.distance)

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paraphrase.catalogue import DUMPS
 from paraphrase.core.jobs import Jobs
+from paraphrase.core.messages import explain
 from paraphrase.core.progress import Progress, silent
 from paraphrase.core.settings import Settings
+from paraphrase.errors import UnavailableError
+from paraphrase.resources import Failures, Resources
 from paraphrase.wikipedia.index import LocalIndex, build_index
 from paraphrase.wikipedia.live import LiveWiki, checked_contact
-from paraphrase.wikipedia.names import names_match, same_name
-from paraphrase.wikipedia.source import BY_NAME, CountSource, Relatedness
+from paraphrase.wikipedia.names import as_searched
+from paraphrase.wikipedia.source import BY_NAME, CountSource, Relatedness, by_name
+from paraphrase.wikipedia.table import NameTable
 
 if TYPE_CHECKING:
     from paraphrase.store import Store
@@ -25,11 +30,14 @@ RETRY_AFTER_SECONDS = 120
 MAX_WAITING = 200
 
 _CONTACT = "wikipedia contact"
+_NAMES_ALONE = "wikipedia names alone"
 _JOB = "wikipedia counts"
+
+_built_in = cache(NameTable)
 
 
 class Wikipedia:
-    """A local index is the source once it is built; else the live API, once there is a contact; else there is none."""
+    """A local index is the source once it is built; else the live API, once there is a contact; else our table."""
 
     def __init__(self, settings: Settings, store: Store, jobs: Jobs) -> None:
         self.index_path = settings.home / "wikipedia" / "index.sqlite"
@@ -37,7 +45,7 @@ class Wikipedia:
         self._store = store
         self._jobs = jobs
         self._waiting: deque[tuple[CountSource, str, str]] = deque(maxlen=MAX_WAITING)
-        self._last_asked = 0.0
+        self._failures = Failures(RETRY_AFTER_SECONDS)
 
     @property
     def contact(self) -> str | None:
@@ -49,52 +57,67 @@ class Wikipedia:
         self._store.preferences.set(_CONTACT, None if contact is None else checked_contact(contact))
         self.retry()
 
+    @property
+    def names_alone(self) -> bool:
+        """Whether counts are turned off, by the setting or in the app."""
+        return not self._settings.wiki_counts or bool(self._store.preferences.get(_NAMES_ALONE))
+
+    def save_names_alone(self, alone: bool) -> None:
+        self._store.preferences.set(_NAMES_ALONE, alone)
+
     def build_index(self, dump: str, progress: Progress = silent) -> LocalIndex:
         """Index a dump, given by its name in the catalogue or by its path. It is the source from then on."""
         from paraphrase.wikipedia import dumps
 
         if dump in DUMPS:
-            articles = dumps.fetch(
-                DUMPS[dump], self.index_path.with_name("part.parquet"), self._settings.mirror, progress
-            )
+            articles = dumps.fetch(dump, Resources(self.index_path.parent, self._settings.mirror), progress)
         else:
-            articles = dumps.read(Path(dump), progress)
+            articles = dumps.read(Path(dump).expanduser(), progress)
         with closing(articles):
             return build_index(self.index_path, articles, Path(dump).absolute().name)
 
     @property
     def source(self) -> CountSource | None:
+        if self.names_alone:
+            return None
         if self.index_path.exists():
             return LocalIndex.open(self.index_path)
         contact = self.contact
-        return LiveWiki(self._settings.wiki_api, contact, self._store.counts) if contact else None
+        return LiveWiki(self._settings.wiki_api, contact, self._store.counts) if contact else _built_in()
 
     @property
     def source_name(self) -> str:
-        """For signatures: "names", "live:HOST" or "index:DUMP@DIGEST"."""
+        """For signatures: "built-in:DUMP@DIGEST", "index:DUMP@DIGEST", "live:HOST" or "names"."""
         source = self.source
         return source.name if source else BY_NAME
 
     def relate(self, a: str, b: str, *, wait: bool = True) -> Relatedness:
-        """The similarity of two names.
+        """The similarity of two names: 1 if they are for one thing, and otherwise by their counts.
 
         With `wait`, a failed look-up raises UnavailableError. Without, counts that need the network are fetched in the
         background and the answer is `provisional`: ask again once `busy` is false.
         """
-        source = self.source
-        name = source.name if source else BY_NAME
-        if same_name(a, b):
-            return Relatedness(a, b, 1.0, "same name", name)
-        by_name = partial(Relatedness, a, b, float(names_match(a, b)), source=name)
-        if source is None:
-            return by_name("no source")
-        counts = source.counts(a, b) if wait else source.known(a, b)
+        return self._relate(self.source, a, b, wait=wait)
+
+    def relater(self, *, wait: bool = True) -> Callable[[str, str], Relatedness]:
+        """`relate` for many pairs: the source is chosen once, since that reads the database."""
+        return partial(self._relate, self.source, wait=wait)
+
+    def _relate(self, source: CountSource | None, a: str, b: str, *, wait: bool) -> Relatedness:
+        spelt = by_name(a, b, source.name if source else BY_NAME)
+        if spelt.similarity or source is None:
+            return spelt
+        searched = as_searched(a), as_searched(b)
+        counts = source.counts(*searched) if wait else source.known(*searched)
         if counts is None:
-            error = self._fetch_later(source, a, b)
-            return by_name("failed" if error else "pending", error=error)
+            if failure := self._failures.recent(_JOB):
+                return replace(spelt, basis="failed", error=explain(failure))
+            self._waiting.append((source, *searched))
+            self._jobs.start(_JOB, self._fetch_waiting, again=True)
+            return replace(spelt, basis="pending")
         if not (counts.a and counts.b):
-            return by_name("no articles", counts=counts)
-        return Relatedness(a, b, counts.similarity, "counts", name, counts)
+            return replace(spelt, basis="no articles", counts=counts)
+        return Relatedness(a, b, counts.similarity, "counts", source.name, counts, counts.distance, counts.are_few)
 
     @property
     def busy(self) -> bool:
@@ -104,23 +127,15 @@ class Wikipedia:
 
     def retry(self) -> None:
         """Forget a failed look-up, so that the next one is tried at once."""
-        self._jobs.forget(_JOB)
-
-    def _fetch_later(self, source: CountSource, a: str, b: str) -> str:
-        """Queue a look-up, unless one failed a moment ago: then, why it did."""
-        job = self._jobs.get(_JOB)
-        if job and job.state == "failed" and time.monotonic() - self._last_asked < RETRY_AFTER_SECONDS:
-            return job.error
-        self._waiting.append((source, a, b))
-        self._jobs.start(_JOB, self._fetch_waiting, again=True)
-        return ""
+        self._failures.forget()
 
     def _fetch_waiting(self, progress: Progress) -> None:
-        try:
-            while self._waiting:
-                progress("Counting articles")
-                source, a, b = self._waiting.popleft()
-                source.counts(a, b)
-        finally:
-            self._waiting.clear()
-            self._last_asked = time.monotonic()
+        with self._failures.attempt(_JOB):
+            try:
+                while self._waiting:
+                    progress("Counting articles")
+                    source, a, b = self._waiting.popleft()
+                    source.counts(a, b)
+            except Exception as error:  # Whatever it is, a page that waits must be told, or it would ask for ever.
+                self._waiting.clear()
+                raise UnavailableError(explain(error)) from error

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from paraphrase.wikipedia.names import Rule, one_thing
 from paraphrase.wikipedia.nwd import Counts
 
 BY_NAME = "names"
 
-Basis = Literal["same name", "counts", "no source", "no articles", "pending", "failed"]
+Basis = Rule | Literal["counts", "no source", "no articles", "pending", "failed"]
 
 
 class CountSource(Protocol):
@@ -32,19 +33,17 @@ class Relatedness:
     basis: Basis
     source: str
     counts: Counts | None = None
+    distance: float | None = None  # NWD, where counts decided and it is finite
+    few_articles: bool = False  # whether it rests on a handful
     error: str = ""
-
-    @property
-    def distance(self) -> float | None:
-        """NWD, where counts decided and it is finite."""
-        return self.counts.distance if self.counts and self.basis == "counts" else None
-
-    @property
-    def by_name(self) -> bool:
-        """Whether matching the names stood in for counting articles."""
-        return self.basis not in ("same name", "counts")
 
     @property
     def provisional(self) -> bool:
         """Whether the counts are still pending, or failed. A score that rests on this must not be cached."""
         return self.basis in ("pending", "failed")
+
+
+def by_name(a: str, b: str, source: str = BY_NAME) -> Relatedness:
+    """1 if the spelling shows two names to be for one thing, and otherwise 0."""
+    rule = one_thing(a, b)
+    return Relatedness(a, b, 1.0 if rule else 0.0, rule or "no source", source)

@@ -1,6 +1,7 @@
 """The Compare page, with the shipped models."""
 
 import csv
+import os
 import re
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -11,6 +12,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.store.records import CORRECTIONS
 from tests.support import CASES
+from tests.wikipedia.test_index import xml
 
 pytestmark = pytest.mark.slow
 
@@ -25,9 +27,13 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
-def submit(page, a, b):
+def fill(page, a, b):
     page.get_by_label("First sentence").fill(a)
     page.get_by_label("Second sentence").fill(b)
+
+
+def submit(page, a, b):
+    fill(page, a, b)
     page.get_by_role("button", name="Compare", exact=True).click()
 
 
@@ -35,6 +41,10 @@ def expect_shown(page, a, b):
     shown = panel(page, "sentences").locator(".users-text")
     expect(shown).to_have_text([a, b])
     assert shown.all_text_contents() == [a, b]
+
+
+def working(page):
+    return panel(page, "entities").locator(".working:visible")
 
 
 def ticks(page, axis):
@@ -56,7 +66,10 @@ def test_a_real_pair_is_compared_and_corrected_and_the_correction_outlives_a_res
     expect(panel(page, "scores")).to_contain_text(re.compile(r"\d+/\d+ × [\d.]+ \+ \d+/\d+ × [\d.]+ = [\d.]+"))
     expect(ticks(page, "y").filter(has_text="officer")).to_have_count(2)
     expect(panel(page, "conversions").get_by_role("row", name="operating operate operation CatVar")).to_be_visible()
-    expect(panel(page, "entities").get_by_role("row", name="Alex Arena Alex Arena 1.00")).to_be_visible()
+    expect(page.get_by_role("radio", name="Alex Arena and Alex Arena: 1.00")).to_be_attached()
+    expect(panel(page, "verdict").locator(".questions small")).to_have_text(
+        ["Same point?", "Same facts?", "Same request?"]
+    )
     for name in PANELS:
         expect(panel(page, name)).to_be_in_viewport(ratio=0.95)
     percent = panel(page, "verdict").locator(".chance b").inner_text()
@@ -95,7 +108,7 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     page.goto(server.url)
     expect(panel(page, "verdict")).to_contain_text("likely to mean the same")
     expect(panel(page, "conversions")).to_contain_text("WordNet derivations")
-    expect(panel(page, "entities")).to_contain_text("Matched by name")
+    expect(panel(page, "entities")).to_contain_text("Built-in counts")
     expect(page.get_by_text("paraphrase data fetch catvar")).to_be_visible()
     button(page, "Try the formula").click()
     expect(page.locator(".katex-html").last).to_contain_text("0.287")
@@ -129,3 +142,64 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     expect_shown(page, *pair)
     expect(ticks(page, "y")).to_have_text(["see", "www.x.io/&lt;b", "1", "2"])
     assert [url for url in requests if not url.startswith((server.url, "data:", "blob:"))] == []
+
+
+def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, serve, page, tmp_path):
+    page.goto(serve().url)
+    expect(working(page)).to_contain_text(re.compile(r"Google.*together in \d+ articles.*log 197,146"))
+    page.get_by_text("Other names", exact=True).click()
+    page.get_by_role("radio", name="U.S. and United States: 1.00").check()
+    expect(working(page)).to_contain_text("U.S. and United States: initials")
+
+    labelled, typed = Pair("It rains.", "Rain is falling."), Pair("A polite waiter.", "A politician.")
+    submit(page, *labelled)
+    expect_shown(page, *labelled)
+    button(page, "Different meaning").click()
+    expect(page.get_by_text("Saved in corrections: different meaning")).to_be_visible()
+    fill(page, *typed)
+    button(page, "Same meaning").click()
+    expect(page.get_by_text("Nothing was saved")).to_be_visible()
+    expect_shown(page, *typed)
+    assert [(found.pair, found.label) for found in workspace.store.labels.final(CORRECTIONS)] == [(labelled, 0)]
+
+    page.get_by_role("link", name="Projects").click()
+    expect(panel(page, "verdict")).to_have_count(0)
+    page.get_by_role("link", name="Compare").click()
+    expect_shown(page, *typed)
+    expect(page.get_by_label("First sentence")).to_have_value(typed.a)
+
+    fill(page, "Joseph Chamberlain spoke.", "He spoke in Birmingham.")
+    page.keyboard.press("Control+Enter")
+    expect_shown(page, "Joseph Chamberlain spoke.", "He spoke in Birmingham.")
+    page.get_by_role("combobox", name="Verdict by").click()
+    page.get_by_role("option", name="hybrid").click()
+    expect(panel(page, "verdict")).to_contain_text("Scorer: hybrid")
+    build_an_index_that_fails_and_one_that_works(page, tmp_path)
+
+
+def choose_own_dump(page):
+    button(page, "Set up counts").click()
+    page.get_by_text("A dump of your own").click()
+
+
+def build_an_index_that_fails_and_one_that_works(page, folder):
+    os.mkfifo(pipe := folder / "slow.xml")  # The build waits for this test to write to it.
+    choose_own_dump(page)
+    page.get_by_label("its path on the machine").fill(str(pipe))
+    button(page, "Build the index").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    with pipe.open("wb") as stream:
+        (folder / "cut.xml").write_bytes(xml()[:-100])
+        (folder / "cut.xml").replace(pipe)
+        stream.write(b"<med")
+    expect(page.get_by_text("index was not built")).to_contain_text("cannot be read as a Wikipedia dump")
+    expect(panel(page, "entities")).to_contain_text("Built-in counts")
+
+    choose_own_dump(page)
+    page.locator("input[type=file]").set_input_files({"name": "mine.xml", "mimeType": "text/xml", "buffer": xml()})
+    expect(page.get_by_label("its path on the machine")).to_be_disabled()
+    button(page, "Build the index").click()
+    expect(panel(page, "entities")).to_contain_text("Counts from the local index of mine.xml")
+    expect(working(page)).to_contain_text(re.compile("together in 2 articles.*log 4 − log 2.*0.49.*handful"))
+    expect(page.get_by_text("index was not built")).to_have_count(0)

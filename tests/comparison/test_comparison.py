@@ -18,6 +18,7 @@ from paraphrase.wikipedia import Counts, Wikipedia
 from tests.lexical.capitals import CapitalsTagger
 
 PAIR = Pair("Ada quickly founded the IEEE", "the foundation of FIFA")
+QUESTIONS = {"strict": 0.01, "intent": 0.99}
 ODD_PAIRS = [
     ("it is", "of the"),
     ("😀", "😀😢"),
@@ -39,9 +40,6 @@ class FakeNeural:
         self.calls += 1
         return np.array([0.1 if ("not" in a) != ("not" in b) else 0.9 for a, b in pairs])
 
-    def relation(self, pair):
-        return None
-
 
 @pytest.fixture
 def neural():
@@ -55,7 +53,7 @@ def comparer(workspace, neural, monkeypatch):
     matrix = SimpleNamespace(a=["x"], b=["y"], similarities=np.zeros((1, 1)), truncated=False)
 
     class Deep:
-        name, threshold = "augdeep", 0.5
+        name, signature, threshold = "augdeep", "augdeep", 0.5
 
         def score(self, pairs):
             return np.array([0.6])
@@ -63,7 +61,9 @@ def comparer(workspace, neural, monkeypatch):
         def matrix(self, pair):
             return matrix
 
-    monkeypatch.setattr(workspace.scorers, "neural", lambda: neural)
+    find = workspace.scorers._find
+    monkeypatch.setattr(workspace.scorers, "_find", lambda name: neural if name == "neural" else find(name))
+    monkeypatch.setattr("paraphrase.comparison.comparer._facts_and_request", lambda *_: (QUESTIONS, None))
     monkeypatch.setattr(workspace.scorers, "deep", lambda name: Deep())
     embedder = SimpleNamespace(words=lambda words: np.ones((len(words), 1)))
     return Comparer(workspace.scorers, workspace.analyser, embedder, workspace.wikipedia)
@@ -76,9 +76,11 @@ def test_json_has_the_promised_keys_and_names_each_fallback(comparer):
     assert found["words"]["matrix"][1] == [1]
     founded = {"word": "founded", "lemma": "found", "noun": "foundation", "source": "WordNet derivations"}
     assert founded in found["conversions"]
-    assert found["entities"]["source"] == "names"
-    names = [(pair["a"], pair["b"], pair["similarity"]) for pair in found["entities"]["pairs"]]
-    assert names == [("Ada", "FIFA", 0), ("IEEE", "FIFA", 0)]
+    assert found["entities"]["source"].startswith("built-in:")
+    assert set(found["words"]) == {"a", "b", "matrix"} and found["weights"] == {"words": 3, "names": 3}
+    names = [(pair["a"], pair["b"], pair["basis"], pair["counts"]["articles"]) for pair in found["entities"]["pairs"]]
+    assert names == [("Ada", "FIFA", "counts", 197_146), ("IEEE", "FIFA", "counts", 197_146)]
+    assert "distance" in found["entities"]["pairs"][0]
     assert "paraphrase data fetch catvar" in found["notes"][0]
 
 
@@ -101,6 +103,28 @@ def test_a_saved_threshold_decides_the_verdict(comparer, workspace):
     assert comparer.compare(PAIR).verdict.paraphrase
     workspace.scorers.save_threshold("neural", 0.95)
     assert not comparer.compare(PAIR).verdict.paraphrase
+
+
+def test_a_verdict_against_the_odds_names_its_threshold(comparer, workspace):
+    pair = Pair("it is ready", "it is not ready")
+    assert wording.threshold_note(comparer.compare(pair)) == ""
+    workspace.scorers.save_threshold("neural", 0.05)
+    assert (
+        wording.threshold_note(comparer.compare(pair))
+        == "That reaches 5%, the threshold that was saved for this model."
+    )
+
+
+def test_any_scorer_can_give_the_verdict(comparer):
+    comparison = comparer.compare(Pair("the dog is not barking", "the dog is barking"), "tfidf")
+    assert (comparison.verdict.model, comparison.verdict.paraphrase, comparison.scores["neural"]) == (
+        "tfidf",
+        True,
+        0.1,
+    )
+    assert wording.chance(comparison) == ("1.00", "against a threshold of 0.70")
+    with pytest.raises(InputError, match="no scorer named"):
+        comparer.compare(PAIR, "nonesuch")
 
 
 def test_without_the_neural_model_the_rest_is_shown_and_it_is_sought_again_only_on_request(comparer, neural):
@@ -127,7 +151,7 @@ def test_without_the_name_tagger_its_scorers_are_left_out_not_guessed(comparer, 
     monkeypatch.setattr(entities, "model_folder", fail)
     workspace.analyser.entity_tagger = entities.EntityTagger()
     comparison = comparer.compare(PAIR)
-    assert set(comparison.scores) == {"neural", "tfidf", "augdeep"}
+    assert set(comparison.scores) == {"neural", *QUESTIONS, "tfidf", "augdeep"}
     assert set(comparison.unavailable) == {"wordnet", "catvar", "entities", "hybrid"}
     assert "founded" in comparison.matrices["catvar"].a
 
@@ -155,11 +179,11 @@ def test_a_failed_count_costs_only_the_scores_that_need_it(comparer, monkeypatch
     monkeypatch.setattr(Wikipedia, "source", SimpleNamespace(name="live:wiki", counts=counts))
     comparison = comparer.compare(PAIR)
     assert comparison.unavailable == {"entities": "Wikipedia is busy.", "hybrid": "Wikipedia is busy."}
-    assert set(comparison.scores) == {"neural", "tfidf", "wordnet", "catvar", "augdeep"}
+    assert set(comparison.scores) == {"neural", *QUESTIONS, "tfidf", "wordnet", "catvar", "augdeep"}
 
 
 def test_a_flood_of_names_is_matched_by_name_and_says_so(comparer, monkeypatch):
-    monkeypatch.setattr(Wikipedia, "relate", pytest.fail)
+    monkeypatch.setattr(Wikipedia, "_relate", pytest.fail)
     names = ", ".join(f"Name{n}" for n in range(21))
     comparison = comparer.compare(Pair(names, names))
     assert comparison.scores["entities"] == 1
@@ -221,12 +245,12 @@ def test_the_command_refuses_unusable_text(cli, a, cause):
 
 @pytest.mark.slow
 def test_the_command_prints_words_or_json(tiny_model, cli):
-    pair = "Ada Lovelace quickly founded it [bold]", "Lovelace founded it"
+    pair = "Ada Lovelace quickly founded it in London [bold]", "Lovelace founded it"
     found, plain = json.loads(cli("compare", *pair, "--json").out), cli("compare", *pair)
     assert found["verdict"]["model"] == tiny_model.name
-    assert {"neural", "tfidf", "wordnet", "catvar", "entities", "hybrid", "augdeep"} == set(found["scores"])
+    assert {"neural", *QUESTIONS, "tfidf", "wordnet", "catvar", "entities", "hybrid", "augdeep"} == set(found["scores"])
     assert plain.out.startswith("Same meaning" if found["verdict"]["paraphrase"] else "Different meaning")
-    assert all(text in plain.out for text in ("hybrid = ", "foundation", "Ada Lovelace", "Matched by name"))
+    assert all(text in plain.out for text in ("hybrid = ", "foundation", "part name", "NWD", "N = 197,146"))
     assert "derivation links" in plain.err
 
 

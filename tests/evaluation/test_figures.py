@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from benchmarks import figures_tables
-from benchmarks.figures_summary import summarise
+from benchmarks.figures_summary import SHIPPED_SCORERS, summarise
 from paraphrase.core.settings import Settings
-from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.benchmarks import POINT_CORPORA
 from paraphrase.evaluation import curves
-from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED, SHIPPED_SCORERS
+from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import SUMMARY, Summary, experiments
 from paraphrase.services.workspace import Workspace
@@ -34,8 +34,8 @@ def spaces(tmp_path_factory):
 
 
 def pairs_of(workspace, corpus):
-    splits = [split for split in CORPORA[corpus].splits if split != "train"]
-    return [item.pair for split in splits for item in CORPORA[corpus].read(workspace.resources, split)]
+    splits = [split for split in POINT_CORPORA[corpus].splits if split != "train"]
+    return [item.pair for split in splits for item in POINT_CORPORA[corpus].read(workspace.resources, split)]
 
 
 @pytest.mark.parametrize("name", SHIPPED_SCORERS)
@@ -43,7 +43,7 @@ def test_no_committed_signature_is_stale_and_no_pair_is_missing(spaces, name):
     usual, offline = spaces
     scorers = [space.scorers.get(name) for space in spaces]
     assert set(Shipped().signatures(scorers[0].name).values()) == {scorer.signature for scorer in scorers}
-    for corpus in CORPORA:
+    for corpus in POINT_CORPORA:
         assert not np.isnan(usual.predictions.known(scorers[0], pairs_of(usual, corpus))).any()
     assert not np.isnan(offline.predictions.known(scorers[1], pairs_of(offline, "sample"))).any()
 
@@ -52,7 +52,7 @@ def test_no_committed_signature_is_stale_and_no_pair_is_missing(spaces, name):
 @pytest.mark.parametrize("name", SHIPPED_SCORERS)
 def test_a_sample_of_the_committed_predictions_is_recomputed(spaces, name):
     workspace, chance = spaces[0], random.Random(0)
-    pairs = [pair for corpus in CORPORA for pair in chance.sample(pairs_of(workspace, corpus), 4)]
+    pairs = [pair for corpus in POINT_CORPORA for pair in chance.sample(pairs_of(workspace, corpus), 4)]
     scorer = workspace.scorers.get(name)
     assert scorer.score(pairs) == pytest.approx(
         workspace.predictions.known(scorer, pairs), abs=TOLERANCE.get(name, 1e-3)
@@ -72,7 +72,7 @@ def test_the_summary_is_that_of_the_committed_predictions(spaces, tmp_path):
 
 def test_all_ten_scorers_have_a_row_for_every_corpus():
     rows = {(result.corpus, result.scorer) for result in Summary.load().results}
-    assert rows == {(corpus, scorer) for corpus in CORPORA for scorer in SHIPPED_SCORERS}
+    assert rows == {(corpus, scorer) for corpus in POINT_CORPORA for scorer in SHIPPED_SCORERS}
     assert len(SHIPPED_SCORERS) == 10
 
 
@@ -89,7 +89,7 @@ def test_the_papers_figures_were_copied_rightly():
 
 @pytest.mark.parametrize(("corpus", "labels"), [("pit", [1, 0, 0, 1, 1, 1, 1, 0, 0]), ("msrpc", [1, 0, 1, 0, 0, 1])])
 def test_paper_2s_examples_have_its_gold_labels(spaces, corpus, labels):
-    by_id = {item.id: item.label for item in CORPORA[corpus].read(spaces[0].resources, "test")}
+    by_id = {item.id: item.label for item in POINT_CORPORA[corpus].read(spaces[0].resources, "test")}
     assert [by_id[id] for id in EXAMPLES[corpus]] == labels
 
 

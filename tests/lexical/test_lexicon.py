@@ -45,13 +45,26 @@ def test_a_cluster_stands_for_a_noun_in_wordnet_nomlex_first_then_most_sources()
     clusters = ["act_V%1#actor_N%7#action_N%8#actzz_N%15", "sad_AJ%1#sadly_AV%1#sadism_N%64#sadness_N%3", "go_V%1"]
     nouns = read_catvar(clusters, load_wordnet())
     found = [nouns.of(Entry(*entry)) for entry in [("act", "v"), ("sadly", "r"), ("go", "v"), ("actor", "n")]]
-    assert found == ["action", "sadness", "go", "actor"]
+    assert found == ["action", "sadness", "going", "actor"]
 
 
 def test_catvar_gives_the_papers_nouns(catvar_analyser):
     sentence = catvar_analyser.analyse("They devote it to converting what enhances it.")
     assert [sentence.noun(word) for word in sentence.words] == ["devotion", "conversion", "enhancement"]
     assert (catvar_analyser.nouns.source, catvar_analyser.nouns.fallback_reason) == ("CatVar", "")
+
+
+def test_a_word_becomes_the_noun_that_is_derived_from_it(catvar_analyser):
+    sentence = catvar_analyser.analyse("polite political quickly slowly purely")
+    assert [sentence.noun(word) for word in sentence.words] == [
+        "politeness",
+        "politics",
+        "quickness",
+        "slowness",
+        "pureness",
+    ]
+    sources = [catvar_analyser.nouns.by_entry[word.entry].source for word in sentence.words[1:3]]
+    assert sources == ["CatVar", "WordNet derivations"]
 
 
 def test_without_catvar_derivation_links_stand_in_and_say_why(analyser):

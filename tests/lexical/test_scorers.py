@@ -25,8 +25,10 @@ CHAMBERLAIN = Pair(
 # Has the paper's counts for IEEE and FIFA, whatever it is asked.
 IEEE_AND_FIFA = SimpleNamespace(
     source_name="paper",
-    relate=lambda a, b: Relatedness(
-        a, b, 1.0 if a == b else Counts(13_225, 46_218, 30, 4_738_956).similarity, "counts", "paper"
+    relater=lambda: (
+        lambda a, b: Relatedness(
+            a, b, 1.0 if a == b else Counts(13_225, 46_218, 30, 4_738_956).similarity, "counts", "paper"
+        )
     ),
 )
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from paraphrase.core.pair import Pair
 from paraphrase.text import entities
 from paraphrase.text.differences import differences
+from paraphrase.text.recent import Recent
 from paraphrase.text.tokens import tokenise
 from paraphrase.ui.highlight import highlighted
 
@@ -80,6 +81,26 @@ def test_labels_join_into_names():
     assert found == [("Wal-Mart", "ORG"), ("New York", "LOC"), ("Ada", "PER"), ("Bob", "PER")]
 
 
+def test_a_flood_of_marks_never_reaches_the_tagger(monkeypatch):
+    tagger, read = entities.EntityTagger(), []
+    monkeypatch.setattr(tagger, "_labels", lambda texts: read.extend(*texts) or [["O"] * len(read)])
+    tagger.of("Ada " + "!?" * 990 + " left")
+    assert "".join(token.text for token in read) == "Ada!?!?!?!?left"
+
+
+def test_a_model_is_asked_only_what_it_has_not_just_answered():
+    recent, asked = Recent(2), []
+    for texts in ("aba", "bc", "a"):
+        assert recent.answers(texts, lambda new: asked.append(new) or map(str.upper, new)) == list(texts.upper())
+    assert asked == [["a", "b"], ["c"], ["a"]]
+
+
+@pytest.mark.slow
+def test_handles_and_hashtags_are_names(analyser):
+    found = analyser.analyse("so @jsmith_99 saw #BarackObama speak in Chicago #sad").entities
+    assert [name.text for name in found] == ["@jsmith_99", "#BarackObama", "Chicago"]
+
+
 @pytest.mark.slow
 def test_a_name_past_the_taggers_window_is_found(analyser):
     text = "1, " * 300 + "and then Barack Obama spoke in Chicago."
@@ -87,10 +108,9 @@ def test_a_name_past_the_taggers_window_is_found(analyser):
 
 
 @pytest.mark.slow
-def test_names_do_not_depend_on_the_batch_and_few_are_remembered(analyser, monkeypatch):
-    monkeypatch.setattr(entities, "CACHED_TEXTS", 0)
+def test_names_do_not_depend_on_the_batch(analyser, monkeypatch):
+    monkeypatch.setattr(analyser.entity_tagger, "_recent", Recent(1))
     texts = ["😀 Angela Merkel visited Paris.", "😀 Tony Blair visited Rome.", "nothing here", "\u200b"]
     together = analyser.entity_tagger.of_all(texts)
-    assert not analyser.entity_tagger._known
     assert together == [analyser.entity_tagger.of(text) for text in texts]
     assert [texts[0][name.start : name.end] for name in together[0]] == ["Angela Merkel", "Paris"]

@@ -92,6 +92,8 @@ def test_the_index_wins_over_the_live_source_and_its_name_follows_its_content(st
     assert (second.counts.a, second.source == first.source) == (1, False)
     cli("wiki", "remove")
     assert wikipedia.source_name.startswith("live:")
+    wikipedia.save_contact(None)
+    assert wikipedia.source_name.startswith("built-in:")
 
 
 BAD = {
@@ -169,11 +171,11 @@ def test_a_dump_by_name_is_downloaded_checked_and_not_kept(stand_in, cli, home, 
     monkeypatch.setattr(dumps, "DUMPS_URL", stand_in.url)
     monkeypatch.setitem(DUMPS, "simple", Dump("tiny", 1, hashlib.sha256(content).hexdigest()))
     stand_in.script = [(404, {}, b""), (200, {}, content[:-1]), (200, {}, content)]
-    assert "could not be downloaded" in cli("wiki", "index", "simple").err
+    assert "the download failed" in cli("wiki", "index", "simple").err
     assert "checksum" in cli("wiki", "index", "simple").err
     assert json.loads(cli("wiki", "index", "simple", "--json").out)["articles"] == len(ARTICLES)
     assert not list(home.rglob("*.parquet"))
 
 
 def test_with_a_mirror_a_dump_by_name_is_sought_only_there(cli):
-    assert "The mirror has no wikipedia/20231101.en/train-00000-of-00041.parquet" in cli("wiki", "index", "en").err
+    assert "the mirror has no wikipedia/20231101.en/train-00000-of-00041.parquet" in cli("wiki", "index", "en").err

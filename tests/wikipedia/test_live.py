@@ -34,7 +34,7 @@ def settle(workspace):
 
 def test_nothing_is_sent_without_a_contact(stand_in, workspace):
     related = workspace.wikipedia.relate("Paris", "France")
-    assert (related.source, related.by_name, related.similarity, stand_in.requests) == ("names", True, 0, [])
+    assert (related.source.partition(":")[0], related.basis, stand_in.requests) == ("built-in", "counts", [])
 
 
 def test_only_quoted_names_and_the_contact_are_sent_and_each_query_once(wikipedia, stand_in):
@@ -52,8 +52,8 @@ def test_the_same_name_needs_no_look_up(wikipedia, stand_in):
 
 
 def test_a_name_too_long_to_search_for_is_matched_by_name(wikipedia, stand_in):
-    related = wikipedia.relate("Paris " + "x" * 300, "Paris")
-    assert (related.basis, related.similarity) == ("no articles", 1)
+    related = wikipedia.relate("Paris " + "x" * 300, "France")
+    assert (related.basis, related.similarity) == ("no articles", 0)
     assert max(len(request.get("srsearch", "")) for request in stand_in.requests) <= 300
 
 
@@ -70,7 +70,6 @@ PASSING = {
     "too busy": (error("cirrussearch-too-busy-error"), 5),
     "backend": (error("cirrussearch-backend-error"), 5),
     "timed out": ((200, {}, hits(3) | {"warnings": [{"code": "cirrussearch-timed-out"}]}), 5),
-    "approximate": ((200, {}, hits(3, approximate_totalhits=True)), 5),
 }
 
 
@@ -85,6 +84,7 @@ def test_a_passing_failure_is_retried_and_never_becomes_a_count(wikipedia, stand
 
 LASTING = {
     "query too long": (error("cirrussearch-query-too-long"), "query-too-long"),
+    "always approximate": ((200, {}, hits(3, approximate_totalhits=True)), "set to estimate.*wiki index"),
     "forbidden": ((403, {}, b"No"), "HTTP 403"),
     "an hour's wait": ((429, {"Retry-After": "3600"}, b""), "HTTP 429"),
     "not JSON": ((200, {}, b"<html>"), "holds no count"),
@@ -111,10 +111,10 @@ def test_a_wiki_out_of_reach_exits_with_one_message(wikipedia, stand_in, cli):
 
 def test_the_page_does_not_wait(wikipedia, stand_in, workspace):
     stand_in.open.clear()
-    pending = [wikipedia.relate("Paris", name, wait=False) for name in ("France", "Paris Hilton")]
+    pending = [wikipedia.relate("Paris", name, wait=False) for name in ("France", "Spain")]
     assert [(each.basis, each.provisional, each.similarity) for each in pending] == [
         ("pending", True, 0),
-        ("pending", True, 1),
+        ("pending", True, 0),
     ]
     assert wikipedia.busy
     stand_in.open.set()
@@ -138,7 +138,7 @@ def test_a_background_failure_is_shown_and_not_retried_until_asked(wikipedia, st
 def test_the_setting_overrides_the_saved_contact(wikipedia):
     assert Workspace(Settings(wiki_contact="https://example.org")).wikipedia.contact == "https://example.org"
     wikipedia.save_contact(None)
-    assert wikipedia.source_name == "names"
+    assert wikipedia.source_name.startswith("built-in:")
 
 
 @pytest.mark.parametrize("contact", ["", "me", "a@example.org\r\nX-Header: 1", "zoë@example.org"])

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraphrase.wikipedia import Counts
-from paraphrase.wikipedia.names import names_match, same_name
+from paraphrase.wikipedia.names import one_thing
 
 
 def test_the_papers_example():
@@ -36,25 +36,42 @@ def test_similarity_is_symmetric_and_within_bounds(a, b, both, articles):
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "same", "match"),
+    ("a", "b", "rule"),
     [
-        ("U.S.", "US", True, True),
-        ("Zoë's", "zoe", True, True),
-        ("Chamberlain", "Joseph Chamberlain", False, True),
-        ("FBI", "Federal Bureau of Investigation", False, True),
-        ("Neville Chamberlain", "Joseph Chamberlain", False, False),
-        ("C++", "C#", False, False),
-        ("The", "The Hague", False, False),
-        ("😀", "🎉", False, False),
+        ("U.S.", "US", "same name"),
+        ("Zoë's", "zoe", "same name"),
+        ("Wal-Mart", "Walmart", "same name"),
+        ("United States", "U.S.", "initials"),
+        ("FBI", "Federal Bureau of Investigation", "initials"),
+        ("DoJ's", "Department of Justice", "initials"),
+        ("USA", "United States", "other name"),
+        ("Chamberlain", "Joseph Chamberlain", "part name"),
+        ("J. Chamberlain's", "Joseph Chamberlain", "part name"),
+        ("Mr. Bush", "George W. Bush", "part name"),
+        ("China", "People's Republic of China", "part name"),
+        ("#BarackObama", "Barack Obama", "hashtag or handle"),
+        ("@barackobama", "Obama", "hashtag or handle"),
+        ("@NASAJohnson", "NASA", "hashtag or handle"),
+        ("#nyc", "New York City", "initials"),
+        ("Neville Chamberlain", "Joseph Chamberlain", None),
+        ("N. Chamberlain", "Joseph Chamberlain", None),
+        ("Mexico", "New Mexico", None),
+        ("Mexico", "#newmexico", None),
+        ("Virginia", "West Virginia", None),
+        ("America", "Bank of America", None),
+        ("Al", "Abraham Lincoln", None),
+        ("C++", "C#", None),
+        ("The", "The Hague", None),
+        ("😀", "🎉", None),
     ],
 )
-def test_matching_by_name(a, b, same, match):
-    assert same_name(a, b) == same_name(b, a) == same
-    assert names_match(a, b) == names_match(b, a) == match
+def test_two_names_for_one_thing(a, b, rule):
+    assert one_thing(a, b) == one_thing(b, a) == rule
 
 
-def test_without_a_source_names_are_matched_and_the_command_says_so(cli):
-    result = cli("wiki", "counts", "Chamberlain", "Joseph Chamberlain", "--json")
+def test_with_counts_off_names_are_matched_and_the_command_says_so(cli, monkeypatch):
+    monkeypatch.setenv("PARAPHRASE_WIKI_COUNTS", "off")
+    result = cli("wiki", "counts", "Paris", "France", "--json")
     answer = json.loads(result.out)
-    assert (answer["source"], answer["articles"], answer["similarity"]) == ("names", None, 1)
-    assert "wiki index simple" in result.err
+    assert (answer["source"], answer["articles"], answer["similarity"]) == ("names", None, 0)
+    assert "not counted" in result.err

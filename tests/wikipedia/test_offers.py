@@ -3,7 +3,10 @@ from streamlit.testing.v1 import AppTest
 
 from paraphrase.ui import session
 from paraphrase.wikipedia import dumps
+from paraphrase.wikipedia.table import NameTable
 from tests.wikipedia.miniature import ARTICLES, COUNTS, NAMES
+
+BUILT_IN = NameTable().name
 
 
 @pytest.fixture
@@ -27,12 +30,12 @@ def test_the_calculator_opens_on_the_papers_example_and_follows_what_is_typed(pa
 def test_a_contact_turns_live_counts_on_in_one_step(page, workspace):
     page.text_input[0].set_value("me")
     press(page, "Turn on")
-    assert (len(page.error), workspace.wikipedia.source_name) == (1, "names")
+    assert (len(page.error), workspace.wikipedia.source_name) == (1, BUILT_IN)
     page.text_input[0].set_value("me@example.org")
     press(page, "Turn on")
     assert workspace.wikipedia.source_name == "live:en.wikipedia.org"
     press(page, "Turn off")
-    assert workspace.wikipedia.source_name == "names"
+    assert workspace.wikipedia.source_name == BUILT_IN
 
 
 def test_one_click_builds_the_index(page, workspace, monkeypatch):
@@ -41,3 +44,12 @@ def test_one_click_builds_the_index(page, workspace, monkeypatch):
     session.workspace().jobs.get("wikipedia index").wait(60)
     assert "A local index is in use" in page.run().caption[1].value
     assert workspace.wikipedia.relate(*NAMES).counts == COUNTS
+    press(page, "Remove the index")
+    assert workspace.wikipedia.source_name == BUILT_IN
+
+
+def test_counts_can_be_turned_off_and_on(page, workspace):
+    press(page, "Match by name alone")
+    assert workspace.wikipedia.relate("Paris", "France").basis == "no source"
+    press(page, "Count articles again")
+    assert workspace.wikipedia.relate("Paris", "France").basis == "counts"

@@ -3,6 +3,14 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+import numpy as np
+
+from paraphrase.core.decision import is_same
+
+DARK_CELL = 0.85  # from here on, a cell's figure is white
+# See-through, so that one scale suits both themes. Unrelated words often reach 0.5 in WordNet, so it starts slowly.
+SHADES = {0: 0.05, 0.5: 0.2, 0.75: 0.48, 1: 1.0}
+
 
 class Html(str):
     """Markup of our own, as against text."""
@@ -35,10 +43,14 @@ def meter(score: float, threshold: float) -> Html:
     """A bar that is filled to the score, with a tick at the threshold."""
     return element(
         "span",
-        css=f"meter {side(score >= threshold)}",
+        css=f"meter {side(is_same(score, threshold))}",
         style=f"--score: {score:.1%}; --threshold: {threshold:.1%}",
         title=f"Threshold {threshold:.2f}",
     )
+
+
+def shade(similarity: float) -> str:
+    return f"rgba(31, 111, 181, {np.interp(similarity, list(SHADES), list(SHADES.values())):.2f})"
 
 
 def side(paraphrase: bool) -> str:

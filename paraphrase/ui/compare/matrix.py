@@ -9,10 +9,10 @@ import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import NDArray
 
-from paraphrase.comparison import Comparison
-from paraphrase.comparison.result import WordMatrix
+from paraphrase.services import compare
+from paraphrase.services.compare import Comparison, WordMatrix
 from paraphrase.ui import theme
-from paraphrase.ui.compare.markup import element, heading, note, panel
+from paraphrase.ui.compare.markup import DARK_CELL, SHADES, element, heading, note, panel, shade
 from paraphrase.ui.session import workspace
 
 VIEWS = {"wordnet": "WordNet", "catvar": "With CatVar", "embeddings": "Embeddings", "augdeep": "augdeep"}
@@ -23,11 +23,7 @@ MOST_WORDS_LABELLED = 30
 MOST_WORDS_DRAWN = 120
 FEWEST_PLACES = 4  # so that one word does not make one huge cell
 LONGEST_LABEL = 18
-DARK_CELL = 0.85
 
-# See-through, so that one scale suits both themes. Unrelated words often reach 0.5 in WordNet, so it starts slowly.
-_SHADES = [(0, 0.05), (0.5, 0.2), (0.75, 0.48), (1, 1)]
-_SCALE = [(score, f"rgba(31, 111, 181, {opacity})") for score, opacity in _SHADES]
 _EXPLANATION = (
     "WordNet and CatVar: Wu-Palmer similarity, from how near the words' common ancestor is. "
     "Embeddings: the cosine of word vectors. augdeep: the matrix that paper 2's network reads."
@@ -37,7 +33,7 @@ _EXPLANATION = (
 @st.fragment
 def word_matrix(comparison: Comparison) -> None:
     views = [view for view in VIEWS if view in comparison.matrices]
-    titles = VIEWS | ({"catvar": "With nouns"} if workspace().analyser.nouns.fallback_reason else {})
+    titles = VIEWS if compare.has_catvar(workspace()) else VIEWS | {"catvar": "With nouns"}
     with st.container(horizontal=True, vertical_alignment="center", key="compare-views"):
         st.html(panel(heading("Word similarity", _EXPLANATION)))
         view = st.segmented_control(
@@ -67,7 +63,7 @@ def figure(words: WordMatrix) -> Any:
         z=scores.round(3),
         zmin=0,
         zmax=1,
-        colorscale=_SCALE,
+        colorscale=[(score, shade(score)) for score in SHADES],
         showscale=False,
         hovertext=_hovers(words, best),
         hoverinfo="text",
@@ -139,7 +135,7 @@ def _hover(words: WordMatrix, i: int, j: int, explained: bool) -> str:
         a, b = words.entries[0][i], words.entries[1][j]
         if a == b or words.a[i].lower() == words.b[j].lower():
             lines.append("The same word" if words.matrix[i][j] == 1 else "Taken for a noun and a verb")
-        elif kinship := workspace().analyser.wu_palmer.kinship(a, b):
+        elif kinship := compare.kinship(workspace(), a, b):
             lines += [f"Senses: {kinship.a} and {kinship.b}", f"Common ancestor: {kinship.ancestor}"]
         else:
             lines.append("WordNet does not link them")

@@ -4,9 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.comparison import Comparison, wording
-from paraphrase.comparison.removal import Removal, removals
-from paraphrase.core.pair import Pair
+from paraphrase.services.compare import Comparison, Removal, removals, wording
 from paraphrase.ui import highlight
 from paraphrase.ui.compare.markup import Html, element, note, panel, table
 from paraphrase.ui.jobs import background
@@ -24,7 +22,7 @@ def differences(comparison: Comparison) -> None:
     st.html(panel(element("div", *rows, css="scrolls", tabindex="0")))
     with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
         st.html(highlight.legend())
-        if "neural" in comparison.scores:
+        if comparison.has_verdict:
             _on_request(comparison)
 
 
@@ -34,22 +32,22 @@ def _on_request(comparison: Comparison) -> None:
     request = corner.popover("Which words move the verdict?", type="tertiary", key="compare removal", on_change="rerun")
     if request.open:
         with request, st.container(width=460):
-            _removals(comparison.pair)
+            _removals(comparison)
 
 
-def _removals(pair: Pair) -> None:
-    model = workspace().scorers.neural()
-    job = background(("removals", model.signature, pair), partial(removals, model, pair), cancellable=True)
+def _removals(comparison: Comparison) -> None:
+    key = "removals", comparison.verdict, comparison.pair
+    job = background(key, partial(removals, workspace(), comparison), cancellable=True)
     if job.result is None:
         return
     moving = [removal for removal in job.result if abs(removal.change) >= LEAST_CHANGE][:REMOVALS_SHOWN]
     if not moving:
-        st.html(panel(note("Removing any one word moves the probability by less than 0.1 points.")))
+        st.html(panel(note("Removing any one word moves the score by less than 0.1 points.")))
         return
     largest = abs(moving[0].change)
     rows = (_removal_row(removal, largest) for removal in moving)
-    explanation = note("The neural model, run again without each word in turn.")
-    st.html(panel(explanation, table(["Without", "In", "Probability", "Change, in points"], rows)))
+    explanation = note(f"{comparison.verdict.model}, run again without each word in turn.")
+    st.html(panel(explanation, table(["Without", "In", "Score", "Change, in points"], rows)))
 
 
 def _removal_row(removal: Removal, largest: float) -> list[str]:
