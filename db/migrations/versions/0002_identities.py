@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 import uuid
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -40,7 +41,7 @@ def upgrade() -> None:
     rekey_pairs()
 
 
-def run(statement: str, **values: object) -> sa.CursorResult[*tuple[object, ...]]:
+def run(statement: str, **values: object) -> sa.CursorResult[*tuple[Any, ...]]:
     return op.get_bind().execute(sa.text(statement), values)
 
 
@@ -58,7 +59,7 @@ def rekey_pairs() -> None:
     ]
     for pair, project, key in decomposed:
         twin = run("SELECT id FROM pairs WHERE project_id = :project AND key = :key", project=project, key=key).scalar()
-        kept = merge(*sorted((pair, twin))) if twin not in (None, pair) else pair
+        kept = merge(*sorted((pair, twin))) if twin and twin != pair else pair
         wanted, share = run("SELECT labels_per_pair, overlap_share FROM projects WHERE id = :id", id=project).one()
         if share and int(key[-4:], 16) <= round(share * 0xFFFF):
             wanted = max(wanted, 2)
