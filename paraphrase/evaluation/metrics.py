@@ -30,7 +30,6 @@ MEANINGS = {
     "auc": "The chance that a paraphrase outscores a pair that is not one",
     "calibration_error": "How far scores are from being probabilities: lower is better",
 }
-METRICS = ("accuracy", "precision", "recall", "f1", "auc", "calibration_error")
 CALIBRATION_BINS = 10
 RESAMPLES = 1_000
 SCORE_BANDS = 200

@@ -7,7 +7,6 @@ from paraphrase.corpora.benchmarks import Corpus
 PAPER_1 = {"tfidf": "CosSim", "wordnet": "WNwoC", "catvar": "WNwCC", "entities": "NeSim", "hybrid": "Hm"}
 PAPER_2 = {"sentmod": "SentMod", "pairwise": "Pair-wise", "deep": "DeepParaphrase", "augdeep": "AugDeepParaphrase"}
 PAPERS_NAMES = PAPER_1 | PAPER_2
-SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")
 
 # Paper 1's tables III and IV, and paper 2's tables 3 and 6, by corpus and scorer.
 PUBLISHED: dict[tuple[str, str], dict[str, float]] = {

@@ -13,6 +13,7 @@ import streamlit as st
 @dataclass(frozen=True)
 class Link:
     page: str
+    typed: tuple[str, ...] = ()  # text boxes, where setting the value again would drop what was typed since
 
     def follow(self, first_control: str) -> None:
         """Take the choices from the address. Arriving from another page with none, return to the last ones."""
@@ -57,8 +58,10 @@ class Link:
         return self.showing(name, value, lambda chosen: self.set(**dict.fromkeys(resets), **{name: chosen}))
 
     def showing(self, name: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
+        """Give the widget `value` as its default too, where it takes one: a browser may report that as a choice."""
         key = self.key(name)
-        if key not in st.session_state or st.session_state[key] != value:
+        # Set in every run, since a quick rerun can replace the one that the browser was to learn it from.
+        if name not in self.typed or st.session_state.get(key) != value:
             st.session_state[key] = value
         return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 

@@ -24,6 +24,7 @@ def choose(summary: Summary) -> tuple[Benchmark, str]:
         st.segmented_control(
             "Question",
             list(dict.fromkeys(one.question for one in CORPORA.values())),
+            default=corpus.question,
             required=True,
             format_func=QUESTION_TITLES.__getitem__,
             **LINK.showing("question", corpus.question, lambda new: LINK.set(benchmark=_asking(new)[0], figure=None)),
@@ -31,6 +32,7 @@ def choose(summary: Summary) -> tuple[Benchmark, str]:
         st.segmented_control(
             "Test split of",
             _asking(corpus.question),
+            default=corpus.name,
             required=True,
             format_func=titles.__getitem__,
             **LINK.control("benchmark", corpus.name, resets=["figure"]),
@@ -38,6 +40,7 @@ def choose(summary: Summary) -> tuple[Benchmark, str]:
         st.selectbox(
             "Figure",
             TITLES,
+            list(TITLES).index(metric),
             format_func=TITLES.__getitem__,
             help="\n\n".join(f"**{title}.** {MEANINGS[name]}." for name, title in TITLES.items()),
             width=190,

@@ -2,4 +2,4 @@
 
 from paraphrase.ui.link import Link
 
-LINK = Link("errors")
+LINK = Link("errors", typed=("search",))

@@ -31,7 +31,7 @@ def listing(view: View, positions: list[int], verdicts: Verdicts, rivals: list[V
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(highlight.legend())
         if pages > 1:
-            st.pagination(pages, **LINK.control("page", page))
+            st.pagination(pages, default=page, **LINK.control("page", page))
     annotator = visitor().name
     for position in positions[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]:
         with rows.container(key=f"pair-row-{position}", gap="xsmall"):

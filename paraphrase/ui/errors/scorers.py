@@ -34,6 +34,7 @@ def choose(row: DeltaGenerator, pairs: PairSet) -> list[str]:
     row.selectbox(
         "Scorer",
         titles,
+        list(titles).index(scorer),
         format_func=lambda name: titles.get(name, name),
         accept_new_options=True,
         help=ANY_MODEL,
@@ -43,6 +44,7 @@ def choose(row: DeltaGenerator, pairs: PairSet) -> list[str]:
     row.multiselect(
         "Against",
         [name for name in titles if name != scorer],
+        rivals,
         accept_new_options=True,
         select_all=False,
         placeholder="Other scorers, or hf:NAME",

@@ -34,7 +34,7 @@ def choose(row: DeltaGenerator) -> PairSet:
     name = LINK.one("corpus", titles) or (FALLBACK if failure else FIRST)
     LINK.assume("corpus", name)
     how = LINK.control("corpus", name, resets=BELONG_TO_SOURCE)
-    row.selectbox("Corpus, project or file", titles, format_func=titles.__getitem__, width=210, **how)
+    row.selectbox("Corpus, project or file", titles, list(titles).index(name), titles.__getitem__, width=210, **how)
     with row.container(width="content", gap=None, key="shortcuts"):
         for other in [other for other in (SECOND if name == FIRST else FIRST, FILE) if other != name]:
             opening = dict.fromkeys(BELONG_TO_SOURCE) | {"corpus": other}
@@ -79,6 +79,7 @@ def _split(row: DeltaGenerator, splits: Sequence[str]) -> str:
     row.segmented_control(
         "Split",
         splits,
+        default=split,
         required=True,
         format_func=SPLITS.__getitem__,
         help="Tune and correct on the development split, so that the test split or holdout stays a fair measure.",

@@ -21,9 +21,9 @@ def choose(verdicts: Verdicts, rivals: list[Verdicts]) -> tuple[View, list[int]]
         name: LINK.control(name, value, resets=["page"]) | {"label_visibility": "collapsed"}
         for name, value in shown.items()
     }
-    st.pills("View", names, required=True, **how["view"])
+    st.pills("View", names, default=view.name, required=True, **how["view"])
     with st.container(horizontal=True):
-        st.text_input("Search", type="search", placeholder="Search", live=True, **how["search"])
+        st.text_input("Search", view.search, type="search", placeholder="Search", live=True, **how["search"])
         st.selectbox("Slice", parts, index=None, placeholder="Any slice", **how["slice"])
-        st.selectbox("Order", views.ORDERS, **how["order"])
+        st.selectbox("Order", views.ORDERS, views.ORDERS.index(view.order), **how["order"])
     return view, views.listed(view, verdicts, rivals, slices.traits(verdicts.pairs) or {})
