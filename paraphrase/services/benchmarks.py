@@ -14,7 +14,7 @@ __all__ = ["PUBLISHED_SHARE_WITH_ENTITIES", "CalibrationPoint", "EntityShares", 
 
 
 @dataclass(frozen=True)
-class Entry:
+class ScorerResult:
     """Our result for a scorer, and its paper's where that has one for the corpus."""
 
     result: Result
@@ -28,7 +28,7 @@ class Benchmark:
     corpus: Corpus
     headline: str
     always_yes: Figures | None
-    entries: list[Entry]  # best first, by the headline figure; only the scorers that were measured here
+    entries: list[ScorerResult]  # best first, by the headline figure; only the scorers that were measured here
 
     @property
     def results(self) -> list[Result]:
@@ -62,7 +62,7 @@ def committed() -> Summary:
 def benchmark(summary: Summary, name: str) -> Benchmark:
     headline = papers.headline(CORPORA[name])
     entries = [
-        Entry(
+        ScorerResult(
             result,
             papers.PAPERS_NAMES.get(result.scorer),
             papers.PUBLISHED.get((name, result.scorer), {}),

@@ -26,7 +26,7 @@ _watchers_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Standing:
+class RankedScorer:
     verdicts: Verdicts
     figures: Figures
     behind_best: PairedTest | None  # None for the best
@@ -81,12 +81,14 @@ def leave(workspace: Workspace, key: Hashable, watcher: str) -> None:
                 job.cancel()
 
 
-def rank(everyone: Sequence[Verdicts], traits: Slices | None) -> list[Standing]:
+def rank(everyone: Sequence[Verdicts], traits: Slices | None) -> list[RankedScorer]:
     """Those that have scored every pair, best first by the pairs' headline figure."""
     measured = [(verdicts, verdicts.figures()) for verdicts in everyone if verdicts.scored.all()]
     measured.sort(key=lambda row: (-(getattr(row[1], row[0].pairs.headline) or 0), row[0].name))
     return [
-        Standing(verdicts, figures, measured[0][0].minus(verdicts) if place else None, _weakest(verdicts, traits or {}))
+        RankedScorer(
+            verdicts, figures, measured[0][0].minus(verdicts) if place else None, _weakest(verdicts, traits or {})
+        )
         for place, (verdicts, figures) in enumerate(measured)
     ]
 

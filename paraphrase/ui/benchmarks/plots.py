@@ -5,7 +5,15 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from paraphrase.services.benchmarks import Ablation, Benchmark, CalibrationPoint, EntityShares, Entry, Result, Spread
+from paraphrase.services.benchmarks import (
+    Ablation,
+    Benchmark,
+    CalibrationPoint,
+    EntityShares,
+    Result,
+    ScorerResult,
+    Spread,
+)
 from paraphrase.services.evaluate import CORPORA, TITLES
 from paraphrase.ui import theme
 
@@ -40,7 +48,7 @@ def beside_papers(benchmark: Benchmark, metric: str) -> Any:
     return figure.update_layout(legend=LEGEND, xaxis_title=TITLES[metric])
 
 
-def _row_name(entry: Entry) -> str:
+def _row_name(entry: ScorerResult) -> str:
     marks, scorer = ", ".join(caveat.mark for caveat in entry.caveats), entry.result.scorer
     return f"{scorer} · {entry.papers_name}<sup>{marks}</sup>" if entry.published else scorer
 

@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from paraphrase.services.errors import Verdicts, scoring
-from paraphrase.services.errors.scoring import Standing
+from paraphrase.services.errors.scoring import RankedScorer
 from paraphrase.services.evaluate import TITLES, Interval, shown
 from paraphrase.ui.errors import scorers, slices
 from paraphrase.ui.session import literal
@@ -39,7 +39,7 @@ def table(shown_now: Verdicts, rivals: list[Verdicts]) -> None:
                 _cells(_row(standing, metric))
 
 
-def _row(standing: Standing, metric: str) -> list[str]:
+def _row(standing: RankedScorer, metric: str) -> list[str]:
     figures, weakest, test = standing.figures, standing.weakest, standing.behind_best
     figure = getattr(figures, metric) or 0.0
     margin = "best"

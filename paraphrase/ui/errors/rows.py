@@ -5,6 +5,7 @@ from math import ceil
 
 import streamlit as st
 
+from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
 from paraphrase.services import corrections
@@ -41,7 +42,7 @@ def listing(view: View, positions: list[int], verdicts: Verdicts, rivals: list[V
 def acknowledge(verdicts: Verdicts) -> None:
     """Say what became of a label that was just given, and read a project again, since its labels have changed."""
     if outcome := st.session_state.pop("relabelled", None):
-        st.toast(literal(outcome[0]), icon=outcome[1])
+        st.toast(outcome[0], icon=outcome[1])
         if verdicts.pairs.project:
             st.rerun()
 
@@ -102,7 +103,7 @@ def _relabel(position: int, verdicts: Verdicts, annotator: str) -> None:
                 project=project,
             )
         except InputError as error:
-            st.session_state["relabelled"] = str(error), ":material/warning:"
+            st.session_state["relabelled"] = literal(explain(error)), ":material/warning:"
         else:
             message = "Your label is withdrawn." if label is None else f"Saved: {LABEL_NAMES[label]}."
             st.session_state["relabelled"] = message, ":material/check:"
