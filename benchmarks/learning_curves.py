@@ -25,9 +25,9 @@ from paraphrase.core.progress import silent
 from paraphrase.evaluation import evaluate
 from paraphrase.labelling.queue import margins
 from paraphrase.scorers import Scorer
+from paraphrase.services import train
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Event, answer_for
-from paraphrase.training.plan import plan_project
 from paraphrase.training.recipes import development_pairs
 
 POOL = 2_500  # the project's pairs
@@ -80,7 +80,7 @@ def run(workspace: Workspace, pool: list[LabelledPair], order: str, labels: int,
     for row in pool:
         label = Event(row.pair.key(), "crowd", answer_for(row.label or 0), chosen_by_model=given.get(row, False))
         store.labels.record(project, [label] if row in given else [], adding=row.pair)
-    plan = plan_project(store, workspace.versions, workspace.resources, project, seed=seed)
+    plan = train.plan(workspace, project, seed=seed)
     store.projects.delete(project)
     with tempfile.TemporaryDirectory() as folder, workspace.runs.running(plan, silent) as reporter:
         (draft := Path(folder, "draft")).mkdir()

@@ -10,13 +10,14 @@ owners_only()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Train", width="content", anchor=False)
     project = pickers.project()
+models.notice()
 
 controls, results = st.columns([32, 68])
 with controls:
     with st.container(border=True):
-        run.panel(project.name)
+        run.panel(project)
     with st.container(border=True):
-        chosen = models.panel(project.name)
+        chosen = models.panel(project)
 with results, st.container(border=True):
     if run.is_live():
         run.live()

@@ -1,19 +1,25 @@
 """What a training run will do, fixed before it starts: its parent, and a snapshot of the labels in their parts."""
 
+import hashlib
 import json
 import math
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Literal, NamedTuple
 
+from paraphrase.core.decision import Question
+from paraphrase.core.messages import counted
 from paraphrase.core.pair import LABEL_NAMES, LabelledPair, Pair
-from paraphrase.corpora.benchmarks import is_test_pair
-from paraphrase.errors import InputError
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.errors import InputError, Remedy
 from paraphrase.resources import Resources
+from paraphrase.scorers.models import Version
 from paraphrase.scorers.versions import Versions
 from paraphrase.store import Store
-from paraphrase.store.records import CORRECTIONS
-from paraphrase.training.holdout import HOLDOUT_SHARE, held_sentences, lot, sentences
+from paraphrase.store.records import CORRECTIONS, Project
+from paraphrase.training.holdout import HOLDOUT_SHARE, frozen_holdout, lot, sentences
+from paraphrase.training.provenance import Sources, benchmark_tests, restricted_pairs
+from paraphrase.training.terms import restricted_by
 
 Part = Literal["train", "calibrate", "holdout"]
 
@@ -23,7 +29,7 @@ CALIBRATION_SHARE = 0.1
 ALL_ANSWERED = 0.95
 
 
-class Row(NamedTuple):
+class PlannedLabel(NamedTuple):
     a: str
     b: str
     label: int
@@ -37,13 +43,21 @@ class Plan:
     parent: str | None = None  # None starts from the bare base model
     seed: int = 0
     vectors: str | None = None  # a GloVe or word2vec file, for paper 2's recipes
-    rows: list[Row] = field(default_factory=list)
+    rows: list[PlannedLabel] = field(default_factory=list)
     corrections: int = 0  # how many of the rows came from Compare and Errors
     left_out: int = 0  # labels that would leak the holdout into training, or bias it
+    question: Question = "point"
+    parent_weights: str | None = None  # a restored backup can hold another model of the same name
+    restricted_by: list[str] = field(default_factory=list)  # the rows' corpora that bar commercial use
+    notes: list[str] = field(default_factory=list)
 
     @property
     def title(self) -> str:
         return str(self.project or self.recipe)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.to_text().encode()).hexdigest()[:16]
 
     def part(self, part: Part) -> list[LabelledPair]:
         return [LabelledPair(Pair(row.a, row.b), row.label) for row in self.rows if row.part == part]
@@ -54,51 +68,71 @@ class Plan:
     @classmethod
     def from_text(cls, text: str) -> "Plan":
         fields = json.loads(text)
-        return cls(**fields | {"rows": [Row(*row) for row in fields["rows"]]})
+        return cls(**fields | {"rows": [PlannedLabel(*row) for row in fields["rows"]]})
+
+
+def weights_of(version: Version) -> str:
+    return version.record.digest or version.record.revision or ""
 
 
 def plan_project(
-    store: Store, versions: Versions, resources: Resources, project: str, *, from_base: bool = False, seed: int = 0
+    store: Store, versions: Versions, resources: Resources, project: Project, parent: Version | None, seed: int = 0
 ) -> Plan:
     """Share out a project's final labels and the corrections, or raise an InputError that says what is lacking."""
+    own, notes = learnable(store, resources, project)
+    keys = {item.id for item in own}
+    corrections = [item for item in learnable(store, resources, CORRECTIONS)[0] if item.id not in keys]
+
+    # A few stray pairs must not cost a model its freedom. A project that is mostly such a corpus has none to keep.
+    restricted = restricted_pairs(resources)
+    is_mostly_restricted = 2 * len(_corpora(own, restricted)) > len(own)
+    if not (is_mostly_restricted or (parent and restricted_by(parent))):
+        if found := _corpora(own + corrections, restricted):
+            notes.append(f"Left out, to keep the model free for commercial use: {_tally(found)}.")
+        own, corrections = ([i for i in items if sentences(i.pair) not in restricted] for items in (own, corrections))
+    if lack := shortfall(project.name, own):
+        raise InputError(" ".join([lack, *notes]))
+
     everything = store.labels.final(project)
-    own = store.labels.trainable(project)
-    corrections = [item for item in store.labels.trainable(CORRECTIONS) if not is_test_pair(resources, item.pair)]
-    if project == CORRECTIONS:
-        own, corrections = corrections, []
-    if lack := shortfall(project, own):
-        raise InputError(lack)
-
-    frozen = {"holdout": set[str](), "train": set[str]()}
-    for name in versions.intact():
-        for row in versions.get(name).labels():
-            frozen["holdout" if row["part"] == "holdout" else "train"] |= sentences(Pair(row["a"], row["b"]))
-    held = (held_sentences([item.pair for item in everything]) | frozen["holdout"]) - frozen["train"]
-
+    held = frozen_holdout([item.pair for item in everything], versions)
     # Pairs that a model picked are its hardest. They are a fair sample only once all the others are answered too.
     answered = [item.label is not None for item in everything if sentences(item.pair) <= held]
     picked = store.labels.chosen_by_model(project) if sum(answered) < ALL_ANSWERED * len(answered) else set()
+    learnt = _learnt_by(parent, versions)
 
     def part_of(item: LabelledPair) -> Part | None:
         texts = sentences(item.pair)
         if texts & held:
             return "holdout" if texts <= held and item.id not in picked else None
-        unseen = item.id not in picked and not texts <= frozen["train"]
+        unseen = item.id not in picked and texts not in learnt
         return "calibrate" if unseen and lot(item.id) < CALIBRATION_SHARE else "train"
 
-    keys = {item.id for item in own}
-    corrections = [item for item in corrections if item.id not in keys]
-    rows = [Row(*item.pair, int(bool(item.label)), part) for item in own if (part := part_of(item))]
-    extra = [Row(*item.pair, int(bool(item.label)), "train") for item in corrections if not sentences(item.pair) & held]
-    _check_parts(project, rows + extra)
+    extra = [item for item in corrections if not sentences(item.pair) & held]
+    rows = [PlannedLabel(*item.pair, int(bool(item.label)), part) for item in own if (part := part_of(item))]
+    rows += [PlannedLabel(*item.pair, int(bool(item.label)), "train") for item in extra]
+    _check_parts(project.name, rows)
+    if found := _corpora([item for item in own if part_of(item) in ("train", "calibrate")] + extra, restricted):
+        notes.append(f"It is for non-commercial use only, because it learnt {_tally(found)}.")
     return Plan(
-        project=project,
-        parent=None if from_base else versions.active().name,
+        project=project.name,
+        parent=parent.name if parent else None,
         seed=seed,
-        rows=rows + extra,
+        rows=rows,
         corrections=len(extra),
-        left_out=len(own) + len(corrections) - len(rows) - len(extra),
+        left_out=len(own) + len(corrections) - len(rows),
+        question=project.question,
+        parent_weights=weights_of(parent) if parent else None,
+        restricted_by=sorted(set(found)),
+        notes=notes,
     )
+
+
+def learnable(store: Store, resources: Resources, project: str | Project) -> tuple[list[LabelledPair], list[str]]:
+    """The final labels that are no benchmark's test pairs, and a note of those that are."""
+    tests = benchmark_tests(resources)
+    found = _corpora([item for item in store.labels.final(project) if item.label is not None], tests)
+    notes = [f"Left out, because a benchmark's test pairs are never learnt: {_tally(found)}."] if found else []
+    return [item for item in store.labels.trainable(project) if sentences(item.pair) not in tests], notes
 
 
 def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:
@@ -115,11 +149,28 @@ def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:
     )
 
 
-def _check_parts(project: str, rows: list[Row]) -> None:
+def _corpora(items: list[LabelledPair], sources: Sources) -> list[str]:
+    """A corpus's name for each of its pairs among the items."""
+    return [sources[texts] for item in items if (texts := sentences(item.pair)) in sources]
+
+
+def _tally(corpora: list[str]) -> str:
+    return ", ".join(f"{counted(count, 'pair')} of {CORPORA[name].title}" for name, count in Counter(corpora).items())
+
+
+def _learnt_by(parent: Version | None, versions: Versions) -> set[frozenset[str]]:
+    """The pairs that it is too sure of to be calibrated on. What other models learnt does not matter."""
+    lineage = versions.lineage(parent.name) if parent and parent.name in versions.names() else []
+    rows = (row for name in lineage for row in versions.get(name).labels())
+    return {sentences(Pair(row["a"], row["b"])) for row in rows if row["part"] == "train"}
+
+
+def _check_parts(project: str, rows: list[PlannedLabel]) -> None:
     if not any(row.part == "holdout" for row in rows):
         raise InputError(
             f"No labelled pair of {project} can be held out to test the new model: each shares a sentence with the "
-            f"training pairs. Label about {math.ceil(3 / HOLDOUT_SHARE)} more, with sentences of their own."
+            "training pairs.",
+            Remedy(f"label about {math.ceil(3 / HOLDOUT_SHARE)} more, with sentences of their own"),
         )
     for label, name in LABEL_NAMES.items():
         if not any(row.part == "train" and row.label == label for row in rows):

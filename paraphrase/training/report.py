@@ -1,12 +1,16 @@
 """A new model set against the one that it would replace, on pairs that neither was trained on."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from html import escape
+from typing import Any, Literal
 
 import numpy as np
 
+from paraphrase.core.decision import is_same
 from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation import evaluate
+from paraphrase.evaluation.metrics import shown
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.evaluation.slices import Slices
 from paraphrase.scorers import Scorer, Scores
@@ -17,7 +21,7 @@ Scored = tuple[Scorer, Scores]
 def contrast(pairs: Sequence[LabelledPair], old: Scored, new: Scored, slices: Slices | None = None) -> dict[str, Any]:
     """Both evaluations, the paired test, each pair whose verdict changed, and each slice's errors."""
     labels = np.array([item.label for item in pairs])
-    before, after = (scores >= scorer.threshold for scorer, scores in (old, new))
+    before, after = (is_same(scores, scorer.threshold) for scorer, scores in (old, new))
     test = paired_test(labels, before, after)
 
     def listed(chosen: Any) -> list[Mapping[str, Any]]:
@@ -47,11 +51,69 @@ def contrast(pairs: Sequence[LabelledPair], old: Scored, new: Scored, slices: Sl
     }
 
 
-def conclusion(report: Mapping[str, Any]) -> str:
-    """What the paired test amounts to, in a sentence."""
-    test, pairs = report["test"], report["after"]["pairs"]
-    changes = f"{report['fixed']:,} fixed and {report['broken']:,} broken of {pairs:,} held-out pairs"
-    chance = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
-    if not test["significant"]:
-        return f"No clear difference: {changes} could be noise ({chance}). More labels would tell."
-    return f"{'Better' if test['difference'] > 0 else 'Worse'}: {changes}, which is more than noise ({chance})."
+@dataclass(frozen=True, repr=False)
+class TrainingReport:
+    """What training gained and lost, read in the light of which model is `active` now."""
+
+    figures: dict[str, Any]  # as in report.json
+    active: str | None  # None for one of paper 2's networks, which replaces no model
+
+    @property
+    def model(self) -> str:
+        return str(self.figures["model"])
+
+    @property
+    def rival(self) -> str:
+        return str(self.figures["before"]["scorer"])
+
+    @property
+    def is_outdated(self) -> bool:
+        """Promotion would now replace a model that this one was not set against."""
+        return self.active not in (None, self.rival, self.model)
+
+    @property
+    def losses(self) -> list[str]:
+        """On the general benchmarks, where they are more than noise."""
+        return [
+            f"It lost {-100 * corpus['test']['difference']:.1f} points of accuracy on {corpus['corpus']}."
+            for corpus in self.figures["general"]
+            if corpus["test"]["significant"] and corpus["test"]["difference"] < 0
+        ]
+
+    @property
+    def advice(self) -> Literal["promote", "beware", "unclear"]:
+        test = self.figures["test"]
+        if self.is_outdated or self.losses or (test["significant"] and test["difference"] < 0):
+            return "beware"
+        return "promote" if test["significant"] else "unclear"
+
+    @property
+    def conclusion(self) -> str:
+        """What the paired tests amount to, with whatever speaks against promotion."""
+        figures, test = self.figures, self.figures["test"]
+        changes = f"{figures['fixed']:,} fixed and {figures['broken']:,} broken of {figures['after']['pairs']:,}"
+        chance = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
+        if test["significant"]:
+            word = "Better" if test["difference"] > 0 else "Worse"
+            outcome = f"{word}: {changes} held-out pairs, which is more than noise ({chance})."
+        else:
+            outcome = (
+                f"No clear difference: {changes} held-out pairs could be noise ({chance}). More labels would tell."
+            )
+        outdated = f"{self.active} is active now, and this report sets it against {self.rival} instead."
+        return " ".join([*([outdated] if self.is_outdated else []), outcome, *self.losses])
+
+    def table(self) -> list[list[str]]:
+        """A header, then the holdout's figures and each general benchmark's."""
+        return [["", "Pairs", "Accuracy", "F1"]] + [
+            [part["corpus"], str(part["after"]["pairs"])]
+            + [f"{shown(part['before'][metric])} -> {shown(part['after'][metric])}" for metric in ("accuracy", "f1")]
+            for part in [self.figures | {"corpus": "Holdout"}, *self.figures["general"]]
+        ]
+
+    def __repr__(self) -> str:
+        return f"{self.rival} -> {self.model}. {self.conclusion}"
+
+    def _repr_html_(self) -> str:
+        rows = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in self.table())
+        return f"<p>{escape(repr(self))}</p><table>{rows}</table><p>{escape(' '.join(self.figures['notes']))}</p>"

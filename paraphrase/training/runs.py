@@ -1,4 +1,4 @@
-"""The one training run of a home folder, as files that any process can watch.
+"""The one training run of a home folder: a job kept in files, so that any process can watch it.
 
 The process that trains holds a lock. An unfinished status with nobody holding the lock is a crash.
 """
@@ -11,134 +11,164 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from filelock import FileLock, Timeout
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
-from paraphrase.core.jobs import Cancelled
-from paraphrase.core.messages import explain
+from paraphrase.core.jobs import Cancelled, Job
 from paraphrase.core.progress import Progress
-from paraphrase.errors import InputError, UnavailableError
+from paraphrase.errors import InputError, Remedy, StaleError, UnavailableError
 from paraphrase.training.plan import Plan
-
-State = Literal["starting", "running", "done", "failed", "cancelled", "interrupted"]
 
 START_SECONDS = 60
 WRITE_EVERY_SECONDS = 0.5
 BUSY = "A model is already being trained. Wait for it, or cancel it on the Train page."
 
+# Windows refuses to replace a file that another process is reading, and to read one that is being replaced.
+_patiently = retry(
+    retry=retry_if_exception_type(PermissionError), stop=stop_after_attempt(20), wait=wait_fixed(0.05), reraise=True
+)
 
-@dataclass(frozen=True)
-class Status:
-    state: State
+
+@dataclass(eq=False, kw_only=True)
+class Run(Job[str]):
+    """The run as its status file last showed it. Its result is the new model's name."""
+
+    folder: Path
     title: str
-    note: str = "Starting"
-    fraction: float | None = None
-    seconds_left: float | None = None  # of the present stage
+    plan_digest: str = ""
     losses: list[float] = field(default_factory=list)
-    model: str | None = None
-    error: str = ""
-    written: float = 0.0
+    launched: float = 0.0  # when, until its process takes the lock
+
+    def cancel(self) -> None:
+        (self.folder / "cancel").touch()
 
     @property
-    def is_live(self) -> bool:
-        return self.state in ("starting", "running")
+    def is_stopping(self) -> bool:
+        return (self.folder / "cancel").exists()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        began = time.monotonic()
+        while self.state == "running" and (seconds is None or time.monotonic() - began < seconds):
+            time.sleep(0.05)
+            latest = Runs(self.folder).status()
+            vars(self).update(vars(latest) if latest else {"state": "interrupted"})
+        return self.state != "running"
 
     @property
     def is_about_to_start(self) -> bool:
-        return self.state == "starting" and time.time() - self.written < START_SECONDS
+        return time.time() - self.launched < START_SECONDS
+
+    def save(self) -> None:
+        status = {key: value for key, value in asdict(self).items() if key != "folder"}
+        _write(self.folder / "status.json", json.dumps(status))
+
+
+class Reporter:
+    """The work's `Progress`: it tells the run's watchers, and whoever is waiting for it in this process."""
+
+    def __init__(self, run: Run, progress: Progress) -> None:
+        self.run = run
+        self._progress = progress
+        self._saved = 0.0
+
+    def __call__(self, note: str, done: float = 0, total: float | None = None) -> None:
+        is_due = note != self.run.note or time.monotonic() - self._saved > WRITE_EVERY_SECONDS
+        self.run.report(note, done, total)
+        self._progress(note, done, total)
+        if is_due:
+            with suppress(PermissionError):  # the next report will do
+                self.run.save()
+            self._saved = time.monotonic()
+
+    def loss(self, step: int, loss: float) -> None:
+        self.run.losses[step:] = [round(loss, 4)]
 
 
 class Runs:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._cancel = folder / "cancel"
 
-    def status(self) -> Status | None:
+    def status(self) -> Run | None:
         busy = self._is_busy()  # asked first: a run that ends between the two looks has written its last status
-        status = self._last()
-        crashed = status and status.is_live and not (busy or status.is_about_to_start)
-        return replace(status, state="interrupted") if status and crashed else status
+        run = self._last()
+        if run and run.state not in ("done", "failed", "cancelled"):
+            run.state = "running" if busy or run.is_about_to_start else "interrupted"
+        return run
 
     def unfinished(self) -> Plan:
         try:
             return Plan.from_text((self.folder / "plan.json").read_text(encoding="utf-8"))
         except (FileNotFoundError, ValueError):
-            raise InputError("There is no training run to resume. Start one with --project or --recipe.") from None
+            remedies = Remedy("start one", ("project",)), Remedy("repeat a recipe", ("recipe",))
+            raise InputError("There is no training run to resume.", *remedies) from None
 
     def launch(self, plan: Plan) -> None:
         """Train in a process of its own, which outlives the page and the app."""
         with self._lock():
-            if (status := self._last()) and status.is_about_to_start:
+            if (last := self._last()) and last.is_about_to_start:
                 raise UnavailableError(BUSY)
-            self._cancel.unlink(missing_ok=True)
-            self._begin(plan, "starting")
+            self._begin(plan, launched=time.time())
         with (self.folder / "log.txt").open("w") as log:
             subprocess.Popen(
                 [sys.executable, "-m", "paraphrase", "train", "--resume"],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
                 env={"OMP_WAIT_POLICY": "PASSIVE"} | dict(os.environ),  # spinning threads would starve the app
+                **_out_of_reach_of_ctrl_c(),
             )
 
-    def cancel(self) -> None:
-        self._cancel.touch()
-
-    def dismiss(self) -> None:
+    def discard(self, seen: Run) -> None:
         """Forget a run that has ended, with its checkpoints."""
         with self._lock():
+            self.expect(seen)
             for path in self.folder.iterdir():
                 if path.is_dir():
                     shutil.rmtree(path)
                 elif path.name != "lock":
                     path.unlink()
 
+    def expect(self, seen: Run) -> None:
+        last = self._last()
+        if not last or last.plan_digest != seen.plan_digest or last.state == "done" or last.is_about_to_start:
+            raise StaleError(f"That run on {seen.title} has been resumed, discarded or replaced. Nothing was changed.")
+
     @contextmanager
-    def running(self, plan: Plan, progress: Progress) -> Iterator["Reporter"]:
+    def running(self, plan: Plan, progress: Progress) -> Iterator[Reporter]:
         """Hold the lock while the body trains, and record how it ended."""
         with self._lock():
-            if not (last := self._last()) or last.state != "starting":
-                self._cancel.unlink(missing_ok=True)
-            reporter = Reporter(self, self._begin(plan, "running"), progress)
+            run = self._begin(plan)
             try:
-                yield reporter
+                with run.recording():
+                    yield Reporter(run, progress)
+                    (self.folder / "plan.json").unlink()
             except Cancelled:
-                reporter.update(state="cancelled")
-                raise UnavailableError("Training was cancelled. `paraphrase train --resume` takes it up.") from None
-            except Exception as error:
+                remedy = Remedy("take it up again", command="train --resume")
+                raise UnavailableError("Training was cancelled.", remedy) from None
+            finally:
                 with suppress(OSError):  # on a full disk the run shows as interrupted instead
-                    reporter.update(state="failed", error=explain(error))
-                raise
-            (self.folder / "plan.json").unlink()
-            reporter.update(state="done")
+                    run.save()
 
-    def write(self, status: Status) -> None:
-        self._replace("status.json", json.dumps(asdict(status) | {"written": time.time()}))
-
-    def is_cancelled(self) -> bool:
-        return self._cancel.exists()
-
-    def _begin(self, plan: Plan, state: State) -> Status:
+    def _begin(self, plan: Plan, launched: float = 0.0) -> Run:
         last = self._last()
-        resumed = last and (self.folder / "plan.json").exists() and self.unfinished() == plan
-        self._replace("plan.json", plan.to_text())
-        self.write(status := Status(state, plan.title, losses=last.losses if last and resumed else []))
-        return status
+        if not (last and last.is_about_to_start):  # a cancel that came while the process started still counts
+            (self.folder / "cancel").unlink(missing_ok=True)
+        losses = last.losses if last and last.state != "done" and last.plan_digest == plan.digest else []
+        _write(self.folder / "plan.json", plan.to_text())
+        run = Run(folder=self.folder, title=plan.title, plan_digest=plan.digest, losses=losses, launched=launched)
+        run.save()
+        return run
 
-    def _last(self) -> Status | None:
+    def _last(self) -> Run | None:
         try:
-            return Status(**json.loads((self.folder / "status.json").read_bytes()))
+            status = json.loads(_patiently((self.folder / "status.json").read_bytes)())
         except (FileNotFoundError, ValueError):
             return None
-
-    def _replace(self, name: str, text: str) -> None:
-        draft = self.folder / f"{name}.partial"
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(self.folder / name)
+        return Run(folder=self.folder, **{key.name: status[key.name] for key in fields(Run) if key.name in status})
 
     @contextmanager
     def _lock(self, seconds: float = 2) -> Iterator[None]:
@@ -152,40 +182,21 @@ class Runs:
 
     def _is_busy(self) -> bool:
         try:
-            with self._lock(0):
+            with self._lock(0.1):  # another watcher holds it for an instant
                 return False
         except UnavailableError:
             return True
 
 
-class Reporter:
-    """A `Progress` that also keeps the status file up to date and obeys a cancel."""
+@_patiently
+def _write(file: Path, text: str) -> None:
+    draft = file.with_suffix(".partial")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(file)
 
-    def __init__(self, runs: Runs, status: Status, progress: Progress) -> None:
-        self.folder = runs.folder
-        self._runs = runs
-        self._status = status
-        self._progress = progress
-        self._written = 0.0
-        self._stage_began = time.monotonic(), 0.0
 
-    def __call__(self, note: str, done: float = 0, total: float | None = None) -> None:
-        if self._runs.is_cancelled():
-            raise Cancelled
-        self._progress(note, done, total)
-        now = time.monotonic()
-        if note != self._status.note:
-            self._stage_began = now, done
-        elif now - self._written < WRITE_EVERY_SECONDS:
-            return
-        began, first = self._stage_began
-        left = (now - began) * (total - done) / (done - first) if total and done > first else None
-        self.update(note=note, fraction=done / total if total else None, seconds_left=left)
-
-    def loss(self, step: int, loss: float) -> None:
-        self._status.losses[step:] = [round(loss, 4)]
-
-    def update(self, **changes: Any) -> None:
-        self._status = replace(self._status, **changes)
-        self._runs.write(self._status)
-        self._written = time.monotonic()
+def _out_of_reach_of_ctrl_c() -> dict[str, Any]:
+    if sys.platform == "win32":
+        apart = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        return {"creationflags": apart | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    return {"start_new_session": True}

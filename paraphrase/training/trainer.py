@@ -1,7 +1,7 @@
 """Carry out a plan: train, calibrate, set the result against the model it would replace, and name it."""
 
-import hashlib
 import json
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from paraphrase.catalogue import NLI_BASE
+from paraphrase.core.decision import Question
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA, edits
-from paraphrase.errors import InputError
+from paraphrase.errors import InputError, Remedy
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
 from paraphrase.resources import Resources
@@ -30,12 +31,18 @@ from paraphrase.training.calibration import calibrate
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
 from paraphrase.training.holdout import sentences
 from paraphrase.training.plan import Plan
+from paraphrase.training.provenance import bars_commercial_use
 from paraphrase.training.recipes import RECIPES, as_examples, development_pairs
-from paraphrase.training.replay import replay
+from paraphrase.training.replay import built_in_pairs, replay
 from paraphrase.training.report import Scored, contrast
 from paraphrase.training.runs import Reporter
+from paraphrase.training.terms import enclose_terms, restricted_by
 
-GENERAL_CORPORA = ("msrpc", "pit", "paws", "sample")
+GENERAL_CORPORA: dict[Question, tuple[str, ...]] = {
+    "point": ("msrpc", "pit", "paws", "sample"),
+    "facts": ("mrpc-r1", "paws"),
+    "request": ("quora", "trec9"),
+}
 GENERAL_PAIRS = 150  # of each corpus's development split: enough to show a real loss, in half a minute
 CALIBRATION_PAIRS = 400  # of each corpus's, for a recipe
 
@@ -48,7 +55,7 @@ def plan_recipe(name: str, seed: int = 0, vectors: Path | None = None) -> Plan:
     if name not in recipe_summaries():
         raise InputError(f"There is no recipe named {name!r}. Choose from {', '.join(recipe_summaries())}.")
     if vectors and name not in DEEP_RECIPES:
-        raise InputError(f"--vectors is for paper 2's recipes, and {name} is not one. Leave it out.")
+        raise InputError(f"Only paper 2's recipes take vectors, and {name} is not one.", Remedy("leave them out"))
     return Plan(recipe=name, seed=seed, vectors=str(vectors.absolute()) if vectors else None)
 
 
@@ -60,6 +67,7 @@ class Trained:
     rival: Scorer
     holdout: list[LabelledPair]
     notes: list[str]
+    restricted_by: list[str]
 
 
 @dataclass(frozen=True)
@@ -73,18 +81,20 @@ class Trainer:
 
     def run(self, plan: Plan, reporter: Reporter) -> Version:
         """The new model. Nothing outside the run's own folder changes until it is whole, and it is not promoted."""
-        draft = reporter.folder / hashlib.sha256(plan.to_text().encode()).hexdigest()[:16]
+        draft = reporter.run.folder / plan.digest
         draft.mkdir(exist_ok=True)
-        report = self._report(plan, self.train(plan, draft, reporter), reporter)
+        trained = self.train(plan, draft, reporter)
+        report = self._report(plan, trained, reporter)
 
         name = self.versions.next_name(plan.title)
         report["after"]["scorer"] = name
         (draft / REPORT_FILE).write_text(json.dumps({"model": name} | report), encoding="utf-8")
         lines = (json.dumps(row._asdict()) + "\n" for row in plan.rows)
         (draft / LABELS_FILE).write_text("".join(lines), encoding="utf-8")
+        enclose_terms(trained.restricted_by, draft)
         version = self.versions.add(draft, name)
-        reporter.update(model=name)
-        for leftover in reporter.folder.glob(f"{draft.name}*"):
+        reporter.run.result = name
+        for leftover in draft.parent.glob(f"{draft.name}*"):
             leftover.unlink()
         return version
 
@@ -94,40 +104,54 @@ class Trainer:
         return train(plan, draft, reporter)
 
     def _project(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
-        parent = self.versions.get(plan.parent).verified() if plan.parent else None
-        origin = self.versions.get(self.versions.lineage(parent.name)[-1]).record.recipe if parent else None
+        parent = self.scorers.version(plan.parent).verified() if plan.parent else None
+        is_ours = plan.parent in self.versions.names()
+        if parent and not is_ours:  # a cosine, for one, is far from a probability that turns at one half
+            parent = self._calibrated(parent, plan.part("train")[:GENERAL_PAIRS], reporter)
+        inherited = restricted_by(parent) if parent else []
+        start = parent.record if parent else _bare(self.versions.active(plan.question).record)
         record = replace(
-            parent.record if parent else ModelRecord("transformer", "", 0, str(self.versions.active().record.base)),
+            start,
             created=_now(),
             seed=plan.seed,
             parent=plan.parent,
             project=plan.project,
             recipe=None,
+            question=plan.question,
+            non_commercial=start.non_commercial or bool(plan.restricted_by),
+            weights_of=None,
         )
+
         reporter(choosing := "Choosing pairs to rehearse")
         labelled = as_examples(plan.part("train"))
-        own = {text for part in ("train", "holdout") for row in plan.part(part) for text in sentences(row.pair)}
+        own = {text for row in plan.rows for text in sentences(Pair(row.a, row.b))}
         teacher = partial(self._scores, self.scorers.transformer(parent), reporter, choosing) if parent else None
-        replayed, note = replay(self.resources, teacher, origin, len(labelled), own)
-        start = parent.adapter if parent else None
-        adapter.retrain(record, start, labelled + replayed, draft, _checkpoint(draft), reporter)
-        scorer = self._calibrated(record, draft, plan.part("calibrate"), reporter)
-        return Trained(scorer, self.scorers.get("neural"), plan.part("holdout"), [note])
+        # Corpora are rehearsed only by a model that their terms bind already.
+        origin = self.versions.get(self.versions.lineage(str(plan.parent))[-1]).record.recipe if inherited else None
+        replayed, note = replay(self.resources, plan.question, teacher, origin, len(labelled), own)
+        weights = parent.adapter if parent else None
+        adapter.retrain(record, weights, labelled + replayed, draft, _checkpoint(draft), reporter)
+        scorer = self._finished(record, draft, plan.part("calibrate"), reporter)
+        restrictions = list(dict.fromkeys(inherited + plan.restricted_by))
+        return Trained(scorer, self._active(plan), plan.part("holdout"), [note, *plan.notes], restrictions)
 
     def _recipe(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name = str(plan.recipe)
+        restrictions = list(filter(bars_commercial_use, RECIPES[name].corpora))
         adapter.train_recipe(name, plan.seed, self.resources, draft, _checkpoint(draft), reporter)
-        record = ModelRecord("transformer", _now(), plan.seed, NLI_BASE.name, recipe=name, non_commercial=True)
+        record = ModelRecord(
+            "transformer", _now(), plan.seed, NLI_BASE.name, recipe=name, non_commercial=bool(restrictions)
+        )
         development = [development_pairs(self.resources, corpus) for corpus in RECIPES[name].corpora]
         calibration = [row for rows in development for row in rows[GENERAL_PAIRS:][:CALIBRATION_PAIRS]]
-        scorer = self._calibrated(record, draft, calibration + edits("dev"), reporter)
-        return Trained(
-            scorer, self.scorers.get("neural"), [r for rows in development for r in rows[:GENERAL_PAIRS]], []
-        )
+        scorer = self._finished(record, draft, calibration + edits("dev"), reporter)
+        holdout = [row for rows in development for row in rows[:GENERAL_PAIRS]]
+        return Trained(scorer, self._active(plan), holdout, [], restrictions)
 
     def _deep(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name, vectors = str(plan.recipe), Path(plan.vectors) if plan.vectors else None
         corpora = DEEP_RECIPES[name].corpora
+        restrictions = list(filter(bars_commercial_use, corpora))
         train_deep(
             name,
             draft,
@@ -138,24 +162,38 @@ class Trainer:
             vectors=vectors,
             progress=reporter,
         )
-        ModelRecord("deep", _now(), plan.seed, recipe=name, non_commercial="msrpc" in corpora).write(draft)
+        ModelRecord("deep", _now(), plan.seed, recipe=name, non_commercial=bool(restrictions)).write(draft)
         development = [row for corpus in corpora for row in development_pairs(self.resources, corpus)]
         note = "These are development pairs, on which the recipe's settings were chosen."
         scorer = DeepScorer(name, draft, self.analyser, self.embedder)
-        return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note])
+        return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note], restrictions)
 
-    def _calibrated(self, record: ModelRecord, draft: Path, rows: list[LabelledPair], reporter: Reporter) -> Scorer:
-        """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
+    def _active(self, plan: Plan) -> Scorer:
+        """The model that the new one would replace, at the threshold that applies in the project."""
+        try:
+            return self.scorers.for_question(plan.question, plan.project)
+        except InputError:  # the project was renamed or deleted during the run
+            return self.scorers.for_question(plan.question)
+
+    def _finished(self, record: ModelRecord, draft: Path, rows: list[LabelledPair], reporter: Reporter) -> Scorer:
         record.write(draft)
-        scorer = self.scorers.transformer(Version.read(draft))
+        version = replace(Version.read(draft), name="the new model")
+        version = self._calibrated(version, rows, reporter, firmly=record.parent is not None)
+        version.record.write(draft)
+        return self.scorers.transformer(version)
+
+    def _calibrated(
+        self, version: Version, rows: list[LabelledPair], reporter: Reporter, *, firmly: bool = False
+    ) -> Version:
+        """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
+        scorer, record = self.scorers.transformer(version), version.record
         log_odds = np.zeros(len(rows))
         for done, row in enumerate(rows):
-            reporter("Calibrating", done, len(rows))
+            reporter(f"Calibrating {version.name}", done, len(rows))
             log_odds[done] = scorer.log_odds([row.pair])[0]
         labels = np.array([row.label for row in rows], float)
-        scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=record.parent is not None)
-        replace(record, scale=scale, offset=offset).write(draft)
-        return self.scorers.transformer(replace(Version.read(draft), name="the new model"))
+        scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
+        return replace(version, record=replace(record, scale=scale, offset=offset))
 
     def _scores(self, scorer: Scorer, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
         def progress(note: str, done: float = 0, total: float | None = None) -> None:
@@ -176,17 +214,32 @@ class Trainer:
 
         general, notes = [], list(trained.notes)
         taught = {text for row in plan.part("train") for text in sentences(row.pair)}
-        for corpus in [CORPORA[name] for name in GENERAL_CORPORA if plan.project]:
-            if not corpus.is_at_hand(self.resources):
-                notes.append(f"{corpus.title} is not downloaded, so any loss on it was not measured.")
-                continue
-            rows = development_pairs(self.resources, corpus.name)[:GENERAL_PAIRS]
-            if rows := [row for row in rows if not sentences(row.pair) & taught]:
-                figures = contrast(rows, *scored(rows, corpus.title))
-                general.append({"corpus": corpus.title} | {key: figures[key] for key in ("before", "after", "test")})
+        for title, development in self._benchmarks(plan.question).items() if plan.project else ():
+            if development is None:
+                notes.append(f"{title} is not downloaded, so any loss on it was not measured.")
+            elif rows := [row for row in development[:GENERAL_PAIRS] if not sentences(row.pair) & taught]:
+                figures = contrast(rows, *scored(rows, title))
+                general.append({"corpus": title} | {key: figures[key] for key in ("before", "after", "test")})
         counts = {part: len(plan.part(part)) for part in ("train", "calibrate", "holdout")}
         labels = counts | {"corrections": plan.corrections, "left_out": plan.left_out}
-        return report | {"general": general, "labels": labels, "notes": notes}
+        return report | {"general": general, "labels": labels, "notes": notes, "restricted_by": trained.restricted_by}
+
+    def _benchmarks(self, question: Question) -> dict[str, list[LabelledPair] | None]:
+        """Development pairs that ask this question, by title. None where they are not downloaded."""
+        found = {
+            corpus.title: development_pairs(self.resources, corpus.name) if corpus.is_at_hand(self.resources) else None
+            for corpus in (CORPORA[name] for name in GENERAL_CORPORA[question])
+        }
+        if question != "point":
+            own = built_in_pairs(question, "dev")
+            found["Built-in pairs"] = random.Random(0).sample(own, len(own))
+        return found
+
+
+def _bare(record: ModelRecord) -> ModelRecord:
+    """Its base model, read the same way, with nothing that training or calibration added."""
+    reading: dict[str, Any] = {key: getattr(record, key) for key in ("base", "revision", "head", "orders")}
+    return ModelRecord(record.kind, "", 0, **reading)
 
 
 def _checkpoint(draft: Path) -> Path:

@@ -1,6 +1,8 @@
 """Show a background job on a page."""
 
+import math
 from collections.abc import Callable, Hashable
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +11,7 @@ from paraphrase.core.progress import Progress
 from paraphrase.ui.session import literal, workspace
 
 POLL_SECONDS = 0.5
+SHORTEST_ESTIMATE = 5  # seconds
 
 
 def background(key: Hashable, work: Callable[[Progress], Result], *, cancellable: bool = False) -> Job[Result]:
@@ -20,10 +23,7 @@ def background(key: Hashable, work: Callable[[Progress], Result], *, cancellable
     def watch() -> None:
         if job.state != "running":
             st.rerun()
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.progress(job.fraction or 0.0, literal(job.note))
-            if cancellable:
-                st.button("Cancel", key=f"cancel {key}", on_click=job.cancel)
+        progress(job, key, cancellable=cancellable)
 
     if not job.wait(0.05):
         watch()
@@ -31,3 +31,18 @@ def background(key: Hashable, work: Callable[[Progress], Result], *, cancellable
         st.warning(literal(job.error or "Cancelled."), icon=":material/warning:")
         st.button("Try again", key=f"retry {key}", on_click=jobs.forget, args=(key,))
     return job
+
+
+def progress(job: Job[Any], key: Hashable, *, cancellable: bool) -> None:
+    """Draw how far a running job has come, whether it is a thread's or another process's."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.fraction or 0.0, literal(job.note) + _time_left(job.seconds_left or 0))
+        if cancellable:
+            stopping = job.is_stopping
+            st.button("Stopping" if stopping else "Cancel", key=f"cancel {key}", on_click=job.cancel, disabled=stopping)
+
+
+def _time_left(seconds: float) -> str:
+    if seconds < SHORTEST_ESTIMATE:
+        return ""
+    return f" · about {math.ceil(seconds / 60)} min left" if seconds > 90 else f" · {math.ceil(seconds)} s left"

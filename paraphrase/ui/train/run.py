@@ -1,83 +1,98 @@
 """Start, watch, cancel and resume the training run."""
 
-import math
-
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from paraphrase.training.plan import plan_project, shortfall
-from paraphrase.training.runs import Status
-from paraphrase.ui import theme
-from paraphrase.ui.session import literal, workspace
-from paraphrase.ui.train.models import CHOSEN
+from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.errors import ParaphraseError
+from paraphrase.services import train
+from paraphrase.services.projects import Project
+from paraphrase.services.train import Run
+from paraphrase.ui import jobs, theme
+from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.train.models import CHOSEN, attempt
 
 SMOOTHING_STEPS = 10
+BARE_BASE = "The bare base model"
+
+_ASKED = "train from"
 
 
 def is_live() -> bool:
-    status = workspace().runs.status()
-    return bool(status and status.is_live)
+    run = train.current(workspace())
+    return bool(run and run.state == "running")
 
 
-def panel(project: str) -> None:
-    space = workspace()
+def panel(project: Project) -> None:
     st.subheader("New model", anchor=False)
-    status = space.runs.status()
-    if status and status.state in ("interrupted", "failed", "cancelled"):
-        _stopped(status)
+    run = train.current(workspace())
+    if run and run.state not in ("running", "done"):
+        _stopped(run)
 
-    labelled = space.store.labels.trainable(project)
-    if lack := shortfall(project, labelled):
-        st.info(literal(lack))
-        st.page_link(
-            "pages/label.py", label="Label pairs", icon=":material/keyboard:", query_params={"project": project}
-        )
+    labels = train.readiness(workspace(), project)
+    if labels.lack:
+        st.info(literal(" ".join([labels.lack, *labels.notes])))
+        link = {"project": project.name}
+        st.page_link("pages/label.py", label="Label pairs", icon=":material/keyboard:", query_params=link)
         return
-    same = sum(row.label == 1 for row in labelled)
-    st.markdown(f"**{len(labelled):,} final labels**: {same:,} same, {len(labelled) - same:,} different.")
-    st.caption("About a fifth are held out to test the result. Corrections from Compare and Errors are learnt too.")
-    from_base = st.toggle(
-        "Start from the bare base model",
-        help="The shipped model learnt from MSRPC, whose licence is non-commercial. The bare base model is free of "
-        "it, but knows less and needs more labels.",
+    st.markdown(
+        f"**{labels.same + labels.different:,} final labels** for “{QUESTION_TITLES[project.question]}”: "
+        f"{labels.same:,} same, {labels.different:,} different."
     )
-    if st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=is_live()):
-        space.runs.launch(plan_project(space.store, space.versions, space.resources, project, from_base=from_base))
-        st.rerun()
+    how = "About a fifth are held out to test the result. Corrections from Compare and Errors are learnt too."
+    st.caption(literal(" ".join([how, *labels.notes])))
+    _start(project, disabled=bool(run and run.state == "running"))
 
 
-def _stopped(status: Status) -> None:
-    runs = workspace().runs
-    what = f"failed. {literal(status.error)}" if status.state == "failed" else f"was {status.state}."
-    st.warning(f"Training on {literal(status.title)} {what} The active model is untouched.")
+def _start(project: Project, *, disabled: bool) -> None:
+    active, *others = train.starting_points(workspace(), project)
+    key = f"start after {active}"
+    st.selectbox(
+        "Start from",
+        [active, BARE_BASE, *others],
+        key=key,
+        accept_new_options=True,
+        help="Or type `hf:NAME` for any Hugging Face model. The shipped `general` learnt from MSRPC, whose licence is "
+        "non-commercial. The bare base model is free of it, but knows less and needs more labels.",
+    )
+
+    def ask() -> None:  # a callback reads the choice that was on screen, even if another model is active by now
+        st.session_state[_ASKED] = st.session_state[key]
+
+    st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=disabled, on_click=ask)
+    if base := st.session_state.pop(_ASKED, None):
+        try:
+            with st.spinner("Preparing"):
+                train.launch(workspace(), project, None if base == BARE_BASE else base.strip())
+        except ParaphraseError as error:
+            show_error(error)
+        else:
+            st.rerun()
+
+
+def _stopped(run: Run) -> None:
+    what = f"failed. {run.error}" if run.state == "failed" else f"was {run.state}."
+    obstacle = train.why_not_resumable(workspace())
+    st.warning(literal(f"Training on {run.title} {what} {obstacle or 'The active model is untouched.'}"))
     with st.container(horizontal=True):
-        st.button("Resume", icon=":material/resume:", on_click=lambda: runs.launch(runs.unfinished()))
-        st.button("Discard", type="tertiary", on_click=runs.dismiss)
+        if not obstacle:
+            st.button("Resume", icon=":material/resume:", on_click=attempt(lambda: train.resume(workspace(), run)))
+        st.button("Discard", type="tertiary", on_click=attempt(lambda: train.discard(workspace(), run)))
 
 
 @st.fragment(run_every=1)
 def live() -> None:
-    runs = workspace().runs
-    status = runs.status()
-    if not (status and status.is_live):
-        st.session_state[CHOSEN] = status and status.model
+    run = train.current(workspace())
+    if not (run and run.state == "running"):
+        st.session_state[CHOSEN] = run and run.result
         st.rerun()
-    st.subheader(f"Training on {literal(status.title)}", anchor=False)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(min(status.fraction or 0.0, 1.0), literal(status.note) + _time_left(status.seconds_left))
-        stopping = runs.is_cancelled()
-        st.button("Stopping" if stopping else "Cancel", on_click=runs.cancel, disabled=stopping)
-    theme.plot(_loss_curve(status.losses), key="loss", height=380)
+    st.subheader(f"Training on {literal(run.title)}", anchor=False)
+    jobs.progress(run, "training", cancellable=True)
+    theme.plot(_loss_curve(run.losses), key="loss", height=380)
     st.caption(
         "Loss is how wrong the model is on the pairs it is learning. You can close this tab, or go on labelling."
     )
-
-
-def _time_left(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    return f" · about {math.ceil(seconds / 60)} min left" if seconds > 90 else f" · {math.ceil(seconds)} s left"
 
 
 def _loss_curve(losses: list[float]) -> go.Figure:
