@@ -43,8 +43,9 @@ def replay(
 
     They come from the corpora of `recipe` if those are at hand, and otherwise from our own pairs.
     """
-    has_corpora = recipe in RECIPES and all(map(resources.has, RECIPES[recipe].corpora))
-    source = RECIPES[str(recipe)].examples(resources) if has_corpora else as_examples(built_in_pairs(question, "train"))
+    has_corpora = parent and recipe in RECIPES and all(map(resources.has, RECIPES[recipe].corpora))
+    own = as_examples(built_in_pairs(question, "train"))
+    source = list(RECIPES[str(recipe)].examples(resources)) if has_corpora else own
     random.Random(0).shuffle(source)  # the same for every run, so that the parent's scores are cached
     allowed = [example for example in source if not sentences(example.pair) & avoid]
     count = min(max(FEWEST_REPLAYED, round(REPLAYED_PER_LABEL * labels)), len(allowed))

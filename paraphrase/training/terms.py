@@ -32,7 +32,7 @@ def licence(version: Version) -> str:
     why = "it neither learnt nor rehearsed any corpus that bars commercial use"
     if version.record.project:
         if "restricted_by" not in (version.report() or {}):
-            return "Unknown: its labels were not checked for pairs of non-commercial corpora. Train it again to be sure."
+            return "Unknown: its labels were not checked for pairs of non-commercial corpora. Train it again."
         why += " (its labels were checked against those that were downloaded)"
     if base not in HUB_MODELS:
         return f"Its base model's own licence applies, which has not been checked. Beyond that, {why}."

@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from paraphrase.catalogue import NLI_BASE
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import LabelledPair, Pair
-from paraphrase.corpora.benchmarks import CORPORA, edits
+from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
@@ -44,7 +43,6 @@ GENERAL_CORPORA: dict[Question, tuple[str, ...]] = {
     "request": ("quora", "trec9"),
 }
 GENERAL_PAIRS = 150  # of each corpus's development split: enough to show a real loss, in half a minute
-CALIBRATION_PAIRS = 400  # of each corpus's, for a recipe
 
 
 def recipe_summaries() -> dict[str, str]:
@@ -56,7 +54,8 @@ def plan_recipe(name: str, seed: int = 0, vectors: Path | None = None) -> Plan:
         raise InputError(f"There is no recipe named {name!r}. Choose from {', '.join(recipe_summaries())}.")
     if vectors and name not in DEEP_RECIPES:
         raise InputError(f"Only paper 2's recipes take vectors, and {name} is not one.", Remedy("leave them out"))
-    return Plan(recipe=name, seed=seed, vectors=str(vectors.absolute()) if vectors else None)
+    question = RECIPES[name].record.question if name in RECIPES else "point"
+    return Plan(recipe=name, seed=seed, vectors=str(vectors.absolute()) if vectors else None, question=question)
 
 
 @dataclass(frozen=True)
@@ -137,16 +136,13 @@ class Trainer:
 
     def _recipe(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name = str(plan.recipe)
-        restrictions = list(filter(bars_commercial_use, RECIPES[name].corpora))
+        recipe = RECIPES[name]
         adapter.train_recipe(name, plan.seed, self.resources, draft, _checkpoint(draft), reporter)
-        record = ModelRecord(
-            "transformer", _now(), plan.seed, NLI_BASE.name, recipe=name, non_commercial=bool(restrictions)
-        )
-        development = [development_pairs(self.resources, corpus) for corpus in RECIPES[name].corpora]
-        calibration = [row for rows in development for row in rows[GENERAL_PAIRS:][:CALIBRATION_PAIRS]]
-        scorer = self._finished(record, draft, calibration + edits("dev"), reporter)
-        holdout = [row for rows in development for row in rows[:GENERAL_PAIRS]]
-        return Trained(scorer, self._active(plan), holdout, [], restrictions)
+        record = replace(recipe.record, created=_now(), seed=plan.seed, recipe=name)
+        development = recipe.development(self.resources)
+        scorer = self._finished(record, draft, development.calibration, reporter)
+        restrictions = list(filter(bars_commercial_use, recipe.corpora))
+        return Trained(scorer, self._active(plan), development.reported, [], restrictions)
 
     def _deep(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name, vectors = str(plan.recipe), Path(plan.vectors) if plan.vectors else None

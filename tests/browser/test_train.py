@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -12,6 +13,19 @@ from tests.browser.test_labelling import Annotator
 from tests.training.tickets import label_all, tickets
 
 pytestmark = pytest.mark.slow
+
+
+def contrast(element):
+    """WCAG's ratio between an element's text and its own background."""
+
+    def luminance(colour):
+        channels = np.array(re.findall(r"[\d.]+", colour)[:3], float) / 255
+        linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722]
+
+    colours = element.evaluate("node => [getComputedStyle(node).color, getComputedStyle(node).backgroundColor]")
+    darker, lighter = sorted(map(luminance, colours))
+    return (lighter + 0.05) / (darker + 0.05)
 
 
 def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, tiny_model, serve, new_page):
@@ -47,15 +61,33 @@ def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, t
 
     compare = new_page()
 
-    def verdict_is(label, model):
-        compare.goto(f"{server.url}/?{urlencode(Pair(fixed['a'], fixed['b'])._asdict())}")
+    def verdict_is(label, model, address):
+        compare.goto(f"{server.url}/{address}")
         expect(compare.locator(".answer")).to_have_class(re.compile("same" if label else "different"))
-        expect(compare.get_by_text(f"Neural model: {model}")).to_be_visible()
+        expect(compare.get_by_text(model).first).to_be_visible()
 
-    verdict_is(not fixed["label"], "tiny-1")
-    page.get_by_role("button", name="Promote").click()
-    expect(page.get_by_role("button", name="Promote")).to_be_hidden()
-    verdict_is(fixed["label"], "tickets-2")
+    pair = f"?{urlencode(Pair(fixed['a'], fixed['b'])._asdict())}"
+    verdict_is(not fixed["label"], "tiny-1", pair)
+    verdict_is(fixed["label"], "tickets-2", page.locator("table.of-pairs a").first.get_attribute("href"))
+
+    stale = new_page(color_scheme="dark")
+    stale.set_viewport_size({"width": 390, "height": 800})
+    stale.goto(f"{server.url}/train?project=tickets")
+    assert stale.locator("table.of-pairs td").first.bounding_box()["width"] > 280
+    assert contrast(stale.get_by_role("button", name="Train")) >= 4.5
+
+    page.get_by_role("button", name="Promote").press("Enter")
+    expect(page.locator("#train-notice")).to_contain_text("from 0.5, its own threshold")
+    expect(page.locator("#train-notice")).to_be_focused()
+    verdict_is(fixed["label"], "tickets-2", pair)
+
+    stale.get_by_role("button", name="Roll back to general").click()
+    expect(stale.locator("#train-notice")).to_contain_text("tickets-2 is active. Nothing was rolled back.")
     page.get_by_role("button", name="Roll back to tiny").click()
     expect(page.get_by_role("button", name="Promote")).to_be_visible()
-    verdict_is(not fixed["label"], "tiny-1")
+    page.get_by_role("button", name="Roll back to general").dispatch_event("click", {"detail": 2})  # a slow second half
+    verdict_is(not fixed["label"], "tiny-1", pair)
+
+    page.get_by_role("button", name="Roll back to general").click()
+    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("general is active now")
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_hidden()

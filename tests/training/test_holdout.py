@@ -1,3 +1,4 @@
+import hashlib
 import random
 from collections import Counter
 
@@ -6,10 +7,9 @@ import pytest
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
-from paraphrase.labelling.corrections import correct
+from paraphrase.services import corrections, train
 from paraphrase.store.records import Event
 from paraphrase.training.holdout import held_sentences, sentences
-from paraphrase.training.plan import plan_project
 from tests.training.tickets import label_all, tickets
 
 chance = random.Random(0)
@@ -23,7 +23,7 @@ SHAPES = {
 
 
 def plan(workspace, project="tickets", **options):
-    return plan_project(workspace.store, workspace.versions, workspace.resources, project, **options)
+    return train.plan(workspace, project, **options)
 
 
 def texts(rows):
@@ -40,11 +40,27 @@ def test_about_a_fifth_is_held_out_and_much_is_left_to_train_on(shape):
     assert held == held_sentences([pair.swapped() for pair in reversed(pairs)])
 
 
+def test_the_split_is_the_one_that_the_first_release_made():
+    held = ["\n".join(sorted(held_sentences(pairs))) for pairs in SHAPES.values()]
+    digests = [hashlib.sha256(text.encode()).hexdigest()[:8] for text in held]
+    assert digests == ["8b7af3ae", "b566c9c8", "5c544faf", "e73751bd"]
+
+
+def test_the_holdouts_keys_are_known_before_any_label(workspace):
+    labelled = list(tickets(100))
+    workspace.store.projects.create("tickets")
+    for pair, _ in labelled:
+        workspace.store.labels.record("tickets", [], adding=pair)
+    keys = train.holdout_keys(workspace, "tickets")
+    label_all(workspace.store, "tickets", labelled)
+    assert keys == {row.pair.key() for row in plan(workspace).part("holdout")}
+
+
 def test_the_holdout_shares_no_sentence_with_training_in_any_spelling(workspace):
     chain = [(Pair(f"Ticket {n}.", f"ticket  {n + 1}"), n % 2) for n in range(120)]
     label_all(workspace.store, "tickets", chain)
     for pair, _ in chain:
-        correct(workspace.store, Pair(pair.a.upper(), "elsewhere"), 0, "ann", model=None, probability=None)
+        corrections.save(workspace, Pair(pair.a.upper(), "elsewhere"), 0, "ann", replacing=None)
     made = plan(workspace)
     assert made.part("holdout") and made.corrections and made.left_out
     assert not texts(made.part("holdout")) & texts(made.part("train") + made.part("calibrate"))
@@ -73,9 +89,36 @@ def test_a_corrected_test_pair_is_not_trained_on_even_if_typed_in(workspace):
     label_all(workspace.store, "tickets", tickets(40))
     tested, tuned = (CORPORA["sample"].read(workspace.resources, split)[0].pair for split in ("test", "dev"))
     for pair in (tested, tuned):
-        correct(workspace.store, pair, 1, "ann", model=None, probability=None)
+        corrections.save(workspace, pair, 1, "ann", replacing=None)
     trained = {row.pair for row in plan(workspace).part("train")}
     assert tuned in trained and tested not in trained
+
+
+def test_imported_test_pairs_are_left_out_in_any_spelling_and_the_plan_says_so(workspace):
+    tested = [(Pair(row.pair.b.upper(), row.pair.a), row.label) for row in CORPORA["sample"].read(workspace.resources)]
+    label_all(workspace.store, "tickets", tested[:30])
+    with pytest.raises(InputError, match=r"Label 20 more.*never learnt: 30 pairs of Sample"):
+        plan(workspace)
+    label_all(workspace.store, "tickets", tickets(40))
+    made = plan(workspace)
+    assert {Pair(row.a, row.b) for row in made.rows} == {pair for pair, _ in tickets(40)}
+    assert made.notes == ["Left out, because a benchmark's test pairs are never learnt: 30 pairs of Sample."]
+
+
+def test_a_free_model_learns_no_pair_of_msrpc_unless_that_is_its_project(mirror, workspace):
+    news = [(row.pair, row.label) for row in CORPORA["msrpc"].read(workspace.resources, "train")[:60]]
+    label_all(workspace.store, "tickets", [*tickets(40), *news[:3]])
+    for pair, label in news[3:5]:
+        corrections.save(workspace, pair, label, "ann", replacing=None)
+    for start in ({"from_base": True}, {"base": "strict"}):
+        made = plan(workspace, **start)
+        assert (len(made.rows), made.restricted_by) == (40, [])
+        assert made.notes == ["Left out, to keep the model free for commercial use: 5 pairs of MSRPC."]
+    assert len(plan(workspace).rows) == 45  # `general` is under those terms already
+
+    label_all(workspace.store, "news", news)
+    made = plan(workspace, "news", from_base=True)
+    assert made.restricted_by == ["msrpc"] and "non-commercial use only" in made.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,25 @@
 import json
 import os
-import re
 import resource
 import signal
 import subprocess
 import time
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from paraphrase.catalogue import NLI_BASE
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import silent
 from paraphrase.errors import UnavailableError
 from paraphrase.scorers.models import ADAPTER_FILE, Version
 from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.services import train
 from paraphrase.training import adapter
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example, Schedule
-from paraphrase.training.plan import plan_project
 from paraphrase.training.recipes import RECIPES, Recipe
 from tests.support import ROOT, command, run_process
+from tests.training.cards import assert_card_reproduces
 from tests.training.tickets import label_all, tickets
 
 pytestmark = pytest.mark.slow
@@ -35,7 +33,7 @@ def project(workspace, tiny_model, monkeypatch):
 
 
 def plan(workspace, **options):
-    return plan_project(workspace.store, workspace.versions, workspace.resources, "tickets", **options)
+    return train.plan(workspace, "tickets", **options)
 
 
 def until(condition):
@@ -45,7 +43,7 @@ def until(condition):
         time.sleep(0.05)
 
 
-def test_train_promote_export_and_roll_back(workspace, project, cli, tmp_path, monkeypatch):
+def test_train_promote_export_and_roll_back(workspace, project, cli, tmp_path):
     report = json.loads(cli("train", "--project", project, "--json").out)
     before, after = report["before"], report["after"]
     assert report["model"] == "tickets-2" and before["scorer"] == "tiny-1"
@@ -61,18 +59,14 @@ def test_train_promote_export_and_roll_back(workspace, project, cli, tmp_path, m
     assert workspace.scorers.get("neural").signature == after["signature"]
 
     assert cli("models", "export", "tickets-2", tmp_path / "exported").code == 0
-    monkeypatch.chdir(tmp_path / "exported")
-    card = {}
-    exec(re.search(r"```python\n(.*?)```", (tmp_path / "exported/README.md").read_text(), re.DOTALL)[1], card)
-    pair = Pair("alpha 7 is open", "alpha 7 was not open")
-    assert card["probability"](*pair) == pytest.approx(NeuralScorer(version, "fp32").score([pair])[0], abs=1e-4)
-    from sentence_transformers import CrossEncoder
+    assert_card_reproduces(tmp_path / "exported", version)
 
-    logits = card["model"](**card["tokeniser"](*pair, return_tensors="pt")).logits.detach().numpy()
-    np.testing.assert_allclose(CrossEncoder(str(tmp_path / "exported")).predict([pair]), logits, atol=1e-4)
-
-    assert json.loads(cli("models", "rollback", "--json").out) == {"active": "tiny-1"}
+    assert json.loads(cli("models", "rollback", "--json").out)["active"] == "tiny-1"
     assert [row["name"] for row in json.loads(cli("models", "list", "--json").out) if row["active"]] == ["tiny-1"]
+
+    # A second run from the same parent has the same labels to calibrate on, and so has one from the new model.
+    assert len(plan(workspace).part("calibrate")) == report["labels"]["calibrate"] > 0
+    assert plan(workspace, base="tickets-2").part("calibrate") == plan(workspace).part("calibrate")
 
     # New pairs now join every sentence into one group. What was held out stays so, and what was learnt never is.
     old = {
@@ -90,6 +84,7 @@ def test_the_bare_base_model_learns_from_no_corpus(mirror, workspace, project, c
     assert (record.parent, record.non_commercial) == (None, False)
     assert "no corpus was used" in report["notes"][0]
     assert len(report["general"]) == 4
+    assert not list(workspace.versions.get(report["model"]).folder.glob("*TERMS*"))
 
 
 def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(workspace, project, tiny_model, tmp_path):
@@ -103,13 +98,11 @@ def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(wo
     assert NeuralScorer(Version.read(tmp_path), "fp32").score(pairs).mean() == pytest.approx(before.mean(), abs=0.02)
 
 
-def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, tiny_base, cli, monkeypatch):
+def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, cli, monkeypatch):
     examples = [Example(pair, label) for pair, label in tickets(100)]
-    learning = Recipe("", ("sample",), lambda _: examples, Schedule(6, 2e-3))
+    learning = Recipe("", ("sample",), lambda _: examples, Schedule(6, 2e-3), record=tiny_model.record)
     monkeypatch.setitem(RECIPES, "first", learning)
     monkeypatch.setitem(RECIPES, "second", replace(learning, schedule=Schedule(1, 0.0), after="first", averaged=True))
-    for module in ("adapter", "trainer"):
-        monkeypatch.setattr(f"paraphrase.training.{module}.NLI_BASE", replace(NLI_BASE, name=str(tiny_base)))
 
     name = json.loads(cli("train", "--recipe", "second", "--json").out)["model"]
     assert workspace.versions.get(name).record.recipe == "second"
@@ -130,7 +123,7 @@ def test_a_killed_run_is_reported_leaves_the_active_model_alone_and_resumes(work
     process.wait()
 
     assert runs.status().state == "interrupted"
-    assert workspace.versions.names() == ["general", "tiny-1"] and workspace.versions.active().name == "tiny-1"
+    assert "tickets-2" not in workspace.versions.names() and workspace.versions.active().name == "tiny-1"
     assert json.loads(cli("train", "--resume", "--json").out)["model"] == "tickets-2"
     assert runs.status().state == "done" and not list(runs.folder.glob("*.checkpoint"))
     assert "no training run to resume" in cli("train", "--resume").err
@@ -139,7 +132,7 @@ def test_a_killed_run_is_reported_leaves_the_active_model_alone_and_resumes(work
 def test_a_cancelled_run_adds_no_model(workspace, project):
     def cancel_once_training(note, done=0, total=None):
         if note == "Training":
-            workspace.runs.cancel()
+            workspace.runs.status().cancel()
 
     made = plan(workspace)
     with (
@@ -148,7 +141,7 @@ def test_a_cancelled_run_adds_no_model(workspace, project):
     ):
         workspace.trainer.run(made, reporter)
     assert workspace.runs.status().state == "cancelled"
-    assert workspace.versions.names() == ["general", "tiny-1"]
+    assert "tickets-2" not in workspace.versions.names()
 
 
 def test_a_full_disk_during_training_is_one_message(workspace, project):

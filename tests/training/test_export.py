@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from paraphrase.errors import InputError
+from paraphrase.scorers.deep import SHIPPED as SHIPPED_DEEP
+from paraphrase.scorers.models import ModelRecord
+from paraphrase.scorers.versions import SHIPPED
+from paraphrase.services import models
+from paraphrase.training.learner import AdapterLearner
+from paraphrase.training.terms import MSRPC_TERMS, licence, restricted_by
+from tests.training.cards import PAIRS, assert_card_reproduces
+
+
+def add(workspace, base, **fields):
+    record = replace(ModelRecord("transformer", "2026-01-02", 0, str(base), scale=0.7, offset=-0.3), **fields)
+    (draft := workspace.versions.folder / ".draft").mkdir(parents=True)
+    AdapterLearner(record, precision="fp32").save(draft)
+    record.write(draft)
+    return workspace.versions.add(draft, "own-1")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "reading", [{"orders": "least"}, {"orders": "one"}, {"head": "request", "cosine_weight": 2.0}], ids=str
+)
+def test_the_card_gives_our_probability_however_the_model_is_read(workspace, tiny_base, tmp_path, reading):
+    from sentence_transformers import CrossEncoder
+
+    version, folder = add(workspace, tiny_base, **reading), tmp_path / "exported"
+    models.export(workspace, version.name, folder)
+    card = assert_card_reproduces(folder, version)
+    logits = card["model"](**card["tokeniser"](*PAIRS[0], return_tensors="pt")).logits.detach()
+    peer = CrossEncoder(str(folder), activation_fn=torch.nn.Identity())
+    np.testing.assert_allclose(peer.predict(PAIRS[:1]), logits, atol=1e-4)
+    assert not (folder / MSRPC_TERMS.name).exists()
+    assert str(tiny_base) not in (folder / "README.md").read_text()
+
+
+@pytest.mark.slow
+def test_msrpcs_terms_go_into_the_export_of_a_model_that_the_first_release_trained(workspace, tiny_base, tmp_path):
+    models.export(workspace, add(workspace, tiny_base, non_commercial=True).name, tmp_path / "exported")
+    assert "may not use or pass them on" in (tmp_path / "exported" / MSRPC_TERMS.name).read_text()
+    assert "For non-commercial use only" in (tmp_path / "exported" / "README.md").read_text()
+    with pytest.raises(InputError, match="already there"):
+        models.export(workspace, "own-1", tmp_path / "exported")
+
+
+def test_every_shipped_model_that_learnt_from_msrpc_holds_its_terms(workspace):
+    bound = [folder for name, folder in SHIPPED.items() if restricted_by(workspace.versions.get(name))]
+    assert SHIPPED["general"] in bound
+    for folder in (*bound, *SHIPPED_DEEP.values()):
+        assert (folder / MSRPC_TERMS.name).read_bytes() == MSRPC_TERMS.read_bytes()
+    for question in ("facts", "request"):
+        assert licence(workspace.versions.active(question)).startswith("Free for commercial use")
