@@ -22,7 +22,7 @@ import numpy as np
 from paraphrase.cli.console import print_table
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import silent
-from paraphrase.evaluation import evaluate
+from paraphrase.evaluation import as_json, evaluate
 from paraphrase.labelling.queue import margins
 from paraphrase.scorers import Scorer
 from paraphrase.services import train
@@ -63,7 +63,7 @@ def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int)
 
 def figures(workspace: Workspace, scorer: Scorer, *, with_msrpc: bool) -> dict[str, Any]:
     def on(rows: list[LabelledPair]) -> dict[str, Any]:
-        return evaluate(scorer, rows, workspace.predictions.complete(scorer, [row.pair for row in rows])).to_json()
+        return as_json(evaluate(scorer, rows, workspace.predictions.complete(scorer, [row.pair for row in rows])))
 
     pit = on(by_topic(workspace)[1])
     return {

@@ -7,14 +7,13 @@ from typing import Any
 
 from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold
 from paraphrase.errors import InputError, StaleError, UnavailableError
-from paraphrase.evaluation.metrics import MEANINGS, TITLES
 from paraphrase.scorers.models import ModelRecord, Version
 from paraphrase.scorers.transformer.hub import PREFIX
 from paraphrase.services.workspace import Workspace
 from paraphrase.training.report import TrainingReport
 from paraphrase.training.terms import licence
 
-__all__ = ["MEANINGS", "TITLES", "ModelRecord", "TrainingReport"]
+__all__ = ["ModelRecord", "TrainingReport"]
 
 _PROMOTED = "promoted questions"  # in the order of the promotions that still stand
 

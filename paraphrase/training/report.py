@@ -9,7 +9,7 @@ import numpy as np
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import LabelledPair
-from paraphrase.evaluation import evaluate
+from paraphrase.evaluation import as_json, evaluate
 from paraphrase.evaluation.metrics import shown
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.evaluation.slices import Slices
@@ -31,11 +31,11 @@ def contrast(pairs: Sequence[LabelledPair], old: Scored, new: Scored, slices: Sl
         ]
 
     return {
-        "before": evaluate(old[0], pairs, old[1]).to_json(),
-        "after": evaluate(new[0], pairs, new[1]).to_json(),
+        "before": as_json(evaluate(old[0], pairs, old[1])),
+        "after": as_json(evaluate(new[0], pairs, new[1])),
         "fixed": test.fixed,
         "broken": test.broken,
-        "test": test.to_json() | {"significant": test.significant},
+        "test": as_json(test) | {"significant": test.significant},
         "fixed_pairs": listed((before != labels) & (after == labels)),
         "broken_pairs": listed((before == labels) & (after != labels)),
         "slices": [

@@ -43,6 +43,7 @@ def test_a_wheel_from_a_git_url_holds_every_file_and_works_offline(mirror, works
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     pip(python, "wheel", "--no-deps", "--wheel-dir", tmp_path, f"git+{ROOT.as_uri()}")
     wheel = next(tmp_path.glob("paraphrase_workbench-*.whl"))
+    pip(python, "install", "--no-deps", "--ignore-installed", wheel)  # the checkout is among what is borrowed
     pip(python, "install", "--no-index", wheel)
 
     packed = set(zipfile.ZipFile(wheel).namelist())

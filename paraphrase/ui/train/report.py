@@ -9,7 +9,8 @@ import streamlit as st
 
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.services import models
-from paraphrase.services.models import MEANINGS, TITLES, ListedModel, ModelRecord
+from paraphrase.services.evaluate import MEANINGS, TITLES
+from paraphrase.services.models import ListedModel, ModelRecord
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import literal, workspace
 from paraphrase.ui.train.models import attempt
