@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from paraphrase.core.decision import Question
-from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import edits
 from paraphrase.corpora.meanings import written
 from paraphrase.resources import Resources
@@ -20,15 +20,6 @@ REPLAYED_PER_LABEL = 0.35
 FEWEST_REPLAYED = 30
 CANDIDATES_PER_ANCHOR = 3
 SUREST = 1e-6
-
-
-def built_in_pairs(question: Question, split: str) -> list[LabelledPair]:
-    """Our own model-labelled pairs, with their answers to a question."""
-    if question == "point":
-        return edits(split)
-    return [
-        LabelledPair(row.pair, row.same_facts if question == "facts" else row.same_request) for row in written(split)
-    ]
 
 
 def replay(
@@ -44,8 +35,7 @@ def replay(
     They come from the corpora of `recipe` if those are at hand, and otherwise from our own pairs.
     """
     has_corpora = parent and recipe in RECIPES and all(map(resources.has, RECIPES[recipe].corpora))
-    own = as_examples(built_in_pairs(question, "train"))
-    source = list(RECIPES[str(recipe)].examples(resources)) if has_corpora else own
+    source = list(RECIPES[str(recipe)].examples(resources)) if has_corpora else _built_in(question)
     random.Random(0).shuffle(source)  # the same for every run, so that the parent's scores are cached
     allowed = [example for example in source if not sentences(example.pair) & avoid]
     count = min(max(FEWEST_REPLAYED, round(REPLAYED_PER_LABEL * labels)), len(allowed))
@@ -58,3 +48,13 @@ def replay(
     anchors = [Example(pairs[n], float(log_odds[n]), is_anchor=True) for n in np.argsort(np.abs(log_odds))[:count]]
     which = f"pairs that “{recipe}” was trained on" if has_corpora else "built-in pairs; no corpus was used"
     return anchors, f"Against forgetting, it was held to its parent's scores on {count:,} {which}."
+
+
+def _built_in(question: Question) -> list[Example]:
+    """Our own model-labelled pairs, with their answers to a question."""
+    if question == "point":
+        return as_examples(edits("train"))
+    return [
+        Example(row.pair, float(row.relation == "same" if question == "facts" else row.same_request == 1))
+        for row in written("train")
+    ]

@@ -1,7 +1,6 @@
 """Carry out a plan: train, calibrate, set the result against the model it would replace, and name it."""
 
 import json
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -25,14 +24,14 @@ from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.versions import Versions
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
-from paraphrase.training import adapter
+from paraphrase.training import adapter, curricula
 from paraphrase.training.calibration import calibrate
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
 from paraphrase.training.holdout import sentences
 from paraphrase.training.plan import Plan
 from paraphrase.training.provenance import bars_commercial_use
 from paraphrase.training.recipes import RECIPES, as_examples, development_pairs
-from paraphrase.training.replay import built_in_pairs, replay
+from paraphrase.training.replay import replay
 from paraphrase.training.report import Scored, contrast
 from paraphrase.training.runs import Reporter
 from paraphrase.training.terms import enclose_terms, restricted_by
@@ -227,8 +226,7 @@ class Trainer:
             for corpus in (CORPORA[name] for name in GENERAL_CORPORA[question])
         }
         if question != "point":
-            own = built_in_pairs(question, "dev")
-            found["Built-in pairs"] = random.Random(0).sample(own, len(own))
+            found["Built-in pairs"] = curricula.development(question)
         return found
 
 
