@@ -93,7 +93,7 @@ def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(wo
     before = NeuralScorer(parent, "fp32").score(pairs)
     with workspace.runs.running(plan(workspace), silent) as reporter:
         examples = list(map(Example, pairs, before.tolist()))
-        adapter.retrain(parent.record, parent.folder, examples, tmp_path, tmp_path / "checkpoint", reporter)
+        adapter.retrain(parent.record, parent.adapter, examples, tmp_path, tmp_path / "checkpoint", reporter)
     parent.record.write(tmp_path)
     assert NeuralScorer(Version.read(tmp_path), "fp32").score(pairs).mean() == pytest.approx(before.mean(), abs=0.02)
 
