@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,28 +13,19 @@ import typer
 from paraphrase.cli.console import remark
 
 if TYPE_CHECKING:
-    from paraphrase.services.sources import PairFile, Rejection, Upload
+    from paraphrase.services.sources import Choice, PairFile, Rejection, Upload
 
 PANEL = "Reading the file"
 LISTED_REJECTIONS = 20
 
-A = Annotated[str | None, typer.Option("--a", help="First sentence's column: name or number.", rich_help_panel=PANEL)]
-B = Annotated[str | None, typer.Option("--b", help="Second sentence's column.", rich_help_panel=PANEL)]
-Label = Annotated[
-    str | None, typer.Option("--label", help="The labels' column, or 'none' to ignore them.", rich_help_panel=PANEL)
-]
-PositiveFrom = Annotated[
-    float | None, typer.Option("--positive-from", help="The lowest grade that means the same.", rich_help_panel=PANEL)
-]
-Same = Annotated[
-    list[str] | None,
-    typer.Option("--same", help="A label that means the same; the others do not. May repeat.", rich_help_panel=PANEL),
-]
-Sheet = Annotated[str | None, typer.Option("--sheet", help="A workbook's sheet.", rich_help_panel=PANEL)]
-Header = Annotated[
-    bool | None,
-    typer.Option("--header/--no-header", help="Whether a row names the columns.", rich_help_panel=PANEL),
-]
+_option = partial(typer.Option, rich_help_panel=PANEL)
+A = Annotated[str | None, _option("--a", help="First sentence's column: name or number.")]
+B = Annotated[str | None, _option("--b", help="Second sentence's column.")]
+Label = Annotated[str | None, _option("--label", help="The labels' column, or 'none' to ignore them.")]
+PositiveFrom = Annotated[float | None, _option("--positive-from", help="The lowest grade that means the same.")]
+Same = Annotated[list[str] | None, _option("--same", help="A label that means the same; others do not. May repeat.")]
+Sheet = Annotated[str | None, _option("--sheet", help="A workbook's sheet.")]
+Header = Annotated[bool | None, _option("--header/--no-header", help="Whether a row names the columns.")]
 
 
 def source(file: Path) -> Path | Upload:
@@ -43,20 +35,11 @@ def source(file: Path) -> Path | Upload:
     return Upload("standard input", sys.stdin.buffer.read(MAX_BYTES + 1)) if str(file) == "-" else file
 
 
-def read(
-    file: Path,
-    a: str | None = None,
-    b: str | None = None,
-    label: str | None = None,
-    positive_from: float | None = None,
-    sheet: str | None = None,
-    header: bool | None = None,
-    same: Sequence[str] | None = None,
-) -> PairFile:
+def read(file: Path, choice: Choice) -> PairFile:
     """Open a file of pairs, and say on standard error what was assumed about it."""
-    from paraphrase.services.sources import Choice, read_pairs
+    from paraphrase.services.sources import read_pairs
 
-    pairs = read_pairs(source(file), Choice(a, b, label, positive_from, sheet, header, tuple(same or ())))
+    pairs = read_pairs(source(file), choice)
     for note in pairs.notes:
         remark(f"{pairs.name}: {note}")
     return pairs

@@ -33,8 +33,9 @@ def import_(
 ) -> None:
     """Add a file's pairs and labels to a project. Duplicates and bad rows are reported and left out."""
     from paraphrase.services.imports import import_file
+    from paraphrase.services.sources import Choice
 
-    pairs = columns.read(file, a, b, label, positive_from, sheet, header, same)
+    pairs = columns.read(file, Choice(a, b, label, positive_from, sheet, header, tuple(same or ())))
     with progress_bar() as progress:
         receipt = import_file(workspace(), project, pairs, annotator, replace=replace, progress=progress)
     if as_json:
@@ -54,12 +55,12 @@ def export(
     ] = None,
     output: Annotated[Path | None, typer.Option(help="Write here instead of to standard output.")] = None,
     events: Annotated[bool, typer.Option("--events", help="Every answer with who and when, not final labels.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="JSON Lines, or JSON into a .json file.")] = False,
 ) -> None:
     """Write a project's pairs with their final labels, in import order."""
     from paraphrase.services.exports import format_of, project_table, save
 
-    format = format_of(output, format_name or ("jsonl" if as_json else None))
+    format = format_of(output, format_name, as_json=as_json)
     if not (output or format.is_text) and (as_json or is_terminal()):
         raise InputError(f"{format.title} is not text. Name a file with --output.")
     space = workspace()

@@ -29,11 +29,11 @@ def score(
     """Score every row of a file, in its order. Other columns, labels too, are copied as they are."""
     from paraphrase.services.exports import format_of
     from paraphrase.services.score import FileScoring
-    from paraphrase.services.sources import NO_LABEL
+    from paraphrase.services.sources import NO_LABEL, Choice
 
     # The options on labels are accepted, so that one set of options serves every command on a file.
-    pairs = columns.read(file, a, b, NO_LABEL, None, sheet, header)
-    format = format_of(output, "jsonl" if as_json else None)
+    pairs = columns.read(file, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
+    format = format_of(output, as_json=as_json)
     scoring = FileScoring(workspace(), pairs, scorer_name, cluster)
     with progress_bar(amid_results=not output) as progress:
         if output:

@@ -35,22 +35,8 @@ class Pair(NamedTuple):
 
     def fault(self) -> str | None:
         """Why this pair cannot be scored or stored, if it cannot."""
-        for which, text in zip(("first", "second"), self, strict=True):
-            if not text.strip():
-                return f"the {which} sentence is empty"
-            if len(text) > MAX_CHARACTERS:
-                return f"the {which} sentence has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}"
-            if "\0" in text or text != text.encode(errors="replace").decode():
-                return f"the {which} sentence holds bytes that are not text"
-            if len(spelt := unicodedata.normalize("NFKC", text)) > MAX_SPELT_OUT:
-                return (
-                    f"the {which} sentence spells out to {len(spelt):,} characters, over the {MAX_SPELT_OUT:,} allowed"
-                )
-            if len(spelt) > MAX_MARKS and sum(unicodedata.category(c)[0] in "PS" for c in spelt) > MAX_MARKS:
-                return (
-                    f"the {which} sentence has more than {MAX_MARKS} punctuation marks and symbols, which is the limit"
-                )
-        return None
+        faults = zip(("first", "second"), map(_fault, self), strict=True)
+        return next((f"the {which} sentence {fault}" for which, fault in faults if fault), None)
 
     def checked(self) -> "Pair":
         """This pair, or an InputError that says what is wrong with it."""
@@ -62,6 +48,20 @@ class Pair(NamedTuple):
         """An identity that ignores which text comes first, runs of white space, and Unicode's composition."""
         texts = sorted(map(identity, self))
         return hashlib.blake2b("\n".join(texts).encode(), digest_size=16).hexdigest()
+
+
+def _fault(text: str) -> str | None:
+    if not text.strip():
+        return "is empty"
+    if len(text) > MAX_CHARACTERS:
+        return f"has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}"
+    if "\0" in text or text != text.encode(errors="replace").decode():
+        return "holds bytes that are not text"
+    if len(spelt := unicodedata.normalize("NFKC", text)) > MAX_SPELT_OUT:
+        return f"spells out to {len(spelt):,} characters, over the {MAX_SPELT_OUT:,} allowed"
+    if len(spelt) > MAX_MARKS and sum(unicodedata.category(c)[0] in "PS" for c in spelt) > MAX_MARKS:
+        return f"has more than {MAX_MARKS} punctuation marks and symbols, which is the limit"
+    return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """What the cells of a label column mean. That depends on the whole column: -1 is "different" only where 0 is not."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,10 +8,12 @@ from typing import NamedTuple
 
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
+from paraphrase.files.formats.sheet import cell_text
 
 PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
-LIST_OF_ONE = re.compile(r"""\[(?:"([^"]*)"|'([^']*)'|\{"rating": ?(\d+)\}|([^,{]*))\]""")
+PRINTED_LIST = re.compile(r"\['([^']*)'\]|\[([^,{]*)\]")  # of one answer, as pandas leaves it in a CSV file
+MAX_WRAPPED_CHARACTERS = 300
 NO_ANSWER = ("#", "[", "{")  # how a spreadsheet's error begins, or several answers in one cell
 STRAY_SHARE = 0.1  # up to this share of other values among yes and no are slips, not a scale
 THIRD_CLASS_SHARE = 0.02  # more 2s than this among 0 and 1 are no slips
@@ -28,9 +31,26 @@ class Meaning(NamedTuple):
 
 
 def bare(cell: str) -> str:
-    """Labelling tools write one answer as a list of one."""
-    listed = LIST_OF_ONE.fullmatch(cell := cell.strip())
-    return "".join(listed.groups("")) if listed else cell
+    """One answer, without the lists and objects that labelling tools wrap it in."""
+    cell = cell.strip()
+    if not cell.startswith(("[", "{")) or len(cell) > MAX_WRAPPED_CHARACTERS:
+        return cell
+    try:
+        return cell_text(_unwrapped(json.loads(cell)))
+    except ValueError:
+        printed = PRINTED_LIST.fullmatch(cell)
+        return "".join(printed.groups("")) if printed else cell
+
+
+def _unwrapped(value: object) -> object:
+    if isinstance(value, list) and len(value) < 2:
+        return _unwrapped(value[0]) if value else None
+    if isinstance(value, dict) and len(value) == 1:
+        [(question, answer)] = value.items()
+        return value if names.is_reversed(question) or word_label(question) == 0 else _unwrapped(answer)
+    if isinstance(value, dict) and len(ticked := [box for box in value if value[box] is not False]) == 1:
+        return ticked[0] if value[ticked[0]] is True else value
+    return value
 
 
 def number(cell: str) -> float | None:

@@ -27,19 +27,7 @@ LABEL_WORDS = {"labeltext", "labelname"}  # what the numbers in a column named l
 LIKELY_LABELS = {
     *("quality", "paraphrase", "duplicate", "same", "match", "gold", "class", "target", "result", "answer", "y"),
     *("score", "similarity", "similarityscore", "grade", "rating", "relatedness", "relatednessscore"),
-    *(
-        "sim",
-        "choice",
-        "choices",
-        "cats",
-        "accept",
-        "annotation",
-        "verdict",
-        "decision",
-        "judgement",
-        "judgment",
-        "vote",
-    ),
+    *("sim", "choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "vote"),
 }
 IDS = ("id", "pairid", "idx", "index", "uid", "guid")
 ROLES = ("annotator", "worker", "rater", "coder", "labeler", "labeller", "judge")
@@ -58,7 +46,7 @@ UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontkno
 # Columns that pass judgement on a row's label. In Prodigy the label is the question, and `answer` the reply.
 DROPPED, REVERSED = "left out", "reversed"
 REVIEWS = {
-    "answer": {"reject": REVERSED, "ignore": DROPPED},
+    "answer": {"reject": REVERSED, "rejected": REVERSED, "ignore": DROPPED},
     "assignmentstatus": {"rejected": DROPPED},
     "status": {"rejected": DROPPED, "discarded": DROPPED},
     "wascancelled": {"true": DROPPED, "1": DROPPED},
@@ -73,8 +61,8 @@ def plain(name: str) -> str:
 
 
 def is_likely_label(name: str) -> bool:
-    last = plain(name.rpartition(".")[2])
-    return last in LIKELY_LABELS | LABELS or _mentions("^answer |labels?|responses|judge?ment", name)
+    spellings = {plain(name), plain(name.rpartition(".")[2])}
+    return bool(spellings & (LIKELY_LABELS | LABELS)) or _mentions("^answer |labels?|responses|judge?ment", name)
 
 
 def is_telling(name: str) -> bool:
@@ -86,7 +74,7 @@ def is_bookkeeping(name: str) -> bool:
     """Who, when, how often, or what a model thought: never a label, whatever it holds."""
     words = "time|seconds|at$|by$|count|total|max|cancelled|assignment status|responses (status|users)|project"
     words += "|topic|split|lang(uage)?|suggestions?|pred|predicted|predictions?|model|multi label"
-    words += "|^(is )?(reviewed|checked|verified|flagged|test)$"
+    words += "|^(is )?(reviewed|checked|verified|flagged|test|labell?ed)$|^allow skip$"
     return is_id(name) or name.startswith("_") or plain(name) in PEOPLE or _mentions(words, name)
 
 
@@ -96,7 +84,10 @@ def is_reversed(name: str) -> bool:
 
 
 def is_nli(*titles: str) -> bool:
-    return any(_mentions(r"premise|hypothesis|entail\w*|\w*nli|rte|^question sentence$", title) for title in titles)
+    return any(
+        _mentions(r"premise|hypothesis|entail\w*|\w*nli|rte|^question sentence$|^sentence question$", title)
+        for title in titles
+    )
 
 
 def _mentions(words: str, name: str) -> bool:
@@ -106,12 +97,15 @@ def _mentions(words: str, name: str) -> bool:
 
 def pairs_among(names: Sequence[str], usual: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
     plains = [plain(name) for name in names]
-    present = set(plains)
-    return [(plains.index(a), plains.index(b)) for a, b in usual if a in present and b in present]
+    return [(plains.index(a), plains.index(b)) for a, b in usual if a in plains and b in plains]
+
+
+def could_be_title(cell: str) -> bool:
+    return len(cell) <= 40 and not cell.rstrip().endswith((".", "!"))
 
 
 def is_usual(name: str) -> bool:
-    return len(name) < 40 and not name.rstrip().endswith((".", "!")) and plain(name) in _ALL
+    return could_be_title(name) and plain(name) in _ALL
 
 
 def is_usual_header(cells: Sequence[str]) -> bool:

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from statistics import median
 from typing import NamedTuple
 
 from paraphrase.core.messages import counted
@@ -11,13 +12,18 @@ from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import columns, labels, names
 from paraphrase.files.columns import Choice
-from paraphrase.files.formats.sheet import MAX_ROWS, Nested, Sheet, check_limit
+from paraphrase.files.formats.sheet import Nested, Sheet, check_limit
 from paraphrase.files.table import Table, TableSource, find_table, name_of, open_sheets
 
 
 class Rejection(NamedTuple):
     line: int
     cause: str
+
+
+def left_out(rejected: Sequence[Rejection], named: int = 3) -> list[str]:
+    more = [f"So are {len(rejected) - named:,} more."] if rejected[named:] else []
+    return [f"Line {line} is left out: {cause}." for line, cause in rejected[:named]] + more
 
 
 class PairRow(NamedTuple):
@@ -45,7 +51,7 @@ class PairFile:
         self._count, answers, reviews = 0, Counter[str](), Counter[tuple[int, str]]()
         for _, cells, fault in table.rows(once=self.label is None):
             self._count += 1
-            check_limit(self._count, MAX_ROWS, "rows")
+            check_limit(self._count, "rows")
             if self.label is not None and not fault and cells[self.a] and cells[self.b]:
                 answers[labels.bare(cells[self.label])] += 1
                 reviews.update((n, cells[n]) for n in self._reviews if self._review(n, cells))
@@ -107,7 +113,7 @@ class PairFile:
 
     def _read_labels(self, name: str, cells: Counter[str]) -> dict[str, labels.Meaning]:
         same, cut = self._choice.same, self._choice.positive_from
-        if columns.is_pit(self.table) and name == "judgement" and not same:
+        if self.table.is_pit and name == "judgement" and not same:
             return labels.pit_meanings(cells, cut)
         is_nli = names.is_nli(self.name, name, f"{self.table.columns[self.a]} {self.table.columns[self.b]}")
         found = labels.meanings(name, cells, same, cut, is_nli=is_nli and not columns.is_export(self.table))
@@ -115,9 +121,18 @@ class PairFile:
             self.notes.append(f"Read as different meaning: {labels.listed(different)}.")
         if any(labels.number(cell) == -1 and found[cell].label is None for cell in found):
             self.notes.append(f'-1 in "{name}" was read as "no label", as in GLUE. If not, give a cut-off.')
+        if not same and cut is None and 0 in map(labels.number, found) and self._resembles_nli():
+            self.notes.append(
+                f'0 in "{name}" was read as different. If it is entailment, as in RTE, name 0 as the same.'
+            )
         if self.annotator is not None:
             self.notes.append(f'Each row is the answer of the person in "{self.table.columns[self.annotator]}".')
         return found
+
+    def _resembles_nli(self) -> bool:
+        """RTE has the very columns of GLUE's paraphrase tasks, and a premise is longer than its hypothesis."""
+        first, second = (median(map(len, self.table.values(n) or [""])) for n in (self.a, self.b))
+        return "idx" in self.table.columns or first > 1.5 * second
 
 
 class SentenceList(NamedTuple):
@@ -148,7 +163,7 @@ def read_sentences(source: TableSource, choice: Choice | None = None) -> Sentenc
 def list_sentences(table: Table, choice: Choice) -> SentenceList:
     column, found = columns.list_column(table, choice), SentenceList({}, [], _header_notes(table), table)
     for count, (line, cells, fault) in enumerate(table.rows(once=True), 1):
-        check_limit(count, MAX_ROWS, "rows")
+        check_limit(count, "rows")
         if cause := fault or Pair(cells[column], cells[column]).fault():
             found.rejected.append(Rejection(line, cause.replace("first sentence", "sentence")))
         else:
@@ -171,11 +186,9 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Ch
         return find_table(sheets[0], choice.header, expected)
     fitting = []
     for sheet in sheets:
-        try:
+        with suppress(InputError):
             check(table := find_table(sheet, choice.header, expected), choice)
-        except InputError:
-            continue
-        fitting.append(table)
+            fitting.append(table)
     if len(fitting) != 1:
         raise InputError(f"it is not clear which sheet to read ({titles}).", Remedy("choose one", ("sheet",)))
     return fitting[0]

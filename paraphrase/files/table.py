@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from paraphrase.errors import InputError
 from paraphrase.files import names
@@ -35,12 +35,7 @@ class Upload(NamedTuple):
     data: bytes
 
 
-class Frame(Protocol):
-    @property
-    def columns(self) -> Any: ...
-
-
-TableSource = str | os.PathLike[str] | Upload | Frame | Iterable[Any]
+TableSource = str | os.PathLike[str] | Upload | Iterable[Any]  # the last is a frame, or a list of rows
 
 
 @dataclass(frozen=True)
@@ -50,6 +45,7 @@ class Table:
     header: TableRow | None
     sample: list[list[str]]
     unnamed: frozenset[int]
+    is_pit: bool
 
     def rows(self, *, once: bool = False) -> Iterator[TableRow]:
         """The rows under the header, each as wide as it. Blank rows and repeats of the header are left out.
@@ -80,30 +76,14 @@ def name_of(source: TableSource) -> str:
 
 
 def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
-    if isinstance(source, str | os.PathLike | Upload):
-        return _read_sheets(name_of(source), _load(source if isinstance(source, Upload) else Path(source)), prose)
-    from paraphrase.files.formats.memory import read_memory
+    """A file's format is told by its contents. With `prose`, a text file without tabs is one item a line."""
+    if not isinstance(source, str | os.PathLike | Upload):
+        from paraphrase.files.formats.memory import read_memory
 
-    return [read_memory(source)]
-
-
-def _load(source: Path | Upload) -> bytes:
-    if isinstance(source, Upload):
-        data, size = source.data, len(source.data)
-    else:
-        try:
-            size = source.stat().st_size
-            with source.open("rb") as file:  # a pipe has no size until it is read
-                data = b"" if size > MAX_BYTES else file.read(size or MAX_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"it cannot be opened ({error.strerror}). Check the path {source}.") from error
-    if max(size, len(data)) > MAX_BYTES:
+        return [read_memory(source)]
+    data = source.data if isinstance(source, Upload) else _load(Path(source))
+    if len(data) > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit. Split it into parts.")
-    return data
-
-
-def _read_sheets(name: str, data: bytes, prose: bool) -> list[Sheet]:
-    """The format is told by the contents. With `prose`, a text file without tabs is one item a line."""
     if data.startswith(b"PK\x03\x04"):
         from paraphrase.files.formats.workbook import read_workbook
 
@@ -115,7 +95,7 @@ def _read_sheets(name: str, data: bytes, prose: bool) -> list[Sheet]:
     for signature, message in OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(message)
-    lines, suffix = text_lines(data), Path(name).suffix.lower()
+    lines, suffix = text_lines(data), Path(name_of(source)).suffix.lower()
     head = [line[:1000] for line in islice(filter(str.strip, lines()), TITLE_ROWS)]
     if head and (suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")', "".join(head))):
         return [read_json(lines, len(data))]
@@ -125,6 +105,14 @@ def _read_sheets(name: str, data: bytes, prose: bool) -> list[Sheet]:
     return [delimited.read_delimited(lines, prose=prose)]
 
 
+def _load(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"it cannot be opened ({error.strerror}). Check the path {path}.") from error
+
+
 def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[str] = ()) -> Table:
     """Name a sheet's columns. `expected` are names that the user has given, which mark the header."""
     head = list(islice(_filled(sheet), SAMPLE_ROWS))
@@ -132,9 +120,9 @@ def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[
     if not rows:
         where = f"line {head[0].line}: {head[0].fault}. Mend it" if head else "it is empty. Add a row for each pair"
         raise InputError(f"{where} and try again.")
-    check_limit(max(len(_trimmed(row.cells)) for row in rows), MAX_COLUMNS, "columns")
+    check_limit(max(len(_trimmed(row.cells)) for row in rows), "columns")
     header, given = None, sheet.names
-    if given is None and not has_header and _is_pit(rows):
+    if is_pit := given is None and not has_header and _is_pit(rows):
         given = PIT_COLUMNS[: len(rows[0].cells)]
     elif given is None and has_header is not False:
         header = _find_header(rows, expected) or (rows[0] if has_header else None)
@@ -148,7 +136,7 @@ def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[
         given = [""] * min(max(widths, key=lambda width: (widths[width], width)), MAX_COLUMNS)
     titles = [names.storable(name).strip() for name in given]
     columns = names.distinct([title or f"column {n}" for n, title in enumerate(titles, 1)])
-    return Table(sheet, columns, header, sample, frozenset(n for n, title in enumerate(titles) if not title))
+    return Table(sheet, columns, header, sample, frozenset(n for n, title in enumerate(titles) if not title), is_pit)
 
 
 def _filled(sheet: Sheet) -> Iterator[TableRow]:
@@ -176,14 +164,13 @@ def _is_pit(rows: list[TableRow]) -> bool:
 def _find_header(rows: list[TableRow], expected: Sequence[str]) -> TableRow | None:
     wanted = {names.plain(name) for name in expected if not name.isdigit()} - {""}
     width = median(len(_trimmed(row.cells)) for row in rows)
-    for n, row in enumerate(rows[:TITLE_ROWS]):
-        filled = [cell for cell in row.cells if cell.strip()]
-        if wanted and wanted <= {names.plain(cell) for cell in filled}:
+    top = [(row, [cell for cell in row.cells if cell.strip()]) for row in rows[:TITLE_ROWS]]
+    for n, (row, filled) in enumerate(top):
+        is_usual = len(filled) >= min(width, 2) and names.is_usual_header(filled) and (width > 1 or n == 0)
+        if is_usual or (wanted and wanted <= set(map(names.plain, filled))):
             return row
-        if len(filled) >= min(width, 2) and names.is_usual_header(filled) and (width > 1 or n == 0):
-            return row
-    for n, row in enumerate(rows[:TITLE_ROWS]):
-        if sum(bool(cell.strip()) for cell in row.cells) >= min(width, 2):
+    for n, (row, filled) in enumerate(top):
+        if len(filled) >= min(width, 2):
             return row if _reads_as_header(row.cells, [below.cells for below in rows[n + 1 :]]) else None
     return None
 
@@ -193,9 +180,7 @@ def _reads_as_header(cells: list[str], below: list[list[str]]) -> bool:
     filled = [cell.strip() for cell in cells if cell.strip()]
     if len(filled) > 1 and filled == [str(n) for n in range(len(filled))]:
         return True  # pandas numbers the columns that have no name
-    if len(filled) < 2 or any(
-        number(cell) is not None or len(cell) > 40 or cell.endswith((".", "!")) for cell in filled
-    ):
+    if len(filled) < 2 or not all(number(cell) is None and names.could_be_title(cell) for cell in filled):
         return False
     if any(map(names.is_usual, filled)):
         return True

@@ -99,22 +99,21 @@ class Format:
             self.write(file, columns, rows)
 
 
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    format.name: format
-    for format in (
-        Format("csv", "CSV", "text/csv", _csv, is_text=True, mark=codecs.BOM_UTF8),
-        Format("jsonl", "JSON Lines", "application/jsonl", _jsonl, is_text=True),
-        Format("xlsx", "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
-        Format("parquet", "Parquet", "application/vnd.apache.parquet", _parquet),
-    )
+    "csv": Format("csv", "CSV", "text/csv", _csv, is_text=True, mark=codecs.BOM_UTF8),
+    "jsonl": Format("jsonl", "JSON Lines", "application/jsonl", _jsonl, is_text=True),
+    "xlsx": Format("xlsx", "Excel", XLSX_TYPE, _xlsx),
+    "parquet": Format("parquet", "Parquet", "application/vnd.apache.parquet", _parquet),
+}
+SUFFIXES = FORMATS | {
+    "tsv": Format("tsv", "TSV", "text/tab-separated-values", partial(_csv, delimiter="\t"), is_text=True),
+    "json": Format("json", "JSON", "application/json", _json, is_text=True),
+    "ndjson": FORMATS["jsonl"],
 }
 
 
-TSV = Format("tsv", "TSV", "text/tab-separated-values", partial(_csv, delimiter="\t"), is_text=True)
-JSON = Format("json", "JSON", "application/json", _json, is_text=True)
-SUFFIXES = FORMATS | {"tsv": TSV, "json": JSON, "ndjson": FORMATS["jsonl"]}
-
-
-def format_of(path: Path | None, name: str | None = None) -> Format:
+def format_of(path: Path | None, name: str | None = None, *, as_json: bool = False) -> Format:
     """The format of this name, or the one that a file's name asks for, or else CSV."""
-    return SUFFIXES.get(name or (path.suffix.lower().lstrip(".") if path else ""), FORMATS["csv"])
+    suffix = path.suffix.lower().lstrip(".") if path else ""
+    return SUFFIXES.get(name or ("jsonl" if as_json and suffix != "json" else suffix), FORMATS["csv"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import TYPE_CHECKING, Any, cast
 
 from paraphrase.errors import InputError
@@ -30,7 +30,7 @@ def score(
     """A NumPy array with one score in [0, 1] for each pair of texts, in order.
 
     Args:
-        pairs: Pairs of strings, a pandas or Polars frame, or a file's path.
+        pairs: Pairs of strings, a pandas or Polars frame, a Hugging Face data set, or a file's path.
         scorer: A scorer's name, `"hf:NAME_OR_FOLDER"`, or any function from a list of pairs to their scores.
         bad_rows: With `"nan"`, a row that cannot be scored gets NaN instead of raising an InputError.
         a, b: A frame's or file's columns of sentences, where they are not found by themselves.
@@ -41,10 +41,10 @@ def score(
 
     if bad_rows not in ("raise", "nan"):
         raise InputError(f'bad_rows is "raise" or "nan", not {bad_rows!r}.')
-    if getattr(pairs, "shape", (1,))[0] == 0:
-        pairs = []
-    elif is_table(pairs) or a or b:
-        file = read_pairs(pairs, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
-        warn(file.notes)
-        return score_table(workspace(), file, scorer, bad_rows=bad_rows)
-    return score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
+    if not (is_table(pairs) or a or b):
+        return score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
+    if isinstance(pairs, Sized) and not isinstance(pairs, str) and len(pairs) == 0:
+        return score_pairs(workspace(), [], scorer)
+    file = read_pairs(pairs, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
+    warn(file.notes)
+    return score_table(workspace(), file, scorer, bad_rows=bad_rows)

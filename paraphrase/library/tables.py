@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from paraphrase.services.sources import Columns, Rejection, Rows
 
-LISTED_REJECTIONS = 5
-
 
 def to_frame(columns: Columns, rows: Rows, *, polars: bool = False) -> Any:
     """A pandas frame, or a Polars one. A column of whole numbers with gaps stays whole."""
@@ -30,8 +28,7 @@ def is_polars(source: object) -> bool:
 
 def warn(notes: Iterable[str], rejected: Sequence[Rejection] = ()) -> None:
     """Warn at the line that called the library."""
-    left_out = [f"Line {line} was left out, as {cause}." for line, cause in rejected[:LISTED_REJECTIONS]]
-    if len(rejected) > len(left_out):
-        left_out.append(f"So were {len(rejected) - len(left_out):,} more.")
-    if message := " ".join([*notes, *left_out]):
+    from paraphrase.services.sources import left_out
+
+    if message := " ".join([*notes, *left_out(rejected)]):
         warnings.warn(message, stacklevel=3)

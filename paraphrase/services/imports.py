@@ -31,17 +31,15 @@ class Receipt(Additions):
         return "\n".join([f"{self.project}: {self.summary()}", *problems])
 
     def summary(self) -> str:
-        counts = [f"{counted(self.added, 'pair')} added"]
-        for number, thing, fate in (
+        counts = (
             (self.labels, "label", " imported"),
             (self.replaced, "earlier label", " replaced"),
             (self.duplicates, "duplicate", " skipped"),
             (len(self.conflicts), "conflicting label", ""),
             (len(self.rejected), "row", " rejected"),
-        ):
-            if number:
-                counts.append(counted(number, thing) + fate)
-        return ", ".join(counts) + "."
+        )
+        others = [counted(number, thing) + fate for number, thing, fate in counts if number]
+        return ", ".join([f"{counted(self.added, 'pair')} added", *others]) + "."
 
     def problems(self) -> list[Rejection]:
         """Each rejected row and conflicting label, by line."""

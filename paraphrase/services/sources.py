@@ -4,46 +4,19 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from paraphrase.errors import InputError
-from paraphrase.files import columns, labels
+from paraphrase.files import columns, labels, reader
 from paraphrase.files.columns import Choice
 from paraphrase.files.formats.sheet import MAX_BYTES, Sheet
 from paraphrase.files.labels import NO_LABEL
 from paraphrase.files.names import storable
-from paraphrase.files.reader import (
-    PairFile,
-    Rejection,
-    SentenceList,
-    choose_table,
-    list_sentences,
-    read_pairs,
-    read_sentences,
-)
+from paraphrase.files.reader import PairFile, Rejection, SentenceList, left_out, read_pairs, read_sentences
 from paraphrase.files.table import Table, TableSource, Upload, name_of, open_sheets
 from paraphrase.files.writer import FORMATS, Columns, Format, Rows, Value
 
-__all__ = [
-    "FORMATS",
-    "MAX_BYTES",
-    "NO_LABEL",
-    "Choice",
-    "Columns",
-    "Format",
-    "PairFile",
-    "Reading",
-    "Rejection",
-    "Rows",
-    "SentenceList",
-    "TableSource",
-    "Upload",
-    "Value",
-    "name_of",
-    "open_sheets",
-    "read_pairs",
-    "read_sentences",
-    "storable",
-    "survey_pairs",
-    "survey_sentences",
-]
+# What the faces take from here, beside what this module defines.
+__all__ = ["MAX_BYTES", "NO_LABEL", "Choice", "PairFile", "Rejection", "SentenceList", "TableSource", "Upload"]
+__all__ += ["left_out", "name_of", "open_sheets", "read_pairs", "read_sentences", "storable"]
+__all__ += ["FORMATS", "Columns", "Format", "Rows", "Value"]
 
 OFFERED_VALUES = 30
 
@@ -60,10 +33,16 @@ class Reading:
     question: InputError | None = None
 
 
-def survey_pairs(name: str, sheets: list[Sheet], choice: Choice) -> Reading:
+def survey(name: str, sheets: list[Sheet], choice: Choice, *, prose: bool) -> Reading:
+    """Read pairs, or with `prose` single sentences, up to the first question."""
     reading = Reading(choice)
+    find_columns = columns.list_column if prose else columns.sentence_columns
     try:
-        table = reading.table = choose_table(sheets, choice, columns.sentence_columns)
+        table = reading.table = reader.choose_table(sheets, choice, find_columns)
+        if prose:
+            reading.found = replace(choice, a=table.columns[columns.list_column(table, choice)])
+            reading.sentences = reader.list_sentences(table, choice)
+            return reading
         a, b = columns.sentence_columns(table, choice)
         reading.found = replace(choice, a=table.columns[a], b=table.columns[b])
         label = columns.label_column(table, choice, (a, b), [])
@@ -72,17 +51,6 @@ def survey_pairs(name: str, sheets: list[Sheet], choice: Choice) -> Reading:
             cells = Counter(labels.bare(row.cells[label]) for row in table.rows())
             reading.values = [cell for cell, _ in cells.most_common(OFFERED_VALUES) if not labels.is_undecided(cell)]
         reading.pairs = PairFile(name, table, choice)
-    except InputError as error:
-        reading.question = error
-    return reading
-
-
-def survey_sentences(sheets: list[Sheet], choice: Choice) -> Reading:
-    reading = Reading(choice)
-    try:
-        table = reading.table = choose_table(sheets, choice, columns.list_column)
-        reading.found = replace(choice, a=table.columns[columns.list_column(table, choice)])
-        reading.sentences = list_sentences(table, choice)
     except InputError as error:
         reading.question = error
     return reading

@@ -144,6 +144,8 @@ def test_a_json_export_is_one_document_and_a_private_file_stays_private(cli, tmp
     cli("export", "--project", "p", "--output", path)
     assert json.loads(path.read_text()) == EXPECTED["clean.csv"]["pairs"]
     assert path.stat().st_mode & 0o777 == 0o600
+    cli("export", "--project", "p", "--json", "--output", path)
+    assert json.loads(path.read_text()) == EXPECTED["clean.csv"]["pairs"]
 
 
 def test_no_output_lands_on_the_database_or_the_models(cli, workspace, home, tmp_path):

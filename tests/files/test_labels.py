@@ -72,8 +72,26 @@ def hugging_face(names, numbers):
 
 
 REPLIES = ("accept", "reject", "ignore")
-TURK = {"HITId": "3X", "Title": "Compare two texts", "MaxAssignments": 1, "WorkerId": ("A1", "A2", "A3")}
+TURK = {
+    "HITId": "3X",
+    "Title": "Compare two texts",
+    "Keywords": "text, meaning",
+    "Reward": "$0.05",
+    "MaxAssignments": 1,
+    "RequesterAnnotation": "BatchId:1;",
+    "NumberOfSimilarHITs": "",
+    "WorkerId": ("A1", "A2", "A3"),
+    "LifetimeApprovalRate": "100% (5/5)",
+    "Approve": "",
+    "Reject": "",
+}
 INPUTS = {"sentence1": "Input.sentence1", "sentence2": "Input.sentence2"}
+
+
+def turk(*answers, question="meaning"):
+    cells = (*(json.dumps([{question: answer}]) for answer in answers), "[{}]")
+    return csv(rows(**TURK, **{"Answer.taskAnswers": cells}), **INPUTS)
+
 
 READ = {
     "Label Studio JSON": jsonl(
@@ -90,6 +108,11 @@ READ = {
             options=[{"id": "SAME", "text": "The same"}, {"id": "DIFFERENT", "text": "Not so"}],
             accept=(["SAME"], ["DIFFERENT"], ["DIFFERENT"]),
             answer=("accept", "accept", "reject"),
+        )
+    ),
+    "Prodigy choice, numbered from 0": jsonl(
+        rows(
+            options=[{"id": 0, "text": "Same"}, {"id": 1, "text": "Different"}], accept=([0], [1], []), answer="accept"
         )
     ),
     "doccano": jsonl(rows(id=1, label=(["Paraphrase"], ["Not paraphrase"], []), Comments=[])),
@@ -112,6 +135,8 @@ READ = {
     "Mechanical Turk": csv(
         rows(**TURK, AssignmentStatus=("Approved", "Submitted", "Rejected"), **{"Answer.q": (1, 0, 1)}), **INPUTS
     ),
+    "Mechanical Turk's radio buttons as JSON": turk({"yes": True, "no": False}, {"yes": False, "no": True}),
+    "Mechanical Turk's classifier as JSON": turk({"label": "Same"}, {"label": "Different"}),
     "GLUE's QQP from Hugging Face": hugging_face(["not_duplicate", "duplicate"], (1, 0, -1)),
     "a data set whose 0 is the same": hugging_face(["same", "different"], (0, 1, -1)),
     "numbers explained beside them": jsonl(rows(label=(0, 1, -1), label_text=("equivalent", "not equivalent", ""))),
@@ -169,6 +194,16 @@ ASKED = {
     ),
     "QNLI": (csv(rows(label=(0, 1, -1)), sentence1="question", sentence2="sentence"), "0 is entail", {"same": ("0",)}),
     "one label, and a reply": (csv(rows(label=1, ok=("y", "n", ""))), r"\(label, ok\)", {"label": "ok"}),
+    "one label, and a decision": (
+        csv(rows(label="PARAPHRASE", decision=("approved", "declined", ""))),
+        r"\(label, decision\)",
+        {"label": "decision", "same": ("approved",)},
+    ),
+    "a flag beside grades": (
+        csv(rows(urgent=("no", "yes", "no"), mean=(4.2, 0.5, ""))),
+        r"\(urgent, mean\)",
+        {"label": "mean", "positive_from": 3},
+    ),
     "a column for each person": (csv(rows(label=(0, 1, 1), label_2=(1, 0, ""))), "label_2", {"label": "label_2"}),
     "Label Studio's stars": (
         csv(rows(rating=('[{"rating":4}]', '[{"rating":2}]', ""))),
@@ -188,6 +223,21 @@ def test_what_would_be_a_guess_is_asked_and_one_answer_settles_it(kind):
     assert labels(source, **answer) == [1, 0, None]
 
 
+def test_a_wrapped_yes_to_the_opposite_question_is_not_read_as_the_same():
+    with pytest.raises(InputError, match="not yes or no"):
+        read_pairs(turk("no", "yes", question="different"))
+
+
+def test_zeros_and_ones_in_the_shape_of_rte_are_never_read_without_a_word():
+    long_first = [row | {"sentence1": row["sentence1"] * 3} for row in rows(label=(0, 1, 1))]
+    for source in (csv(rows(label=(0, 1, 1), idx=(0, 1, 2))), csv(long_first)):
+        assert read_pairs(source).notes == [
+            '0 in "label" was read as different. If it is entailment, as in RTE, name 0 as the same.'
+        ]
+        assert labels(source, same=("0",)) == [1, 0, 0]
+    assert read_pairs(csv(rows(label=(0, 1, 1)))).notes == []
+
+
 def test_a_named_value_that_never_occurs_is_refused():
     with pytest.raises(InputError, match="holds 'Same intent', 'Other intent', and never 'Same'"):
         read_pairs(CASES / "annotator-is-a-number.csv", Choice(same=("Same",)))
@@ -203,9 +253,12 @@ def test_a_column_that_might_be_the_label_is_never_passed_over_in_silence():
         "Not read as labels, though they might be: outcome."
     ]
     assert "human_label" in read_pairs(csv(rows(label=1, human_label=0))).notes[0]
+    assert "similarity" in read_pairs(csv(rows(label=1, similarity=4.5))).notes[0]
 
 
-@pytest.mark.parametrize("name", ["annotator", "multi_label", "reviewed", "total_annotations", "predicted_label"])
+@pytest.mark.parametrize(
+    "name", ["annotator", "multi_label", "reviewed", "is_labeled", "total_annotations", "predicted_label"]
+)
 def test_a_tools_own_ones_and_zeros_are_no_labels(name):
     assert labels(csv(rows(**{name: (1, 0, 1)}))) == [None] * 3
 

@@ -31,6 +31,33 @@ def test_scores_line_up_with_the_rows_and_a_bad_one_is_nan_only_on_request(make)
         score(make(TEXTS), "tfidf")
 
 
+@pytest.mark.parametrize(
+    "make", [list, tuple, iter, np.array, lambda pairs: np.array(pairs, dtype=object), pd.Series, pd.DataFrame]
+)
+def test_pairs_in_any_container_give_an_array_and_none_give_an_empty_one(make):
+    pairs = [("It rains.", "It rains."), ("It rains.", "Prices fell.")]
+    for count in (2, 0):
+        scores = score(make(pairs[:count]), "tfidf")
+        assert (type(scores), scores.dtype, scores.round(2).tolist()) == (np.ndarray, np.float64, [1, 0][:count])
+
+
+@pytest.mark.slow
+def test_a_hugging_face_data_set_is_read_with_the_names_of_its_labels():
+    import datasets
+
+    rows = {"sentence1": ["It rains.", "Left out.", "It rains."], "sentence2": ["Prices fell.", "x", "It rains."]}
+    data = datasets.Dataset.from_dict(rows | {"label": [1, 0, 0]})
+    data = data.cast_column("label", datasets.ClassLabel(names=["entailment", "not_entailment"])).select([2, 0])
+    for source in (data, data.with_format("pandas"), data.to_iterable_dataset()):
+        assert score(source, "tfidf").round(2).tolist() == [1, 0]
+    with pytest.raises(InputError, match="'entailment', 'not_entailment'"):
+        import_pairs(data, "p")
+    import_pairs(data, "p", same="entailment")
+    assert export("p")["label"].tolist() == [1, 0]
+    with pytest.raises(InputError, match="a data set's split"):
+        score(datasets.DatasetDict(train=data), "tfidf")
+
+
 def test_a_file_is_scored_and_its_bad_row_is_named_by_line():
     assert np.isnan(score(CASES / "one-bad-row.csv", "tfidf", bad_rows="nan")).tolist() == [False, True, False]
     with pytest.raises(InputError, match=r"one-bad-row.csv, line 3: The second sentence is empty.*bad_rows='nan'"):

@@ -1,6 +1,5 @@
 """Tables that are already in Python: data frames, Hugging Face data sets, and lists of rows."""
 
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,26 +7,25 @@ from typing import Any
 import narwhals as nw
 
 from paraphrase.errors import InputError
+from paraphrase.files.formats.nested import with_class_names
 from paraphrase.files.formats.objects import read_items
 from paraphrase.files.formats.sheet import Sheet
 
 
 def read_memory(source: Any) -> Sheet:
     """A list's row is a mapping, a lone sentence, or a sequence: `(a, b)` or `(a, b, label)`."""
-    if hasattr(type(source), "features"):  # a data set's Parquet says what its label numbers stand for
-        from paraphrase.files.formats.parquet import read_parquet
-
-        source.to_parquet(buffer := io.BytesIO())
-        return replace(read_parquet(buffer.getvalue()), height=len(source))
     frame = nw.from_native(source, pass_through=True, allow_series=True)
     if isinstance(frame, nw.Series):
         frame = frame.alias("text").to_frame()
     if isinstance(frame, nw.DataFrame | nw.LazyFrame):
         rows = list(_frame_rows(frame.lazy().collect()))
+    elif hasattr(type(source), "features"):  # a Hugging Face data set
+        classes = {name: kind.names for name, kind in (source.features or {}).items() if hasattr(kind, "names")}
+        rows = [with_class_names(row, classes) for row in source.with_format(None)]
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
         rows = list(map(_named, source))
     else:
-        raise InputError("it is not a table. Give a file's path, a data frame or a list of rows.")
+        raise InputError("it is not a table. Give a file's path, a frame, a data set's split or a list of rows.")
     return replace(read_items(lambda: enumerate(rows, 1)), height=len(rows))
 
 

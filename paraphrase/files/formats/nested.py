@@ -12,9 +12,18 @@ ANSWER_LISTS = ("annotations", "completions", "responses", "answers", "judgments
 MAX_DEPTH = 3
 
 
+def with_class_names(row: Fields, classes: dict[str, list[str]]) -> Fields:
+    """Hugging Face stores a label as a number, and beside the table what each number stands for."""
+    return row | {name: words[row[name]] for name, words in classes.items() if row[name] in range(len(words))}
+
+
 def unnest(task: Fields) -> list[Fields]:
     if not any(isinstance(value, dict | list) for value in task.values()):
         return [task]
+    if isinstance(task.get("options"), list) and isinstance(task.get("accept"), list):
+        # Prodigy gives the ids of the chosen options, and a number among those says nothing of its meaning.
+        texts = {str(one.get("id")): one.get("text") for one in task["options"] if isinstance(one, dict)}
+        task = task | {"accept": [(texts.get(str(id)) or id) if str(id).isdigit() else id for id in task["accept"]]}
     row, answers = {}, dict[str, Fields]()
     for name, value in _fields(task):
         given = _answers(name, value, task)

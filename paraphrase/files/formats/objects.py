@@ -8,22 +8,10 @@ from typing import Any
 
 from paraphrase.errors import InputError
 from paraphrase.files.formats.nested import unnest
-from paraphrase.files.formats.sheet import (
-    MAX_COLUMNS,
-    MAX_LINE_CHARACTERS,
-    MAX_ROWS,
-    MEGABYTE,
-    Sheet,
-    TableRow,
-    cell_text,
-    check_limit,
-)
+from paraphrase.files.formats.sheet import MAX_LINE_CHARACTERS, MEGABYTE, Sheet, TableRow, cell_text, check_limit
 
 MAX_DOCUMENT_BYTES = 50 * MEGABYTE  # one JSON value cannot be streamed
 OPENS_DOCUMENT = re.compile(r"^\s*\[|\[\s*\{|[\[{]$")
-NOT_A_ROW = "the row is not a valid JSON object"
-
-Items = Callable[[], Iterator[tuple[int, Any]]]
 
 
 def read_json(lines: Callable[[], Iterator[str]], size: int) -> Sheet:
@@ -37,13 +25,12 @@ def read_json(lines: Callable[[], Iterator[str]], size: int) -> Sheet:
     if size > MAX_DOCUMENT_BYTES:
         raise InputError(f"a JSON file may hold {MAX_DOCUMENT_BYTES // MEGABYTE} MB. Save it as JSON Lines.")
     try:
-        items = _items(json.loads("".join(lines())))
-    except InputError:
-        raise
+        document = json.loads("".join(lines()))
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}). Mend it and try again.") from None
     except (ValueError, RecursionError):
         raise InputError("its JSON is nested too deeply or holds a huge number. Give a list of objects.") from None
+    items = _items(document)
     return read_items(lambda: enumerate(items, 1))
 
 
@@ -74,19 +61,19 @@ def _items(document: Any) -> list[Any]:
     if document and all(isinstance(value, dict) for value in document.values()):
         if all(key.isdigit() for key in document):
             return list(document.values())
-        check_limit(len(document), MAX_COLUMNS, "columns")
+        check_limit(len(document), "columns")
         index = dict.fromkeys(key for column in document.values() for key in column)
         return [{name: column[key] for name, column in document.items() if key in column} for key in index]
     return [document]
 
 
-def read_items(items: Items) -> Sheet:
+def read_items(items: Callable[[], Iterator[tuple[int, Any]]]) -> Sheet:
     names: dict[str, None] = {}
     for count, (_, item) in enumerate(items(), 1):
-        check_limit(count, MAX_ROWS, "rows")
+        check_limit(count, "rows")
         for row in unnest(item) if isinstance(item, dict) else ():
             names.update(dict.fromkeys(row))
-            check_limit(len(names), MAX_COLUMNS, "columns")
+            check_limit(len(names), "columns")
 
     def rows() -> Iterator[TableRow]:
         for line, item in items():
@@ -95,6 +82,6 @@ def read_items(items: Items) -> Sheet:
             elif isinstance(item, list | str) and not names:
                 yield TableRow(line, [cell_text(value) for value in (item if isinstance(item, list) else [item])])
             else:
-                yield TableRow(line, [], NOT_A_ROW)
+                yield TableRow(line, [], "the row is not a valid JSON object")
 
     return Sheet(rows, list(names) or None)

@@ -10,15 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from paraphrase.errors import InputError
+from paraphrase.files.formats.nested import with_class_names
 from paraphrase.files.formats.objects import read_items
-from paraphrase.files.formats.sheet import (
-    MAX_CELLS,
-    MAX_ROWS,
-    MAX_UNPACKED_BYTES,
-    Sheet,
-    check_limit,
-    check_unpacked,
-)
+from paraphrase.files.formats.sheet import MAX_UNPACKED_BYTES, Sheet, check_limit, check_unpacked
 from paraphrase.files.names import distinct
 
 
@@ -28,8 +22,8 @@ def read_parquet(data: bytes) -> Sheet:
         names, classes, metadata = distinct(file.schema_arrow.names), _class_names(file.schema_arrow), file.metadata
         groups = [metadata.row_group(n) for n in range(metadata.num_row_groups)]
         chunks = [[group.column(n) for n in range(group.num_columns)] for group in groups]
-    check_limit(metadata.num_rows, MAX_ROWS, "rows")
-    check_limit(sum(chunk.num_values for group in chunks for chunk in group), MAX_CELLS, "cells")
+    check_limit(metadata.num_rows, "rows")
+    check_limit(sum(chunk.num_values for group in chunks for chunk in group), "cells")
     sizes = [sum(chunk.total_uncompressed_size for chunk in group) for group in chunks]
     check_unpacked(sum(sizes))
     # A value is stored once however often it is repeated, so one row may be as large as all of its group.
@@ -46,18 +40,15 @@ def read_parquet(data: bytes) -> Sheet:
     def items() -> Iterator[tuple[int, dict[str, Any]]]:
         with _damage_explained():
             rows = (row for batch in batches() for row in zip(*(c.to_pylist() for c in batch), strict=True))
-            for line, row in enumerate(rows, 1):
-                item = dict(zip(names, row, strict=True))
-                yield line, item | {name: words.get(item[name], item[name]) for name, words in classes.items()}
+            yield from enumerate((with_class_names(dict(zip(names, row, strict=True)), classes) for row in rows), 1)
 
     return read_items(items)
 
 
-def _class_names(schema: pa.Schema) -> dict[str, dict[int, str]]:
-    """Hugging Face stores a label as a number, and beside the table what each number stands for."""
+def _class_names(schema: pa.Schema) -> dict[str, list[str]]:
     try:
         features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
-        return {name: dict(enumerate(features[name]["names"])) for name in schema.names if "names" in features[name]}
+        return {name: list(features[name]["names"]) for name in schema.names if "names" in features[name]}
     except (TypeError, KeyError, ValueError):
         return {}
 

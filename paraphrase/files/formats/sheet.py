@@ -15,8 +15,9 @@ MAX_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 500
-MAX_CELLS = 10_000_000  # of a workbook or Parquet file, where an empty cell takes no room until it is read
 MAX_LINE_CHARACTERS = 1_000_000
+# Cells count in a workbook or Parquet file, where an empty one takes no room until it is read.
+LIMITS = {"rows": MAX_ROWS, "columns": MAX_COLUMNS, "cells": 10_000_000}
 
 
 class TableRow(NamedTuple):
@@ -74,14 +75,12 @@ def text_lines(data: bytes) -> Callable[[], Iterator[str]]:
     return lambda: io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
 
 
-def check_limit(amount: int, limit: int, what: str) -> None:
-    if amount > limit:
-        raise InputError(f"it has more than {limit:,} {what}, which is the limit. Split it into smaller files.")
+def check_limit(amount: int, what: str) -> None:
+    if amount > LIMITS[what]:
+        raise InputError(f"it has more than {LIMITS[what]:,} {what}, which is the limit. Split it into smaller files.")
 
 
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
-        raise InputError(
-            f"it unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB, which is the limit. "
-            "Split it into smaller files."
-        )
+        limit = MAX_UNPACKED_BYTES // MEGABYTE
+        raise InputError(f"it unpacks to more than {limit} MB, which is the limit. Split it into smaller files.")

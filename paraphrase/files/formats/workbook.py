@@ -11,7 +11,7 @@ from xml.parsers import expat
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from paraphrase.errors import InputError
-from paraphrase.files.formats.sheet import MAX_CELLS, Sheet, TableRow, cell_text, check_limit, check_unpacked
+from paraphrase.files.formats.sheet import Sheet, TableRow, cell_text, check_limit, check_unpacked
 
 REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
 
@@ -67,7 +67,7 @@ class _Gauge:
         self.row = self.column = self.height = self.width = 0
         while block := content.read(2**16):
             parser.Parse(block)
-            check_limit(self.cells + self.height * self.width + len(self.shared), MAX_CELLS, "cells")
+            check_limit(self.cells + self.height * self.width + len(self.shared), "cells")
             check_unpacked(self.characters)
         self.cells += self.height * self.width
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -47,10 +48,7 @@ def sentences(upload: UploadedFile) -> SentenceList | None:
         _ask(reading)
         return None
     _grid([{"Sentence": text} for text in islice(listed.sentences.values(), PREVIEW_ROWS - 1)])
-    left_out = [f"Line {line} is left out: {cause}." for line, cause in listed.rejected[:NAMED_FAULTS]]
-    if len(listed.rejected) > len(left_out):
-        left_out.append(f"So are {len(listed.rejected) - len(left_out):,} more.")
-    st.caption(literal(" ".join([f"{counted(len(listed.sentences), 'sentence')}.", *left_out])))
+    _caption(f"{counted(len(listed.sentences), 'sentence')}.", *listed.notes, *sources.left_out(listed.rejected))
     return listed
 
 
@@ -66,13 +64,8 @@ def _read(upload: UploadedFile, *, prose: bool) -> Reading:
         sheets = _kept(f"sheets {prose}", upload.file_id, lambda: sources.open_sheets(source, prose=prose))
     except InputError as error:
         return Reading(choice, question=error)
-    reading = _kept(
-        f"reading {prose}",
-        (upload.file_id, choice),
-        lambda: (
-            sources.survey_sentences(sheets, choice) if prose else sources.survey_pairs(upload.name, sheets, choice)
-        ),
-    )
+    survey = partial(sources.survey, upload.name, sheets, choice, prose=prose)
+    reading = _kept(f"reading {prose}", (upload.file_id, choice), survey)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     if len(sheets) > 1:
         _control(upload, reading, "sheet", row.selectbox, "Sheet", [sheet.title for sheet in sheets], None, width=220)
@@ -89,17 +82,9 @@ def _choose_meanings(upload: UploadedFile, reading: Reading) -> None:
     if reading.values and reading.found.positive_from is None:
         meanings = reading.pairs.meanings if reading.pairs else {}
         usual = ", ".join(storable(cell) for cell, meaning in meanings.items() if meaning.label)[:60]
-        _control(
-            upload,
-            reading,
-            "same",
-            st.multiselect,
-            "Labels that mean the same",
-            reading.values,
-            format_func=storable,
-            placeholder=f"As found: {usual}" if usual else "Choose; the others then mean different",
-            select_all=False,
-        )
+        hint = f"As found: {usual}" if usual else "Choose; the others then mean different"
+        draw = partial(st.multiselect, format_func=storable, placeholder=hint, select_all=False)
+        _control(upload, reading, "same", draw, "Labels that mean the same", reading.values)
 
 
 def _control(
@@ -135,9 +120,13 @@ def _show_pairs(file: PairFile) -> None:
             for row in [row for row in first if not row.cause][:PREVIEW_ROWS]
         ]
     )
-    left_out = [f"Line {row.line} is left out: {row.cause}." for row in first if row.cause][:NAMED_FAULTS]
+    left_out = sources.left_out([sources.Rejection(row.line, row.cause) for row in first if row.cause][:NAMED_FAULTS])
     kept = f" Also kept: {', '.join(file.other_columns)[:200]}." if file.other_columns else ""
-    st.caption(literal(" ".join([f"{counted(len(file), 'row')}.{kept}", *file.notes, *left_out])))
+    _caption(f"{counted(len(file), 'row')}.{kept}", *file.notes, *left_out)
+
+
+def _caption(*sentences: str) -> None:
+    st.caption(literal(" ".join(sentences)))
 
 
 def _ask(reading: Reading) -> None:
