@@ -115,7 +115,7 @@ def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes
         notes.append(f'The labels were taken from "{found[0].title}".')
     doubtful = [c for c in free if c.has_classes or names.is_likely_label(c.title)]
     if found and found[0].answers:
-        doubtful = [c for c in doubtful if c.is_likely_label() or c.is_binary or c.is_graded]
+        doubtful = [c for c in doubtful if c.name in names.LABELS or c.is_likely_label() or c.is_binary or c.is_graded]
     if others := [c.title for c in doubtful if c not in found and not _is_reply(c)]:
         notes.append(f"Not read as labels, though they might be: {_listed(others)}.")
     return found[0].index if found else None
