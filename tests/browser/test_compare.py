@@ -146,7 +146,7 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
 
 def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, serve, page, tmp_path):
     page.goto(serve().url)
-    expect(working(page)).to_contain_text(re.compile(r"Google.*together in \d+ articles.*log 197,146"))
+    expect(working(page)).to_contain_text(re.compile(r"Google.*\d+ with both.*log 197,146"))
     page.get_by_text("Other names", exact=True).click()
     page.get_by_role("radio", name="U.S. and United States: 1.00").check()
     expect(working(page)).to_contain_text("U.S. and United States: initials")
@@ -201,5 +201,5 @@ def build_an_index_that_fails_and_one_that_works(page, folder):
     expect(page.get_by_label("its path on the machine")).to_be_disabled()
     button(page, "Build the index").click()
     expect(panel(page, "entities")).to_contain_text("Counts from the local index of mine.xml")
-    expect(working(page)).to_contain_text(re.compile("together in 2 articles.*log 4 − log 2.*0.49.*handful"))
+    expect(working(page)).to_contain_text(re.compile("2 with both.*log 4 − log 2.*0.49.*handful"))
     expect(page.get_by_text("index was not built")).to_have_count(0)

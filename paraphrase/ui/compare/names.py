@@ -76,7 +76,7 @@ def _working(pair: Relatedness) -> Html:
 
 def _together(pair: Relatedness) -> str:
     if pair.counts and pair.basis == "counts":
-        return f"together in {counted(pair.counts.both, 'article')}"
+        return f"{pair.counts.both:,} with both"
     return ""
 
 
