@@ -30,7 +30,7 @@ def checked_contact(contact: str) -> str:
 
 
 class LiveWiki:
-    def __init__(self, api: str, contact: str, cache: values.Counts) -> None:
+    def __init__(self, api: str, contact: str, cache: values.CountCache) -> None:
         address = urlsplit(api)
         self.name = f"live:{address.netloc.rpartition('@')[2]}{re.sub(r'(/w)?/api.php$', '', address.path)}"
         self._api = api
