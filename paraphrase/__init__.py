@@ -9,6 +9,7 @@ from paraphrase.library.backup import backup, restore
 from paraphrase.library.compare import compare, downloads, fetch, wiki_counts, wiki_index, wiki_remove
 from paraphrase.library.evaluate import evaluate
 from paraphrase.library.mine import mine
+from paraphrase.library.models import export_model, models, promote, rollback, train
 from paraphrase.library.projects import export, import_pairs
 from paraphrase.library.score import score
 
@@ -21,11 +22,16 @@ __all__ = [
     "downloads",
     "evaluate",
     "export",
+    "export_model",
     "fetch",
     "import_pairs",
     "mine",
+    "models",
+    "promote",
     "restore",
+    "rollback",
     "score",
+    "train",
     "users",
     "wiki_counts",
     "wiki_index",

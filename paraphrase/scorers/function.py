@@ -21,7 +21,7 @@ class FunctionScorer:
         self._function = function
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        answer = self._function([(a, b) for a, b in pairs]) if pairs else []
+        answer: ArrayLike = self._function([(a, b) for a, b in pairs]) if pairs else []
         try:
             scores = np.asarray(answer, dtype=np.float64)
         except (TypeError, ValueError) as error:

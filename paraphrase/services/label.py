@@ -49,7 +49,7 @@ class ShownVerdict:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CardPair:
     """A pair as one annotator may see it. What the project hides is left out, so it never reaches the browser."""
 
     pair: Pair
@@ -70,9 +70,9 @@ class Scoring:
 
 @dataclass(frozen=True)
 class Work:
-    hand: list[Entry]
-    history: list[Entry]  # newest first
-    found: list[Entry] | None  # the answers that hold the text searched for
+    hand: list[CardPair]
+    history: list[CardPair]  # newest first
+    found: list[CardPair] | None  # the answers that hold the text searched for
     has_earlier: bool
     standing: Standing
     pace: float | None
@@ -121,12 +121,12 @@ def work(
     former = store.labels.replaced(project, annotator, [own.pair_key for _, own in history])
     scoring = _scoring(workspace, project, list(revealed.values()), standing.pairs - standing.finished, retry)
 
-    def entry(key: str, pair: Pair, chosen_by_model: bool, own: Event | None = None) -> Entry:
+    def entry(key: str, pair: Pair, chosen_by_model: bool, own: Event | None = None) -> CardPair:
         item = items.get(key) or Item(key, pair)
         others = [vote for vote in item.votes if vote.annotator != annotator]
-        return Entry(pair, chosen_by_model, own, former.get(key), scoring.verdicts.get(pair), others, item.ruling)
+        return CardPair(pair, chosen_by_model, own, former.get(key), scoring.verdicts.get(pair), others, item.ruling)
 
-    def entries(answers: list[tuple[Pair, Event]]) -> list[Entry]:
+    def entries(answers: list[tuple[Pair, Event]]) -> list[CardPair]:
         return [entry(own.pair_key, pair, own.chosen_by_model, own) for pair, own in answers]
 
     return Work(

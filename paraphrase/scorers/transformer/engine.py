@@ -63,7 +63,7 @@ class Engine:
             if sum(map(len, batch)) >= limit or done == len(pairs):
                 logits.append(_turns.submit(self._run, batch, fine).result())
                 batch = []
-        return torch.cat(logits).unflatten(0, (len(pairs), -1))
+        return torch.cat(logits).view(len(pairs), 1 if orders == "one" else 2, -1)
 
     def _run(self, sequences: list[Encoding], fine: bool) -> Tensor:
         for layer in self._rounded:

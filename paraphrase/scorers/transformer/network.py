@@ -122,8 +122,9 @@ class Network:
         self._takes_types = "token_type_ids" in loaded.model_input_names
         longest = (hub.settings(self.folder, "sentence_bert_config.json") or {}).get("max_seq_length")
         places = getattr(self.model.config, "max_position_embeddings", 512)
-        loaded.backend_tokenizer.enable_truncation(min(longest or loaded.model_max_length, places))
-        return loaded.backend_tokenizer
+        tokeniser: Tokenizer = loaded.backend_tokenizer
+        tokeniser.enable_truncation(min(longest or loaded.model_max_length, places))
+        return tokeniser
 
     def _is_unknown(self, character: str) -> bool:
         return not self._unknown.isdisjoint(self._tokeniser.encode(character, add_special_tokens=False).ids)

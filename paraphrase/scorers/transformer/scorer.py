@@ -93,7 +93,8 @@ class NeuralScorer:
         """Before calibration."""
         record = self.version.record
         log_odds = self.engine.network.log_odds(self.logits(pairs) if logits is None else logits, record)
-        return log_odds.double().numpy() + (record.cosine_weight * cosines(pairs) if record.cosine_weight else 0)
+        values: Scores = log_odds.double().numpy()
+        return values + record.cosine_weight * cosines(pairs) if record.cosine_weight else values
 
     def score(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         if not pairs:

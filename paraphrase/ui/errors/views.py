@@ -1,5 +1,7 @@
 """The controls that choose which pairs are listed."""
 
+from typing import Any
+
 import streamlit as st
 
 from paraphrase.services.errors import Verdicts, views
@@ -17,7 +19,7 @@ def choose(verdicts: Verdicts, rivals: list[Verdicts]) -> tuple[View, list[int]]
         order=LINK.one("order", {order: order for order in views.ORDERS}) or views.MOST_CONFIDENT,
     )
     shown = {"view": view.name, "slice": view.slice, "search": view.search, "order": view.order}
-    how = {
+    how: dict[str, dict[str, Any]] = {
         name: LINK.control(name, value, resets=["page"]) | {"label_visibility": "collapsed"}
         for name, value in shown.items()
     }

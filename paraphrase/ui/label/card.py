@@ -12,9 +12,9 @@ from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError, StaleError
 from paraphrase.services import label, projects
+from paraphrase.services.compare import differences
 from paraphrase.services.projects import Project
 from paraphrase.services.review import Event
-from paraphrase.text.differences import differences
 from paraphrase.ui.highlight import KINDS, pieces
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import Visitor, visitor
@@ -102,7 +102,7 @@ def _work(project: Project, annotator: str, message: CardMessage) -> dict[str, A
     }
 
 
-def _item(entry: label.Entry) -> dict[str, Any]:
+def _item(entry: label.CardPair) -> dict[str, Any]:
     return {
         **_highlighted(entry.pair),
         **(_said(entry.own) if entry.own else {}),
