@@ -11,7 +11,7 @@ import argparse
 import numpy as np
 
 from paraphrase.cli.console import print_table, progress_bar
-from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.benchmarks import POINT_CORPORA
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.services.workspace import Workspace
@@ -25,7 +25,7 @@ def main() -> None:
     workspace = Workspace()
     int8, fp32 = (NeuralScorer(workspace.versions.active(), precision) for precision in ("int8", "fp32"))
     table = []
-    for corpus in CORPORA.values():
+    for corpus in POINT_CORPORA.values():
         rows = [row for row in corpus.read(workspace.resources) if row.label is not None]
         with progress_bar() as progress:
             quick = workspace.predictions.complete(int8, [row.pair for row in rows], progress)

@@ -90,9 +90,10 @@ def main() -> None:
     options = parser.parse_args()
     workspace = Workspace(Settings(precision="int8"))
     if options.relation:
-        return measure_relation(workspace)
-    for name in TESTS:
-        measure_scorer(workspace, name, options.pairs)
+        measure_relation(workspace)
+    else:
+        for name in TESTS:
+            measure_scorer(workspace, name, options.pairs)
 
 
 if __name__ == "__main__":

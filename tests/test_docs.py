@@ -6,9 +6,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+from difflib import SequenceMatcher
 
+import numpy as np
 import pytest
 
+import paraphrase
+from paraphrase.scorers.kinds import KINDS
+from paraphrase.scorers.models import ModelRecord
 from tests.support import CASES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,3 +52,14 @@ def test_the_package_and_its_command_line_import_nothing_slow():
     script = "import sys, paraphrase.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert not {"numpy", "torch", "streamlit", "sqlalchemy", "nltk", "pydantic"} & set(loaded)
+
+
+def test_the_new_kind_in_the_map_of_the_code_scores(workspace, monkeypatch):
+    monkeypatch.setitem(KINDS, "overlap", None)
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "code.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    exec(
+        f"from __future__ import annotations\n{example}", {"KINDS": KINDS, "np": np, "SequenceMatcher": SequenceMatcher}
+    )
+    (folder := workspace.versions.folder / "letters").mkdir(parents=True)
+    ModelRecord("overlap", "", 0).write(folder)
+    assert paraphrase.score([("abcd", "abcx")], scorer="letters").tolist() == [0.75]
