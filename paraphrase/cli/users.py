@@ -1,6 +1,6 @@
 """`users`: who may sign in to a shared app."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import typer
 
@@ -25,11 +25,9 @@ def add(
     from paraphrase.services import users
 
     invitation = users.add(workspace(), name, role, port)
-    if as_json:
-        print_json(invitation._asdict())
-    else:
+    if not as_json:
         remark(f"Added {name} as an {invitation.role}. Send this link privately; it is shown only once.")
-        print(invitation.link)
+    _show(invitation, invitation.link, as_json)
 
 
 @group.command()
@@ -38,11 +36,9 @@ def link(name: str, port: Port = 8501, as_json: AsJson = False) -> None:
     from paraphrase.services import users
 
     invitation = users.replace_link(workspace(), name, port)
-    if as_json:
-        print_json(invitation._asdict())
-    else:
+    if not as_json:
         remark(f"{name}'s old link no longer works. Send this one privately; it is shown only once.")
-        print(invitation.link)
+    _show(invitation, invitation.link, as_json)
 
 
 @group.command("role")
@@ -50,11 +46,7 @@ def change_role(name: str, role: Role, as_json: AsJson = False) -> None:
     """Make someone an owner or an annotator. Their link stays."""
     from paraphrase.services import users
 
-    user = users.change_role(workspace(), name, role)
-    if as_json:
-        print_json(user._asdict())
-    else:
-        print(f"{name} is now an {role}.")
+    _show(users.change_role(workspace(), name, role), f"{name} is now an {role}.", as_json)
 
 
 @group.command()
@@ -62,11 +54,7 @@ def remove(name: str, as_json: AsJson = False) -> None:
     """Stop a person's link working and end their open tabs. Their labels stay."""
     from paraphrase.services import users
 
-    user = users.remove(workspace(), name)
-    if as_json:
-        print_json(user._asdict())
-    else:
-        print(f"{name} can no longer sign in. Their labels stay.")
+    _show(users.remove(workspace(), name), f"{name} can no longer sign in. Their labels stay.", as_json)
 
 
 @group.command("list")
@@ -81,3 +69,10 @@ def list_users(as_json: AsJson = False) -> None:
         print_table(("Name", "Role"), active)
     else:
         remark("There are no users. Add the first, an owner, with `paraphrase users add YOUR_NAME`.")
+
+
+def _show(user: NamedTuple, text: str, as_json: bool) -> None:
+    if as_json:
+        print_json(user._asdict())
+    else:
+        print(text)

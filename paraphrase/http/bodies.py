@@ -26,19 +26,16 @@ class BodyCheck:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers, received = Headers(scope=scope), 0
+        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
 
         async def receiving() -> Message:
             nonlocal received
-            _check_size(int(headers.get("content-length", 0)))
-            # A form cannot send this type, so no other site's form can act for a browser that is signed in.
-            if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-                raise HTTPException(422, "The body must be JSON. Send it with `Content-Type: application/json`.")
+            _check_size(declared)
             message = await receive()
             _check_size(received := received + len(message.get("body", b"")))
             return message
 
-        await self.app(scope, receiving if scope.get("method") in ("POST", "PUT") else receive, send)
+        await self.app(scope, receiving, send)
 
 
 def _check_size(size: int) -> None:

@@ -19,14 +19,14 @@ class Failure(BaseModel):
     detail: str
 
 
-def as_key(option: str, value: str | None) -> str:
+def _as_key(option: str, value: str | None) -> str:
     return f'"{option}"' if value is None else f'"{option}": "{value}"'
 
 
 def failure(error: Exception, **evidence: object) -> Response:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
     # Escaped to ASCII, because a message may quote what the client sent, and that may not be text.
-    body = json.dumps({"detail": explain(error, as_key), **evidence})
+    body = json.dumps({"detail": explain(error, _as_key), **evidence})
     return Response(body, status, media_type="application/json")
 
 
@@ -39,8 +39,8 @@ def _cause(fault: dict[str, Any]) -> str:
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
     if fault["type"] == "json_invalid":
         return f"The body is not valid JSON: {context['error']}, at character {steps[0]}."
-    if not place:
-        return "The body must be a JSON object. Its keys are listed at /api/v1/docs."
+    if not place:  # FastAPI parses no other type, and a form cannot send this one, so no other site's form gets in.
+        return "The body must be a JSON object, sent as application/json. Its keys are listed at /api/v1/docs."
     if fault["type"] == "extra_forbidden":
         return f"{place}: There is no such key. The keys are listed at /api/v1/docs."
     if fault["type"] == "too_long" and len(steps) == 1:

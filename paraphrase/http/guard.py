@@ -16,8 +16,8 @@ from starlette.websockets import WebSocketClose
 
 from paraphrase.core.address import Address, is_loopback
 from paraphrase.errors import UnavailableError
-from paraphrase.http import API_PATH, notices
-from paraphrase.http.notices import Notice
+from paraphrase.http import notices
+from paraphrase.http.notices import Notice, is_for_api
 from paraphrase.services import users
 from paraphrase.services.users import BROWSER_COOKIE, KEY_COOKIE, Credentials
 from paraphrase.services.workspace import Workspace
@@ -27,7 +27,7 @@ COOKIE_SECONDS = 365 * 24 * 3600
 
 _HEALTH = "/_stcore/health"
 _UPLOAD_OR_DOWNLOAD = re.compile(r"/_stcore/upload_file/|(?<!/static)/media/")  # /static/media/ holds the fonts
-_POLICY_VIOLATION = 1008
+_REFUSED = 1008  # a websocket's code for a policy violation
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,11 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        scope["user"] = None
         request = HTTPConnection(scope)
-        try:
-            answer = await run_in_threadpool(self._own_answer, request)
-        except UnavailableError:
-            answer = notices.NO_DATABASE
-        if answer and scope["type"] == "websocket":
-            return await WebSocketClose(_POLICY_VIOLATION)(scope, receive, send)
-        if answer:
-            return await (answer.response(request) if isinstance(answer, Notice) else answer)(scope, receive, send)
+        if answer := await self._own_answer(request):
+            response = answer.response(request) if isinstance(answer, Notice) else answer
+            return await (response if scope["type"] == "http" else WebSocketClose(_REFUSED))(scope, receive, send)
         # Streamlit looks up this machine's public address when it doubts an origin, and this one is already checked.
         del MutableHeaders(scope=scope)["origin"]
         if scope["type"] == "http":
@@ -58,24 +54,27 @@ class Guard:
             receive = self._while_signed_in(request, receive, send)
         return await self.app(scope, receive, send)
 
-    def _own_answer(self, request: HTTPConnection) -> Notice | Response | None:
+    async def _own_answer(self, request: HTTPConnection) -> Notice | Response | None:
         """The guard's answer to a request, or None to let it through."""
-        address, path = self.address(), request.scope["path"]
-        request.scope["user"] = None
+        address = self.address()
         if refusal := _foreign(request, address):
             return refusal
-        if path == _HEALTH:
+        if request.scope["path"] == _HEALTH:
             return None
-        is_api = path.startswith(f"{API_PATH}/")
-        if "key" in request.query_params and not is_api:
-            return self._sign_in(request, address) if address.needs_sign_in else RedirectResponse("/", 303)
         if not address.needs_sign_in:
-            return None
+            return RedirectResponse("/", 303) if _is_link(request) else None
+        try:
+            return await run_in_threadpool(self._sign_in if _is_link(request) else self._admit, request)
+        except UnavailableError:
+            return notices.NO_DATABASE
+
+    def _admit(self, request: HTTPConnection) -> Notice | Response | None:
+        path = request.scope["path"]
         if path == "/sign-out":
             return self._sign_out(request)
         credentials = Credentials.from_cookies(request.cookies)
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if is_api and scheme.lower() == "bearer":
+        if is_for_api(request) and scheme.lower() == "bearer":
             credentials = Credentials(token.strip())
         user = request.scope["user"] = users.signed_in(self.workspace(), credentials)
         if user is None and notices.is_from_a_program(request):
@@ -86,7 +85,7 @@ class Guard:
             return JSONResponse(user._asdict(), headers={"Cache-Control": "no-store"})
         return notices.OWNERS_ONLY if user.role != "owner" and _UPLOAD_OR_DOWNLOAD.search(path) else None
 
-    def _sign_in(self, request: HTTPConnection, address: Address) -> Notice | Response:
+    def _sign_in(self, request: HTTPConnection) -> Notice | Response:
         """Move the key from the address bar, where it would be shared by accident, to a cookie hidden from scripts."""
         key, former = request.query_params["key"], Credentials.from_cookies(request.cookies)
         if not users.signed_in(self.workspace(), Credentials(key)):
@@ -96,7 +95,7 @@ class Guard:
             users.sign_out(self.workspace(), former)
             browser = users.new_browser_id()
         response = RedirectResponse("/", 303, {"Cache-Control": "no-store"})
-        secure = (address.public_url or request.url.scheme).startswith("https")
+        secure = (self.address().public_url or request.url.scheme).startswith("https")
         for name, value in (KEY_COOKIE, key), (BROWSER_COOKIE, browser):
             response.set_cookie(name, value, COOKIE_SECONDS, httponly=True, secure=secure)
         return response
@@ -123,18 +122,22 @@ class Guard:
             try:
                 while True:
                     await asyncio.wait([next_message], timeout=RECHECK_SECONDS)
-                    if next_message.done() and next_message.result()["type"] != "websocket.receive":
-                        return next_message.result()
                     arrived = next_message.done()  # one that arrives during the check waits for the next check
+                    if arrived and next_message.result()["type"] != "websocket.receive":
+                        return next_message.result()
                     if await run_in_threadpool(changed):
-                        await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
-                        return {"type": "websocket.disconnect", "code": _POLICY_VIOLATION}
+                        await send({"type": "websocket.close", "code": _REFUSED})
+                        return {"type": "websocket.disconnect", "code": _REFUSED}
                     if arrived:
                         return next_message.result()
             finally:
                 next_message.cancel()
 
         return receiving
+
+
+def _is_link(request: HTTPConnection) -> bool:
+    return "key" in request.query_params and not is_for_api(request)
 
 
 def _foreign(request: HTTPConnection, address: Address) -> Notice | None:
@@ -149,7 +152,7 @@ def _foreign(request: HTTPConnection, address: Address) -> Notice | None:
         return notices.WRONG_ADDRESS
     if not address.answers_to(hostname, local_address):
         return notices.WRONG_ADDRESS
-    own_origins = (None, f"{request.url.scheme.replace('ws', 'http')}://{host}", address.public_url)
+    own_origins = (None, f"{request.scope['scheme'].replace('ws', 'http')}://{host}", address.public_url)
     return None if request.headers.get("origin") in own_origins else notices.OTHER_SITE
 
 

@@ -1,6 +1,5 @@
 """What the guard answers in place of the app: a page to a browser, and JSON to a program."""
 
-from html import escape
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
@@ -14,6 +13,8 @@ _PAGE = Template((Path(__file__).parent / "notice.html").read_text(encoding="utf
 
 
 class Notice(NamedTuple):
+    """Its words are ours alone, and go into the page as they are."""
+
     status: int
     title: str
     remedy: str
@@ -22,13 +23,15 @@ class Notice(NamedTuple):
         headers = {"Cache-Control": "no-store"} | ({"WWW-Authenticate": "Bearer"} if self.status == 401 else {})
         if is_from_a_program(request):
             return JSONResponse({"detail": f"{self.title}. {self.remedy}"}, self.status, headers)
-        return HTMLResponse(
-            _PAGE.substitute(title=escape(self.title), remedy=escape(self.remedy)), self.status, headers
-        )
+        return HTMLResponse(_PAGE.substitute(title=self.title, remedy=self.remedy), self.status, headers)
+
+
+def is_for_api(request: HTTPConnection) -> bool:
+    return bool(request.scope["path"].startswith(f"{API_PATH}/"))
 
 
 def is_from_a_program(request: HTTPConnection) -> bool:
-    return request.scope["path"].startswith(f"{API_PATH}/") and "text/html" not in request.headers.get("accept", "")
+    return is_for_api(request) and "text/html" not in request.headers.get("accept", "")
 
 
 SIGNED_OUT = Notice(200, "You are signed out", "Open your personal link to sign in again.")

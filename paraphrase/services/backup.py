@@ -35,7 +35,7 @@ def back_up(workspace: Workspace, file: Path, progress: Progress = silent) -> Ba
     """A mistyped home looks empty, so having nothing to save never costs an earlier backup."""
     store, home = workspace.store, workspace.settings.home
     check_not_live(file, home, store.database.path)
-    if file.exists() and not archive.is_backup(file):
+    if file.exists() and archive.MANIFEST not in archive.contents(file):
         raise InputError(f"{file} exists and is not a backup, so it was left alone.", _ANOTHER_NAME)
     models = len(archive.finished_models(home / archive.MODELS))
     if not (models or store.database.exists()):
@@ -45,7 +45,7 @@ def back_up(workspace: Workspace, file: Path, progress: Progress = silent) -> Ba
     if file.exists() and not (pairs or users or models):
         cause = f"The database at {store.database} holds no pairs or users, so {file} was left alone."
         raise InputError(cause, _CHECK_HOME, _ANOTHER_NAME)
-    if file.exists() and not models and archive.holds_models(file):
+    if file.exists() and not models and archive.MODELS in archive.contents(file):
         cause = f"{file} holds trained models and {home} has none, so it was left alone."
         raise InputError(cause, _CHECK_HOME, _ANOTHER_NAME)
     saving.back_up(store.database.engine, home, file, progress)

@@ -1,17 +1,21 @@
 """Score for many callers at once: their pairs share batches, and nobody waits for the whole of a large request."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import isnan
+from itertools import groupby
 from time import monotonic
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.errors import InputError
 from paraphrase.scorers import Scorer
-from paraphrase.services.score import BadRows, score_pairs
+from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.services.score import BadRows
 from paraphrase.services.workspace import Workspace
+
+LookUp = Callable[[], Scorer]
 
 BATCH_SECONDS = 0.4  # what a batch should take, and so about what a newcomer waits
 FIRST_SHARE = 4
@@ -22,6 +26,8 @@ REPORT_SECONDS = 0.2
 @dataclass
 class _Request:
     pairs: Sequence[Pair]
+    scorer: Scorer = field(init=False)  # kept to the end, so that a promotion never splits a request between models
+    signature: str = field(init=False)
     scores: list[float] = field(default_factory=list)
     share: int = FIRST_SHARE  # how many of its pairs go into the next batch
     error: Exception | None = None
@@ -30,23 +36,27 @@ class _Request:
     def next_pairs(self) -> Sequence[Pair]:
         return self.pairs[len(self.scores) : len(self.scores) + self.share]
 
+    def fail(self, error: Exception) -> None:
+        self.error = error
+        self.ended.set()
+
 
 class Batcher:
     """A batch holds a share of each waiting request. Each scorer has a thread, so a slow one delays no other."""
 
     def __init__(self) -> None:
-        self._waiting: dict[str, list[_Request]] = {}  # by signature, for as long as its thread runs
+        self._arrived: dict[LookUp, list[_Request]] = {}  # a key is here for as long as its thread runs
         self._lock = threading.Lock()
 
-    def score(self, scorer: Scorer, pairs: Sequence[Pair], progress: Progress = silent) -> list[float]:
-        """What `scorer.score` gives. If `progress` raises, the remaining pairs are never scored."""
+    def score(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Scorer, list[float]]:
+        """The scorer and its scores. Equal look-ups share batches. If `progress` raises, the rest is never scored."""
         if not pairs:
-            return []
-        request, signature = _Request(pairs), scorer.signature
+            return look_up(), []
+        request = _Request(pairs)
         with self._lock:
-            if signature not in self._waiting:
-                threading.Thread(target=self._serve, args=(scorer, signature), daemon=True).start()
-            self._waiting.setdefault(signature, []).append(request)
+            if look_up not in self._arrived:
+                threading.Thread(target=self._serve, args=(look_up,), daemon=True).start()
+            self._arrived.setdefault(look_up, []).append(request)
         try:
             progress("Scoring", 0, len(pairs))
             while not request.ended.wait(REPORT_SECONDS):
@@ -55,30 +65,47 @@ class Batcher:
             request.ended.set()
         if request.error:
             raise request.error
-        return request.scores
+        return request.scorer, request.scores
 
-    def _serve(self, scorer: Scorer, signature: str) -> None:
+    def _serve(self, look_up: LookUp) -> None:
+        running: list[_Request] = []
         while True:
             with self._lock:
-                requests = [request for request in self._waiting.pop(signature) if not request.ended.is_set()]
-                if not requests:
+                arrived = self._arrived.pop(look_up)
+                if not (arrived or running):
                     return
-                self._waiting[signature] = requests.copy()
-            _score_batch(scorer, requests)
+                self._arrived[look_up] = []
+            if arrived:
+                _give_scorer(arrived, look_up)
+            running = [request for request in running + arrived if not request.ended.is_set()]
+            for _, requests in groupby(running, key=lambda request: request.signature):
+                _score_batch(list(requests))
 
 
-def _score_batch(scorer: Scorer, requests: list[_Request]) -> None:
+def _give_scorer(requests: list[_Request], look_up: LookUp) -> None:
+    """Finding the active model and its threshold reads the database and the disk, so one look-up serves them all."""
+    try:
+        scorer = look_up()
+        signature = scorer.signature
+    except Exception as error:
+        for request in requests:
+            request.fail(error)
+    else:
+        for request in requests:
+            request.scorer, request.signature = scorer, signature
+
+
+def _score_batch(requests: list[_Request]) -> None:
     began = monotonic()
     batch = [(request, pair) for request in requests for pair in request.next_pairs()]
     try:
-        scored = list(zip(batch, scorer.score([pair for _, pair in batch]).tolist(), strict=True))
+        scored = list(zip(batch, requests[0].scorer.score([pair for _, pair in batch]).tolist(), strict=True))
     except Exception as error:
         if len(requests) == 1:
-            requests[0].error = error
-            requests[0].ended.set()
-            return
-        for request in requests:  # so that only the one at fault fails
-            _score_batch(scorer, [request])
+            requests[0].fail(error)
+        else:
+            for request in requests:  # so that only the one at fault fails
+                _score_batch([request])
         return
     growth = min(2, BATCH_SECONDS / max(monotonic() - began, 1e-6))
     for (request, _), score in scored:
@@ -96,9 +123,21 @@ class ScoredPairs:
     scores: list[float | None]
     paraphrase: list[bool | None]
     causes: list[str | None]
+    warnings: list[str]
     scorer: str
     threshold: float
     signature: str
+
+
+@dataclass(frozen=True)
+class _NamedScorer:
+    workspace: Workspace
+    name: str
+    project: str | None
+    threshold: float | None
+
+    def __call__(self) -> Scorer:
+        return self.workspace.scorers.get(self.name, self.project, self.threshold)
 
 
 def score_batched(
@@ -112,13 +151,29 @@ def score_batched(
     bad_rows: BadRows = "raise",
     progress: Progress = silent,
 ) -> ScoredPairs:
-    found = workspace.scorers.get(scorer, project, threshold)
-
-    def in_batches(usable: Sequence[tuple[str, str]]) -> list[float]:
-        return batcher.score(found, [Pair(*texts) for texts in usable], progress)
-
-    numbers = score_pairs(workspace, pairs, in_batches, bad_rows=bad_rows).tolist()
-    scores = [None if isnan(score) else score for score in numbers]
+    usable: dict[int, Pair] = {}
+    causes: list[str | None] = [None] * len(pairs)
+    for index, texts in enumerate(pairs):
+        try:
+            usable[index] = Pair.of(texts)
+        except InputError as error:
+            if bad_rows == "raise":
+                raise error.at(f"pairs[{index}]") from None
+            causes[index] = Pair(*texts).fault()
+    found, numbers = batcher.score(_NamedScorer(workspace, scorer, project, threshold), list(usable.values()), progress)
+    by_index = dict(zip(usable, numbers, strict=True))
+    scores = [by_index.get(index) for index in range(len(pairs))]
     verdicts = [None if score is None else is_same(score, found.threshold) for score in scores]
-    causes = [Pair(*texts).fault() if score is None else None for texts, score in zip(pairs, scores, strict=True)]
-    return ScoredPairs(scores, verdicts, causes, found.name, found.threshold, found.signature)
+    warnings = [
+        f"pairs[{index}]: It is too long for {found.name}, so its end was not read."
+        for index, pair in usable.items()
+        if _is_cut(found, pair)
+    ]
+    return ScoredPairs(scores, verdicts, causes, warnings, found.name, found.threshold, found.signature)
+
+
+def _is_cut(scorer: Scorer, pair: Pair) -> bool:
+    """Only a base from outside the catalogue has a revision, and only such a base may have a longest text."""
+    if not (isinstance(scorer, NeuralScorer) and scorer.version.record.revision):
+        return False
+    return any(sequence.overflowing for sequence in scorer.engine.network.encode([pair]))

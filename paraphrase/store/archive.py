@@ -38,28 +38,27 @@ def pack(target: Path, database: Path, models: Path) -> None:
         os.fsync(file.fileno())
 
 
-def is_backup(path: Path) -> bool:
-    return MANIFEST in _names(path)
-
-
-def holds_models(path: Path) -> bool:
-    return any(name.startswith(f"{MODELS}/") for name in _names(path))
+def contents(path: Path) -> set[str]:
+    """Which of MANIFEST, DATABASE and MODELS a file holds. It is a backup if it holds the first."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {name.partition("/")[0] for name in archive.namelist()}
+    except (zipfile.BadZipFile, IsADirectoryError):
+        return set()
 
 
 def unpack(path: Path, folder: Path) -> None:
     """Check the archive and every file's checksum, and leave its contents in `folder`."""
-    with path.open("rb") as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                _check_contents(archive, path)
-                _check_room(archive, folder)
-                if json.loads(archive.open(MANIFEST).read(2**16))["format"] > FORMAT:
-                    raise from_newer_version(path)
-                archive.extractall(folder)
-        except InputError:
-            raise
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise damaged(path) from error
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _check(archive.infolist(), path, folder)
+            if json.loads(archive.open(MANIFEST).read(2**16))["format"] > FORMAT:
+                raise from_newer_version(path)
+            archive.extractall(folder)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise damaged(path) from error
 
 
 def damaged(path: Path) -> InputError:
@@ -72,16 +71,7 @@ def from_newer_version(path: Path) -> InputError:
     )
 
 
-def _names(path: Path) -> list[str]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.namelist()
-    except (zipfile.BadZipFile, IsADirectoryError):
-        return []
-
-
-def _check_contents(archive: zipfile.ZipFile, path: Path) -> None:
-    members = archive.infolist()
+def _check(members: list[zipfile.ZipInfo], path: Path, folder: Path) -> None:
     size = sum(member.file_size for member in members)
     if size > max(ALWAYS_ALLOWED_BYTES, MAX_RATIO * path.stat().st_size) or len(members) > MAX_FILES:
         raise InputError(
@@ -95,10 +85,6 @@ def _check_contents(archive: zipfile.ZipFile, path: Path) -> None:
             raise damaged(path)
         if name.is_absolute() or ".." in name.parts:
             raise damaged(path)
-
-
-def _check_room(archive: zipfile.ZipFile, folder: Path) -> None:
-    size = sum(member.file_size for member in archive.infolist())
     if size > shutil.disk_usage(folder).free:
         raise UnavailableError(
             f"The backup needs {size / 1e6:,.0f} MB in {folder.parent}, so nothing was changed. Make room there."

@@ -21,7 +21,7 @@ ROWS_A_BATCH = 2_000
 def back_up(engine: sa.Engine, home: Path, path: Path, progress: Progress = silent) -> None:
     """Write one moment's state to `path`, which appears whole or not at all. It neither migrates nor locks."""
     remedy = "Check the folder, its free space and the database, then try again."
-    with explained(f"The backup could not be written to {path}", remedy), scratch_folder(path.parent) as folder:
+    with scratch_folder(path.parent, f"The backup could not be written to {path}", remedy) as folder:
         copy = sa.create_engine(sa.URL.create("sqlite", database=str(folder / archive.DATABASE)), poolclass=sa.NullPool)
         with engine.connect() as source, copy.begin() as target:
             is_sqlite = engine.name == "sqlite"
@@ -55,15 +55,11 @@ def replace_rows(tables: list[sa.Table], source: sa.Connection, target: sa.Conne
 
 
 @contextmanager
-def scratch_folder(parent: Path) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=".paraphrase-", dir=parent) as folder:
-        yield Path(folder)
-
-
-@contextmanager
-def explained(failure: str, remedy: str) -> Iterator[None]:
+def scratch_folder(parent: Path, failure: str, remedy: str) -> Iterator[Path]:
+    """A folder to work in. Whatever the disk or the database refuses meanwhile becomes one message."""
     try:
-        yield
+        with TemporaryDirectory(prefix=".paraphrase-", dir=parent) as folder:
+            yield Path(folder)
     except (OSError, sa.exc.StatementError) as error:
         cause = error.strerror if isinstance(error, OSError) else str(error.orig).partition("\n")[0]
         raise UnavailableError(f"{failure}: {cause}. {remedy}") from error

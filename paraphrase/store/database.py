@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -112,12 +112,12 @@ class Database:
     def _open(self) -> int | None:
         """Connect to the database that is there now, at this version's schema, and give its identity."""
         with self._opening:
-            if self._identity() is None:
-                if self._existed:
-                    cause = f"The database at {self} was moved or deleted."
-                    raise UnavailableError(cause, Remedy("put it back"), _RESTORE)
-                self.create()
             identity = self._identity()
+            if identity is None and self._existed:
+                raise UnavailableError(f"The database at {self} was moved or deleted.", Remedy("put it back"), _RESTORE)
+            if identity is None:
+                self.create()
+                identity = self._identity()
             if identity != self._opened:
                 self.close()
                 self._prepare()
@@ -158,13 +158,12 @@ class Database:
                     "Go back to the previous version, and report this."
                 )
 
-    def _turn(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
         """SQLite before 3.51 can lose a commit that races a checkpoint, so its own locks are not enough."""
-        with ExitStack() as locks:
-            locks.enter_context(self._writer)
-            if self.path:
-                locks.enter_context(FileLock(f"{self.path}.lock").acquire(PATIENCE_SECONDS, poll_interval=0.002))
-            return locks.pop_all()
+        file_lock = FileLock(f"{self.path}.lock", PATIENCE_SECONDS, poll_interval=0.002) if self.path else nullcontext()
+        with self._writer, file_lock:
+            yield
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -175,17 +174,14 @@ class Database:
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
             self.close()  # the file or server may be back by the next call
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
-            raise self._unusable(cause) from error
-
-    def _unusable(self, cause: str) -> UnavailableError:
-        failure = f"The database at {self} cannot be used: {cause}."
-        if any(sign in cause for sign in ("malformed", "not a database", "no such table")):
-            return UnavailableError(f"{failure} It is damaged: move it aside first.", _RESTORE)
-        if self.path or "No space left" in cause:
-            remedy = "Check the free disk space and the folder's permissions, then try again. Saved work is safe."
-        else:
-            remedy = "Check that the server is running and PARAPHRASE_DATABASE_URL is right, then try again."
-        return UnavailableError(f"{failure} {remedy}")
+            failure = f"The database at {self} cannot be used: {cause}."
+            if any(sign in cause for sign in ("malformed", "not a database", "no such table")):
+                raise UnavailableError(f"{failure} It is damaged: move it aside first.", _RESTORE) from error
+            if self.path or "No space left" in cause:
+                remedy = "Check the free disk space and the folder's permissions, then try again. Saved work is safe."
+            else:
+                remedy = "Check that the server is running and PARAPHRASE_DATABASE_URL is right, then try again."
+            raise UnavailableError(f"{failure} {remedy}") from error
 
 
 def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

@@ -18,8 +18,7 @@ def restore(database: Database, path: Path, progress: Progress = silent) -> Path
     database.home.mkdir(parents=True, exist_ok=True)
     remedy = "Nothing was changed. Check the home folder, its free space and the database, then try again."
     with (
-        backup.explained(f"{path} could not be restored", remedy),
-        backup.scratch_folder(database.home) as folder,
+        backup.scratch_folder(database.home, f"{path} could not be restored", remedy) as folder,
         closing(Database(Settings(home=folder, database_url=None))) as copy,
         ExitStack() as undo,
     ):

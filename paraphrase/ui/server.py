@@ -32,7 +32,7 @@ async def opening(_app: object) -> AsyncIterator[None]:
     except ParaphraseError as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(2)  # The server would print any exception, SystemExit too, as a traceback.
-    importlib.import_module("paraphrase.ui.compare.verdict")
+    importlib.import_module("paraphrase.ui.compare.verdict")  # now, and not while the first visitor waits
     sign_in = "Everyone signs in with a personal link. " if served_at.needs_sign_in else ""
     print(f"The app is at {served_at.url}\nIts HTTP API is described at {served_at.url}/api/v1/docs")
     print(f"{sign_in}Press Ctrl+C to stop it.", flush=True)

@@ -3,16 +3,19 @@
 import re
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import requests
 
-from paraphrase.errors import InputError, Remedy, UnavailableError
+from paraphrase.errors import InputError, Remedy, StaleError, UnavailableError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
 from paraphrase.services import compare as service
+from paraphrase.services.batching import FIRST_SHARE
 from tests.access.api import serving_api
+from tests.scorers.test_any_model import publish  # noqa: F401
 
 PAIRS = [["The shop is open.", "The shop is open!"], ["The shop is open.", "Rain fell."]]
 BODY = {"pairs": PAIRS, "scorer": "tfidf"}
@@ -33,8 +36,7 @@ def api(workspace):
 
 def install(workspace, monkeypatch, score):
     scorer = SimpleNamespace(name="fake", signature=repr(score), threshold=0.5, score=score)
-    get = workspace.scorers.get
-    monkeypatch.setattr(workspace.scorers, "get", lambda name, *_: get(name) if callable(name) else scorer)
+    monkeypatch.setattr(workspace.scorers, "get", lambda *_: scorer)
 
 
 def test_scores_come_with_verdicts_at_the_threshold_that_applies(api, workspace):
@@ -111,6 +113,7 @@ def test_only_an_owner_names_a_new_model(api, workspace, monkeypatch):
     ("error", "status", "detail"),
     [
         (InputError("No.", Remedy("choose", ("scorer",), "tfidf")), 422, 'No. Choose with "scorer": "tfidf".'),
+        (StaleError("It has changed."), 409, "It has changed."),
         (UnavailableError("The model is away."), 503, "The model is away."),
         (KeyError("secret"), 500, "Something unexpected went wrong (KeyError). The log has the details."),
     ],
@@ -129,6 +132,40 @@ def test_a_comparison_without_a_verdict_is_503_and_keeps_its_evidence(api, works
     monkeypatch.setattr(service, "compare", lambda *_: comparison)
     answer = api.post("/compare", {"a": "a", "b": "b"})
     assert (answer.status_code, answer.json()) == (503, {"detail": "It is away.", "scores": {"tfidf": 1}})
+
+
+def test_a_comparison_gets_its_turn_during_a_large_request(api, workspace, monkeypatch):
+    scoring, comparison_waits, turns = threading.Event(), threading.Event(), []
+
+    def run(pairs):
+        scoring.set()
+        assert comparison_waits.wait(120)
+        turns.append([a for a, _ in pairs])
+        return np.ones(len(pairs))
+
+    def compare(_workspace, a, b, _scorer):
+        turn = model.submit(run, [(a, b)])
+        comparison_waits.set()
+        return SimpleNamespace(unavailable={}, to_json=lambda: {"score": turn.result()[0]})
+
+    install(workspace, monkeypatch, lambda pairs: model.submit(run, pairs).result())
+    monkeypatch.setattr(service, "compare", compare)
+    with ThreadPoolExecutor(1) as model, ThreadPoolExecutor(1) as client:  # a model serves its callers in turn
+        large = client.submit(api.post, "/score", {"pairs": [["large", "b"]] * MAX_ROWS})
+        assert scoring.wait(120)
+        assert api.post("/compare", {"a": "compared", "b": "b"}).json() == {"score": 1}
+        assert large.result().json()["scores"] == [1] * MAX_ROWS
+    assert turns[:2] == [["large"] * FIRST_SHARE, ["compared"]]
+
+
+def test_a_pair_too_long_for_a_hub_model_is_named_in_its_own_answer_alone(api, publish):  # noqa: F811
+    short, long, scorer = ["open", "closed"], ["order 66 " * 100, "closed"], f"hf:{publish('LABEL_0')}"
+    with ThreadPoolExecutor(2) as clients:
+        bodies = [{"pairs": pairs, "scorer": scorer} for pairs in ([short], [short, long])]
+        whole, cut = clients.map(lambda body: api.post("/score", body, api.owner).json(), bodies)
+    assert whole["warnings"] == []
+    assert cut["warnings"] == [f"pairs[1]: It is too long for {scorer}, so its end was not read."]
+    assert cut["scores"][0] == pytest.approx(whole["scores"][0], abs=1e-5)
 
 
 def test_a_request_is_dropped_when_its_client_leaves(api, workspace, monkeypatch):

@@ -5,6 +5,8 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -14,7 +16,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from paraphrase.core.settings import Settings
+from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
+from tests.access.api import serving_api
 from tests.browser.server import PATIENCE_SECONDS, Server
 from tests.support import ROOT, free_port, run_process
 
@@ -51,16 +55,19 @@ def local(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    """On every interface, and under plain `streamlit run`."""
+    """On every interface and at a public name, under plain `streamlit run`."""
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=0.0.0.0"]
-    with serving(tmp_path_factory.mktemp("shared"), command=command) as server:
+    with serving(tmp_path_factory.mktemp("shared"), command=command, public_url=f"http://{PUBLIC}") as server:
         yield server
 
 
 @pytest.fixture(scope="module")
 def proxied(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("proxied"), public_url=f"https://{PUBLIC}") as server:
-        yield server
+    """The guard alone, in this process, on loopback behind a TLS proxy."""
+    workspace = Workspace(Settings(home=tmp_path_factory.mktemp("proxied"), database_url=None))
+    with serving_api(workspace, f"https://{PUBLIC}") as url:
+        port = urlsplit(url).port
+        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", port=port, owner=workspace.store.users.add("Ada")[1])
 
 
 def ask(server, path="/", key=None, method="GET", **headers):
@@ -148,10 +155,10 @@ def test_a_link_signs_in_again_after_signing_out(shared):
         assert [browser.get(shared.url + path).status_code for path in paths] == [200, 200, 401, 200]
 
 
-def test_an_owner_made_an_annotator_loses_their_open_tabs(proxied):
-    _, key = proxied.store.users.add("Dee", "owner")
-    with tab(proxied, key) as websocket:
-        proxied.store.users.change_role("Dee", "annotator")
+def test_an_owner_made_an_annotator_loses_their_open_tabs(shared):
+    _, key = shared.store.users.add("Dee", "owner")
+    with tab(shared, key) as websocket:
+        shared.store.users.change_role("Dee", "annotator")
         with pytest.raises(ConnectionClosed, match="1008"):
             navigate(websocket, "projects")
 
@@ -166,10 +173,11 @@ def test_the_api_is_served_behind_the_same_guard(local, shared):
         assert answer.json()["scores"] == [pytest.approx(1)]
 
 
-def test_behind_a_tls_proxy_the_public_name_is_accepted_and_the_cookie_is_secure(proxied):
+def test_behind_a_tls_proxy_the_public_name_is_accepted_and_the_cookie_is_secure(proxied, shared):
     assert "Secure" in ask(proxied, f"/?key={proxied.owner}", Host=PUBLIC).headers["Set-Cookie"]
     for host in PUBLIC, None:  # A proxy may pass the name on, or not.
-        with tab(proxied, proxied.owner, host, f"https://{PUBLIC}") as websocket:
+        assert ask(proxied, "/signed-in", proxied.owner, Host=host, Origin=f"https://{PUBLIC}").status_code == 200
+        with tab(shared, shared.owner, host, f"http://{PUBLIC}") as websocket:
             assert navigate(websocket, "projects")[1] == "Projects"
 
 
@@ -183,13 +191,13 @@ def test_an_annotator_cannot_reach_an_owners_pages_or_files(shared):
         assert alert.startswith("This page is for owners.")
 
 
-def test_removing_a_user_ends_their_idle_tab(proxied):
-    _, key = proxied.store.users.add("Cy")
-    with tab(proxied, key) as websocket:
-        proxied.store.users.remove("Cy")
+def test_removing_a_user_ends_their_idle_tab(shared):
+    _, key = shared.store.users.add("Cy")
+    with tab(shared, key) as websocket:
+        shared.store.users.remove("Cy")
         with pytest.raises(ConnectionClosed, match="1008"):
             websocket.recv(PATIENCE_SECONDS)
-    assert ask(proxied, key=key).status_code == 401
+    assert ask(shared, key=key).status_code == 401
 
 
 def test_only_our_own_welcome_is_printed(local, shared):

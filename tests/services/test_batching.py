@@ -18,8 +18,12 @@ class HeldScorer:
 
     def __init__(self, signature="held"):
         self.signature = signature
-        self.batches = []
+        self.batches, self.look_ups, self.successor = [], 0, None
         self.entered, self.release = threading.Event(), threading.Event()
+
+    def look_up(self):
+        self.look_ups += 1
+        return self.successor or self
 
     def score(self, pairs):
         self.batches.append([pair.a for pair in pairs])
@@ -37,7 +41,8 @@ def send():
 
     def start(scorer, texts):
         reports = queue.Queue()
-        future = pool.submit(batcher.score, scorer, [Pair(str(a), "b") for a in texts], lambda *_: reports.put(1))
+        pairs = [Pair(str(a), "b") for a in texts]
+        future = pool.submit(lambda: batcher.score(scorer.look_up, pairs, lambda *_: reports.put(1))[1])
         reports.get(timeout=PATIENCE_SECONDS)
         assert scorer.entered.wait(PATIENCE_SECONDS)
         return future
@@ -52,6 +57,18 @@ def test_single_pairs_that_wait_together_are_one_batch_and_each_gets_its_own_sco
     scorer.release.set()
     assert [future.result() for future in futures] == [[number] for number in range(17)]
     assert list(map(len, scorer.batches)) == [1, 16]
+    assert scorer.look_ups == 2
+
+
+def test_a_promotion_applies_to_the_next_request_and_splits_none(send):
+    old, new = HeldScorer("old"), HeldScorer("new")
+    earlier = send(old, range(100))
+    old.successor = new
+    later = send(old, [-1])
+    new.release.set()
+    old.release.set()
+    assert (earlier.result(), later.result()) == (list(range(100)), [-1])
+    assert (sum(map(len, old.batches)), new.batches) == (100, [["-1"]])
 
 
 def test_a_single_pair_joins_the_very_next_batch_of_a_large_request(send):
@@ -69,7 +86,7 @@ def test_batches_are_sized_to_take_a_moment_however_slow_the_scorer(monkeypatch,
     scorer = HeldScorer()
     scorer.release.set()
     monkeypatch.setattr(batching, "monotonic", lambda: seconds_a_pair * sum(map(len, scorer.batches)))
-    Batcher().score(scorer, [Pair("1", "b")] * 300)
+    Batcher().score(scorer.look_up, [Pair("1", "b")] * 300)
     assert len(scorer.batches[-2]) == settled
 
 
