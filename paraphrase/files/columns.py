@@ -168,14 +168,16 @@ def review_columns(table: Table, label: int | None) -> dict[int, dict[str, str]]
     """The columns that can drop or reverse a row's label, with the values that do."""
     if label is None or is_export(table):
         return {}
-    found = {n: names.REVIEWS.get(names.plain(name)) for n, name in enumerate(table.columns) if n != label}
+    found = {n: names.fates(name) for n, name in enumerate(table.columns) if n != label}
     is_option = table.columns[label] == "accept"  # a task that was rejected says nothing of its chosen option
     return {n: dict.fromkeys(fates, names.DROPPED) if is_option else fates for n, fates in found.items() if fates}
 
 
 def is_export(table: Table) -> bool:
     """Whether this is what `export` writes, whose other columns only came along."""
-    return table.columns[:3] == ["a", "b", "label"] and set(table.values(2)) <= {"0", "1"}
+    labels = set(table.values(2))
+    is_question = labels == {"1"} and "answer" in table.columns and "reject" in table.values(locate(table, "answer"))
+    return table.columns[:3] == ["a", "b", "label"] and labels <= {"0", "1"} and not is_question
 
 
 def _may_be_label(table: Table, n: int) -> bool:

@@ -30,9 +30,11 @@ LIKELY_LABELS = {
     *("sim", "choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "vote"),
 }
 IDS = ("id", "pairid", "idx", "index", "uid", "guid")
-ROLES = ("annotator", "worker", "rater", "coder", "labeler", "labeller", "judge")
-ANNOTATORS = {"completedby", "annotationagent", *(role + end for role in ROLES for end in ("", "id", "name"))}
-PEOPLE = ANNOTATORS | {"user", "userid", "username", "reviewer", "email", "sessionid", "who"}  # or a text's authors
+ROLES = ("annotator", "worker", "assignmentworker", "rater", "coder", "labeler", "labeller", "judge", "contributor")
+ANNOTATORS = {"annotationagent", *(role + end for role in ROLES for end in ("", "id", "name", "email"))}
+ANNOTATORS |= {f"{verb}by" for verb in ("completed", "annotated", "labeled", "labelled", "rated")}
+# These may also be a text's authors.
+PEOPLE = ANNOTATORS | {"user", "userid", "username", "reviewer", "reviewerid", "email", "sessionid", "who", "person"}
 
 YES = {"yes", "y", "true", "t", "positive", "pos", "accept"}
 YES_NO = YES | {"no", "n", "false", "f", "negative", "neg", "reject"}
@@ -43,21 +45,15 @@ DIFFERENT |= {negation + word for negation in ("not", "non", "no", "nota", "nott
 UNDECIDED = {"na", "nan", "null", "none", "unsure", "unknown", "unclear", "maybe", "skip", "debatable", "tbd"}
 UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontknow", "undecided", "uncertain"}
 
-# Columns that pass judgement on a row's label. In Prodigy the label is the question, and `answer` the reply.
 DROPPED, REVERSED = "left out", "reversed"
-REVIEWS = {
-    "answer": {"reject": REVERSED, "rejected": REVERSED, "ignore": DROPPED},
-    "assignmentstatus": {"rejected": DROPPED},
-    "status": {"rejected": DROPPED, "discarded": DROPPED},
-    "wascancelled": {"true": DROPPED, "1": DROPPED},
-}
+WITHDRAWALS = {"wascancelled", "skipped", "rejected", "isrejected"}
 
 _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE_SENTENCE | LABELS | {*IDS}
 
 
 def plain(name: str) -> str:
     """A name without its case, spacing, punctuation and a tool's prefix: `Input.text_1` is `text1`."""
-    return re.sub(r"^(inputs?|data|fields)\.(?=[a-z])|[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"^(inputs?|data|fields)[.:](?=[a-z])|[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_likely_label(name: str) -> bool:
@@ -72,10 +68,22 @@ def is_telling(name: str) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     """Who, when, how often, or what a model thought: never a label, whatever it holds."""
-    words = "time|seconds|at$|by$|count|total|max|cancelled|assignment status|responses (status|users)|project"
-    words += "|topic|split|lang(uage)?|suggestions?|pred|predicted|predictions?|model|multi label"
-    words += "|^(is )?(reviewed|checked|verified|flagged|test|labell?ed)$|^allow skip$"
-    return is_id(name) or name.startswith("_") or plain(name) in PEOPLE or _mentions(words, name)
+    words = "time|seconds|at$|by$|count|total|max|cancelled|assignment status|responses (status|users)|comments?"
+    words += "|suggestions?|pred|predicted|predictions?|model|multi label|overlap|agreement|file upload|allow skip"
+    whole = "(is )?(reviewed|checked|verified|flagged|test|labell?ed)|(project|topic|split|lang|language)( name)?"
+    whole += "|title|description|keywords"
+    is_known = is_id(name) or name.startswith("_") or plain(name) in PEOPLE | WITHDRAWALS
+    return is_known or _mentions(f"{words}|^({whole})$", name)
+
+
+def fates(name: str) -> dict[str, str]:
+    """What a column's values do to their row's label. In Prodigy the label is the question, and `answer` the reply."""
+    if plain(name) == "answer":
+        return {"reject": REVERSED, "rejected": REVERSED, "ignore": DROPPED}
+    if plain(name) in WITHDRAWALS:
+        return dict.fromkeys(("true", "yes", "1"), DROPPED)
+    is_review = _mentions("status|decision|review|verdict", name)
+    return dict.fromkeys(("reject", "rejected", "discarded"), DROPPED) if is_review else {}
 
 
 def is_reversed(name: str) -> bool:

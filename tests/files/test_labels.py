@@ -97,10 +97,15 @@ READ = {
     "Label Studio JSON": jsonl(
         [label_studio(ONE, "No", "Yes", "Yes"), label_studio(TWO, "Yes", "No", cancelled=[1]), label_studio(THREE)]
     ),
+    "Label Studio's storage": jsonl(
+        label_studio({}, answer)["annotations"][0] | {"task": {"data": pair, "overlap": 1, "is_labeled": True}}
+        for pair, answer in ((ONE, "Yes"), (TWO, "No"), (THREE, "Not sure"))
+    ),
     "Label Studio JSON-MIN": jsonl(rows(id=1, choice=("Yes", "No", None), annotator=1, lead_time=1.0)),
     "Label Studio CSV": csv(rows(annotator=1, sentiment=("Duplicate", "Not a duplicate", ""), annotation_id=1)),
     "Prodigy binary": jsonl(rows(label="DUPLICATE", answer=REPLIES, _annotator_id="ann", meta={"score": 1})),
     "Prodigy as CSV": csv(rows(label="DUPLICATE", answer=REPLIES), sentence1="a", sentence2="b"),
+    "Prodigy asking with a 1": csv(rows(label=1, answer=REPLIES), sentence1="a", sentence2="b"),
     "Prodigy asking the opposite": jsonl(rows(label="DIFFERENT", answer=("reject", "accept", "ignore"))),
     "Prodigy without a label": jsonl(rows(answer=REPLIES, score=(0.1, 0.9, 0.5))),
     "Prodigy choice": jsonl(
@@ -140,6 +145,10 @@ READ = {
     "GLUE's QQP from Hugging Face": hugging_face(["not_duplicate", "duplicate"], (1, 0, -1)),
     "a data set whose 0 is the same": hugging_face(["same", "different"], (0, 1, -1)),
     "numbers explained beside them": jsonl(rows(label=(0, 1, -1), label_text=("equivalent", "not equivalent", ""))),
+    "a label that was turned down": csv(rows(label=(1, 0, 1), review_status=("approved", "", "rejected"))),
+    "a row marked as skipped": csv(rows(ok=(1, 0, 1), skipped=(False, False, True))),
+    "a list of raters": jsonl(rows(ratings=([{"rater": "u", "label": 1}], [{"rater": "u", "label": 0}], []))),
+    "a name that only mentions a topic": csv(rows(same_topic=(1, 0, ""))),
     "a nested label": jsonl(rows(review=({"label": True}, {"label": False}, {"label": None}))),
     "nested sentences": jsonl(
         [{"pair": pair, "y": y} for pair, y in zip((ONE, TWO, THREE), (1, 0, None), strict=True)]
@@ -198,11 +207,6 @@ ASKED = {
         csv(rows(label="PARAPHRASE", decision=("approved", "declined", ""))),
         r"\(label, decision\)",
         {"label": "decision", "same": ("approved",)},
-    ),
-    "a flag beside grades": (
-        csv(rows(urgent=("no", "yes", "no"), mean=(4.2, 0.5, ""))),
-        r"\(urgent, mean\)",
-        {"label": "mean", "positive_from": 3},
     ),
     "a column for each person": (csv(rows(label=(0, 1, 1), label_2=(1, 0, ""))), "label_2", {"label": "label_2"}),
     "Label Studio's stars": (
@@ -266,6 +270,16 @@ def test_a_tools_own_ones_and_zeros_are_no_labels(name):
 def test_a_user_is_an_annotator_only_where_several_answered_one_pair():
     assert read_pairs(csv(rows(label=1, user=("u", "v", "w")))).annotator is None
     assert labels(csv([ONE | {"label": y, "user": who} for y, who in ((0, "u"), (1, "v"), (1, "w"))])) == [1]
+
+
+@pytest.mark.parametrize("column", ["labeled_by", "annotator_email", "contributor", "ASSIGNMENT:worker_id"])
+def test_people_are_found_under_their_usual_titles(column):
+    assert labels(csv([ONE | {"label": y, column: who} for y, who in ((0, "u"), (1, "v"), (1, "w"))])) == [1]
+
+
+def test_a_flag_is_not_the_label_beside_many_different_grades():
+    with pytest.raises(InputError, match=r"\(urgent, mean\)"):
+        read_pairs(csv([ONE | {"urgent": n % 2, "mean": n / 4} for n in range(20)]))
 
 
 def test_without_its_labels_a_nested_task_is_one_row_and_other_objects_stay_whole():

@@ -52,7 +52,8 @@ def test_a_hugging_face_data_set_is_read_with_the_names_of_its_labels():
         assert score(source, "tfidf").round(2).tolist() == [1, 0]
     with pytest.raises(InputError, match="'entailment', 'not_entailment'"):
         import_pairs(data, "p")
-    import_pairs(data, "p", same="entailment")
+    with pytest.warns(UserWarning, match="different meaning: 'not_entailment'"):
+        import_pairs(data, "p", same="entailment")
     assert export("p")["label"].tolist() == [1, 0]
     with pytest.raises(InputError, match="a data set's split"):
         score(datasets.DatasetDict(train=data), "tfidf")

@@ -20,10 +20,12 @@ def with_class_names(row: Fields, classes: dict[str, list[str]]) -> Fields:
 def unnest(task: Fields) -> list[Fields]:
     if not any(isinstance(value, dict | list) for value in task.values()):
         return [task]
-    if isinstance(task.get("options"), list) and isinstance(task.get("accept"), list):
-        # Prodigy gives the ids of the chosen options, and a number among those says nothing of its meaning.
-        texts = {str(one.get("id")): one.get("text") for one in task["options"] if isinstance(one, dict)}
-        task = task | {"accept": [(texts.get(str(id)) or id) if str(id).isdigit() else id for id in task["accept"]]}
+    match task:
+        case {"result": list(), "task": dict(inner)}:  # Label Studio's storage holds each answer with its task
+            task = inner | {"annotations": [{key: value for key, value in task.items() if key != "task"}]}
+        case {"options": list(options), "accept": list(ids)}:  # a number among Prodigy's ids says nothing by itself
+            texts = {str(option.get("id")): option.get("text") for option in options if isinstance(option, dict)}
+            task = task | {"accept": [(texts.get(str(id)) or id) if str(id).isdigit() else id for id in ids]}
     row, answers = {}, dict[str, Fields]()
     for name, value in _fields(task):
         given = _answers(name, value, task)
@@ -61,7 +63,12 @@ def _answers(name: str, value: Any, task: Fields) -> list[Fields]:
     if isinstance(users := task.get(f"{name}.users"), list):  # Argilla, flattened
         statuses = task.get(f"{name}.status") or [None] * len(users)
         return [{"value": v, "user": u, "status": s} for v, u, s in zip(value, users, statuses, strict=False)]
-    return [one for one in value if isinstance(one, dict) and (name in ANSWER_LISTS or {"user_id", "value"} <= {*one})]
+    return [one for one in value if isinstance(one, dict) and (name in ANSWER_LISTS or _is_answer(one))]
+
+
+def _is_answer(fields: Fields) -> bool:
+    has_person = any(names.plain(key) in names.PEOPLE and not key.startswith("_") for key in fields)
+    return has_person and any(key == "value" or names.is_likely_label(key) for key in fields)
 
 
 def _values(name: str, answer: Fields) -> Fields:
