@@ -21,6 +21,7 @@ from paraphrase.scorers.lexical import Evidence, Matching
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together
 from paraphrase.text import Analyser, Word
+from paraphrase.text.differences import differences
 from paraphrase.text.embeddings import Embedder
 from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
 
@@ -82,12 +83,14 @@ class Comparer:
             if found.truncated:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
         thresholds = {name: self._scorers.threshold(name) for name in scores}
+        same_facts = is_same(scores["strict"], thresholds["strict"].value) if "strict" in scores else None
         return Comparison(
             pair=pair,
             scorer=scorer,
             scores=scores,
             thresholds={name: threshold.value for name, threshold in thresholds.items()},
             saved_thresholds=tuple(name for name, threshold in thresholds.items() if threshold.source != "model"),
+            differences=differences(pair, same_facts=same_facts),
             matrices=matrices,
             conversions=self._conversions(evidence),
             entities=entities,

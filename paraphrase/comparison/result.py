@@ -10,6 +10,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry
 from paraphrase.scorers.transformer.scorer import Relation
+from paraphrase.text.differences import Difference
 from paraphrase.wikipedia import Relatedness
 
 
@@ -72,6 +73,7 @@ class Comparison:
     scores: Mapping[str, float]
     thresholds: Mapping[str, float]
     saved_thresholds: tuple[str, ...]  # the scorers whose threshold is not their own
+    differences: tuple[Difference, ...]  # the most important first
     matrices: Mapping[str, WordMatrix] = field(repr=False)
     conversions: tuple[Conversion, ...]
     entities: Entities
@@ -93,7 +95,7 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         """What `paraphrase compare --json` prints. Without its model, the verdict's values are null."""
-        whole = ("scorer", "scores", "thresholds", "conversions", "entities", "notes", "unavailable")
+        whole = ("scorer", "scores", "thresholds", "differences", "conversions", "entities", "notes", "unavailable")
         parts = {
             "verdict": self._verdict or dict.fromkeys(Verdict.__dataclass_fields__),
             "words": self.matrices["catvar"],

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from paraphrase.comparison.result import Comparison, Entities
 from paraphrase.core.decision import QUESTION_SCORERS, QUESTION_TITLES, is_same
+from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.scorers import lexical
+from paraphrase.text.differences import Difference
 from paraphrase.wikipedia import BY_NAME, Relatedness
 from paraphrase.wikipedia.source import Basis
 
@@ -34,6 +36,36 @@ BASES: dict[Basis, Reason] = {
     "pending": Reason("by name until the counts arrive", "They are matched by name until the counts arrive."),
     "failed": Reason("by name: the look-up failed", "The look-up failed, so they are matched by name."),
 }
+
+
+def headline(comparison: Comparison) -> str:
+    """The answer in one line: "Same point, but not the same facts: £80 became £180"."""
+    words = answer(comparison)
+    return f"{words}: {changes(comparison.differences)}" if comparison.differences else words
+
+
+def answer(comparison: Comparison) -> str:
+    """The headline up to its colon."""
+    same = comparison.verdict.paraphrase
+    if same and comparison.scorer == "neural" and "strict" in comparison.scores and not says_same(comparison, "strict"):
+        return "Same point, but not the same facts"
+    return LABEL_NAMES[same]
+
+
+def changes(differences: Sequence[Difference]) -> str:
+    """The first difference in words, and how many follow."""
+    first, *others = differences
+    return f"{change(first)}, and {len(others)} more" if others else change(first)
+
+
+def change(difference: Difference) -> str:
+    if difference.a is None:
+        return f"“{difference.b}” was added"
+    if difference.b is None:
+        return f"“{difference.a}” was dropped"
+    if difference.kind in ("number", "date", "name"):
+        return f"{difference.a} became {difference.b}"
+    return f"“{difference.a}” became “{difference.b}”"
 
 
 def percent(probability: float) -> str:

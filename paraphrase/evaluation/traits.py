@@ -7,9 +7,9 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.slices import Slices
 from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, WordNet
-from paraphrase.text.differences import differences
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
+from paraphrase.text.unmatched import unmatched
 from paraphrase.text.vocabulary import STOP_WORDS
 
 TRAITS = {
@@ -30,7 +30,7 @@ _TEXT_SPEAK = re.compile(
 
 def traits(pair: Pair, wordnet: WordNet) -> list[str]:
     """The names in TRAITS that hold for this pair, whichever text comes first."""
-    found, tokens = differences(pair), [tokenise(text) for text in pair]
+    found, tokens = unmatched(pair), [tokenise(text) for text in pair]
     a, b = ([t.lower for t in side if not t.is_punctuation and t.lower not in STOP_WORDS] for side in tokens)
     shared, either = {*a} & {*b}, {*a, *b}
     overlap = len(shared) / len(either) if either else 1.0

@@ -7,9 +7,21 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.lexicon import Entry, Kinship
 from paraphrase.services.workspace import Workspace
-from paraphrase.text.differences import Kind, Span, differences
+from paraphrase.text.differences import Difference, differences
+from paraphrase.text.unmatched import Kind, Span, unmatched
 
-__all__ = ["Comparison", "Entities", "Kind", "Removal", "Span", "WordMatrix", "differences", "wording"]
+__all__ = [
+    "Comparison",
+    "Difference",
+    "Entities",
+    "Kind",
+    "Removal",
+    "Span",
+    "WordMatrix",
+    "differences",
+    "unmatched",
+    "wording",
+]
 
 
 def compare(workspace: Workspace, a: str, b: str, scorer: str = "neural", *, wait: bool = True) -> Comparison:

@@ -1,88 +1,50 @@
-"""What one text has and the other lacks, as character spans. No model is needed."""
+"""The pieces of two short texts that change the meaning. No model is needed."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Literal
 
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import NOUN, VERB, Entry, load_wordnet
-from paraphrase.text.tagging import is_known
-from paraphrase.text.tokens import Token, tokenise
-from paraphrase.text.vocabulary import GLUE, NEGATIONS, NUMBERS, STOP_WORDS, cardinal
+from paraphrase.text.unmatched import Span, unmatched
 
-Kind = Literal["word", "number", "name", "negation"]
-
-CACHED_STEMS = 20_000
-
-_SAME_AS = {"%": "percent", "&": "and", "'ll": "will", "'d": "would"}
+Kind = Literal["number", "date", "name", "negation", "changed", "added", "dropped"]
+Offsets = tuple[int, int]
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
+@dataclass(frozen=True)
+class Difference:
+    """`a` is the first text at `a_span`, letter for letter. Both are None where only the second text has the piece."""
+
     kind: Kind
+    a: str | None
+    b: str | None
+    a_span: Offsets | None
+    b_span: Offsets | None
+    conflict: bool = False  # two values for one thing, which holds the scores down
+    note: str = ""  # a sentence for the reader, such as that a date is ambiguous
 
 
-class Differences(NamedTuple):
-    """The unmatched parts of each text, in order. Offsets count code points, as Python does."""
-
-    a: tuple[Span, ...]
-    b: tuple[Span, ...]
-
-    @property
-    def kinds(self) -> frozenset[Kind]:
-        return frozenset(span.kind for span in self.a + self.b)
-
-
-def differences(pair: Pair) -> Differences:
-    """Case, endings and the spelling of a number are not differences. Negations differ when their counts do."""
-    a, b = tokenise(pair.a), tokenise(pair.b)
-    return Differences(_unmatched(a, b), _unmatched(b, a))
+def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Difference, ...]:
+    """The most important first. `same_facts` is the `strict` model's verdict; without one, every piece is listed."""
+    if same_facts:
+        return ()
+    found = unmatched(pair)
+    return tuple(
+        _difference(pair, a, b)
+        for kind in ("number", "negation", "name", "word")
+        for a, b in zip_longest(*([span for span in side if span.kind == kind] for side in found))
+    )
 
 
-def _unmatched(tokens: Sequence[Token], others: Sequence[Token]) -> tuple[Span, ...]:
-    matched = {_key(token.lower) for token in others}
-    more_negated = _negations(tokens) > _negations(others)
-    # Where every word has a capital, as in a headline, a capital does not mark a name.
-    capitals_tell = any(token.text.islower() for token in tokens)
-    spans = []
-    for n, token in enumerate(tokens):
-        lower = _SAME_AS.get(token.lower, token.lower)
-        if lower in NEGATIONS:
-            if more_negated:
-                spans.append(Span(token.start, token.end, "negation"))
-        elif _key(lower) not in matched and lower not in GLUE and not (token.is_punctuation and lower == token.lower):
-            opens = n == 0 or tokens[n - 1].text in '.!?:"“'
-            spans.append(Span(token.start, token.end, _kind(token, opens=opens, capitals_tell=capitals_tell)))
-    return tuple(spans)
-
-
-def _negations(tokens: Sequence[Token]) -> int:
-    return sum(token.lower in NEGATIONS for token in tokens)
-
-
-def _kind(token: Token, *, opens: bool, capitals_tell: bool) -> Kind:
-    if token.lower in NUMBERS or token.text.lstrip("-−")[:1].isdigit():
-        return "number"
-    capitalised = capitals_tell and token.text[0].isupper() and token.lower not in STOP_WORDS
-    if token.text[0] == "@" or (capitalised and not (opens and _is_common(token))):
-        return "name"
-    return "word"
-
-
-def _is_common(token: Token) -> bool:
-    """WordNet has rarer words than the tagger, but has names too, so it is asked only about what the tagger lacks."""
-    if is_known(token.lower) or is_known(token.text):
-        return is_known(token.lower)
-    wordnet = load_wordnet()
-    return any(Entry(wordnet.lemmatise(token.lower, pos, inflected=False), pos) in wordnet for pos in (NOUN, VERB))
-
-
-@lru_cache(CACHED_STEMS)
-def _key(lower: str) -> str:
-    from nltk.stem import PorterStemmer
-
-    word = _SAME_AS.get(lower, lower).lstrip("#")
-    if word[:1].isalpha():
-        word = word.replace(".", "")
-    return cardinal(word) or NUMBERS.get(word) or str(PorterStemmer().stem(load_wordnet().regular(word)))
+def _difference(pair: Pair, a: Span | None, b: Span | None) -> Difference:
+    kind: Kind = "changed" if a and b else "dropped" if a else "added"
+    for span in (a, b):
+        if span and span.kind != "word":
+            kind = span.kind
+    return Difference(
+        kind,
+        pair.a[a.start : a.end] if a else None,
+        pair.b[b.start : b.end] if b else None,
+        (a.start, a.end) if a else None,
+        (b.start, b.end) if b else None,
+    )

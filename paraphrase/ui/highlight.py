@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from paraphrase.core.pair import Pair
-from paraphrase.services.compare import Kind, Span, differences
+from paraphrase.services.compare import Kind, Span, unmatched
 
 KINDS: dict[Kind, str] = {
     "word": "A word that the other sentence lacks",
@@ -34,7 +34,7 @@ def marked(text: str, spans: Iterable[Span]) -> str:
 
 def highlighted(pair: Pair) -> tuple[str, str]:
     """Both texts, each with what the other lacks marked."""
-    found = differences(pair)
+    found = unmatched(pair)
     return marked(pair.a, found.a), marked(pair.b, found.b)
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
 from paraphrase.text import entities
-from paraphrase.text.differences import differences
 from paraphrase.text.recent import Recent
 from paraphrase.text.tokens import tokenise
+from paraphrase.text.unmatched import unmatched
 from paraphrase.ui.highlight import highlighted
 
 
@@ -60,8 +60,8 @@ def test_shouting_is_tagged_like_plain_text(analyser):
         ("😀😀 Prices fell", "😀 prices rose", [("fell", "word")], [("rose", "word")]),
     ],
 )
-def test_differences(a, b, only_a, only_b):
-    found = differences(Pair(a, b))
+def test_unmatched_words(a, b, only_a, only_b):
+    found = unmatched(Pair(a, b))
     assert [(a[start:end], kind) for start, end, kind in found.a] == only_a
     assert [(b[start:end], kind) for start, end, kind in found.b] == only_b
 
