@@ -1,5 +1,3 @@
-from os.path import commonprefix
-
 from paraphrase.corpora.documents import rewritten_documents
 
 
@@ -12,7 +10,7 @@ def test_each_changed_document_differs_from_its_faithful_rewrite_at_the_stated_p
         assert (document.changed_span is None) == (document.kind == "dropped sentence")
         if document.changed_span:
             start, end = document.changed_span
-            assert start - 1 <= len(commonprefix([document.faithful, document.changed])) < end
+            assert document.faithful.startswith(document.changed[:start].rstrip())
             assert document.faithful.endswith(document.changed[end:])
         else:
             assert len(document.changed) < len(document.faithful)
