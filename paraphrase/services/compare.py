@@ -8,15 +8,13 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.lexicon import Entry, Kinship
 from paraphrase.services.workspace import Workspace
 from paraphrase.text.differences import Difference, differences
-from paraphrase.text.unmatched import Kind, Span, unmatched
+from paraphrase.text.unmatched import unmatched
 
 __all__ = [
     "Comparison",
     "Difference",
     "Entities",
-    "Kind",
     "Removal",
-    "Span",
     "WordMatrix",
     "differences",
     "unmatched",

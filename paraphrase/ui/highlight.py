@@ -1,47 +1,65 @@
-"""A pair's differences as escaped HTML. Each kind has its own underline, so that colour is never the only sign."""
+"""Differences as escaped HTML. Each kind has its own underline, so that colour is never the only sign."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from paraphrase.core.pair import Pair
-from paraphrase.services.compare import Kind, Span, unmatched
+from paraphrase.services.compare import Difference, differences
 
-KINDS: dict[Kind, str] = {
-    "word": "A word that the other sentence lacks",
-    "number": "A number that the other sentence lacks",
-    "name": "A name that the other sentence lacks",
-    "negation": "This sentence has more negations than the other",
+Mark = tuple[int, int, str]  # start, end, and one of KINDS
+
+KINDS = {
+    "word": "Words that were changed, or that one text lacks",
+    "number": "A number or quantity that differs",
+    "date": "A date or time that differs",
+    "name": "A name that differs",
+    "negation": "A negation that the other text lacks",
 }
 
 
-def pieces(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, Kind | None]]:
-    """The whole text, cut at its spans. Send JavaScript these and not offsets, which it miscounts after an emoji."""
+def marks(found: Sequence[Difference]) -> tuple[list[Mark], list[Mark]]:
+    """Where the differences lie in each text, in order."""
+    return (
+        sorted((*each.a_span, _kind(each)) for each in found if each.a_span),
+        sorted((*each.b_span, _kind(each)) for each in found if each.b_span),
+    )
+
+
+def pieces(text: str, marks: Iterable[Mark]) -> Iterator[tuple[str, str | None]]:
+    """The whole text, cut at its marks. Send JavaScript these and not offsets, which it miscounts after an emoji."""
     done = 0
-    for start, end, kind in spans:
-        if start > done:
-            yield text[done:start], None
-        yield text[start:end], kind
-        done = end
+    for start, end, kind in marks:
+        start, end = max(start, done), min(end, len(text))
+        if start < end:
+            if start > done:
+                yield text[done:start], None
+            yield text[start:end], kind
+            done = end
     if done < len(text):
         yield text[done:], None
 
 
-def marked(text: str, spans: Iterable[Span]) -> str:
+def marked(text: str, marks: Iterable[Mark] = ()) -> str:
     """One text for `st.html`, styled by styles/highlight.css."""
-    inner = "".join(_mark(piece, kind) if kind else escape(piece) for piece, kind in pieces(text, spans))
+    inner = "".join(_mark(piece, kind) if kind else escape(piece) for piece, kind in pieces(text, marks))
     return f'<span class="users-text" dir="auto">{inner}</span>'
 
 
 def highlighted(pair: Pair) -> tuple[str, str]:
-    """Both texts, each with what the other lacks marked."""
-    found = unmatched(pair)
-    return marked(pair.a, found.a), marked(pair.b, found.b)
+    """Both texts, with every piece that differs marked. No model is asked which of them matter."""
+    in_a, in_b = marks(differences(pair))
+    return marked(pair.a, in_a), marked(pair.b, in_b)
 
 
-def legend() -> str:
-    marks = " ".join(_mark(kind, kind) for kind in KINDS)
-    return f'<span class="muted">Only on one side: {marks}</span>'
+def legend(found: Sequence[Difference] | None = None) -> str:
+    """Of every kind of mark, or of those that these differences use."""
+    kinds = [kind for kind in KINDS if found is None or kind in map(_kind, found)]
+    return f'<span class="muted">Differences: {" ".join(_mark(kind, kind) for kind in kinds)}</span>'
 
 
-def _mark(text: str, kind: Kind) -> str:
+def _kind(difference: Difference) -> str:
+    return difference.kind if difference.kind in KINDS else "word"
+
+
+def _mark(text: str, kind: str) -> str:
     return f'<mark class="differs {kind}" title="{KINDS[kind]}">{escape(text)}</mark>'
