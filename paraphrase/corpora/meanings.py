@@ -6,7 +6,7 @@ A group in data/meanings-*.txt is an anchor and its variants, each behind one of
 import random
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, cycle
 from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import LabelledPair, Pair
@@ -39,29 +39,37 @@ who_do_you_work_for who_made_you"""
 _ASIDE = re.compile(r" \( [^()]{6,60} \)| , (?:who|which|where|including) [^,]{8,80}(?: ,|(?= \.$))| (?:in|on) \d{4}\b")
 
 
+class Group(NamedTuple):
+    number: int  # in its file
+    anchor: str
+    variants: list[tuple[str, str]]  # a mark and a text
+
+
 class Related(NamedTuple):
     pair: Pair
     relation: Relation | None  # None where the source does not say
     same_request: int | None
 
 
-def written(split: str) -> list[Related]:
-    """Each variant of our groups, against the anchor or a faithful rewording of it. Every twelfth group is dev."""
-    chance, found = random.Random(0), []
+def groups(split: str) -> Iterator[Group]:
+    """Every twelfth group of a file is dev."""
     for path in sorted(DATA.glob("meanings-*.txt")):
-        previous = ""
         for n, group in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
-            if (n % 12 == 0) != (split == "dev"):
-                continue
-            anchor, *lines = group.splitlines()
-            alike = [anchor, *(line[2:] for line in lines if line[0] == "=")]
-            found += [Related(Pair(a, b), *MARKS["="]) for a, b in combinations(alike, 2)][:3]
-            found += [
-                Related(Pair(chance.choice(alike), line[2:]), *MARKS[line[0]]) for line in lines if line[0] != "="
-            ]
-            if previous and n % 6 == 1:  # the base model thinks that any two unrelated texts contradict each other
-                found.append(Related(Pair(anchor, previous), "neither", 0))
-            previous = anchor
+            if (n % 12 == 0) == (split == "dev"):
+                anchor, *lines = group.splitlines()
+                yield Group(n, anchor, [(line[0], line[2:]) for line in lines])
+
+
+def written(split: str) -> list[Related]:
+    """Each variant of our groups, against the anchor or a faithful rewording of it."""
+    chance, found, previous = random.Random(0), [], ""
+    for number, anchor, variants in groups(split):
+        alike = [anchor, *(text for mark, text in variants if mark == "=")]
+        found += [Related(Pair(a, b), *MARKS["="]) for a, b in combinations(alike, 2)][:3]
+        found += [Related(Pair(chance.choice(alike), text), *MARKS[mark]) for mark, text in variants if mark != "="]
+        if number > 1 and number % 6 == 1:  # the base model thinks that any two unrelated texts contradict each other
+            found.append(Related(Pair(anchor, previous), "neither", 0))
+        previous = anchor
     return found
 
 
@@ -72,11 +80,28 @@ def from_labels(rows: list[LabelledPair]) -> list[Related]:
 
 def paws(resources: Resources) -> list[Related]:
     """PAWS's training pairs, less any that shares a sentence with the rows of PAWS-X that are tested."""
-    tested = others.pawsx_rows(resources.fetch("pawsx"))[-others.PAWSX_TEST_ROWS :]
-    kept_out = {likeness(text) for pairs, _ in tested for text in pairs["en"]}
+    tested = _tested_sentences(resources)
     return from_labels(
-        [row for row in CORPORA["paws"].read(resources, "train") if kept_out.isdisjoint(map(likeness, row.pair))]
+        [row for row in CORPORA["paws"].read(resources, "train") if tested.isdisjoint(map(likeness, row.pair))]
     )
+
+
+def translated_paws(resources: Resources) -> list[LabelledPair]:
+    """Each untested row of PAWS-X once: the languages take turns, and so does a first sentence in English."""
+    tested = _tested_sentences(resources)
+    rows = [
+        row for row in others.pawsx_rows(resources.fetch("pawsx")) if tested.isdisjoint(map(likeness, row[0]["en"]))
+    ]
+    languages = cycle((first, second) for second in others.PAWSX_LANGUAGES for first in (second, "en"))
+    return [
+        LabelledPair(Pair(pairs[first].a, pairs[second].b), label)
+        for (pairs, label), (first, second) in zip(rows, languages, strict=False)
+    ]
+
+
+def _tested_sentences(resources: Resources) -> set[str]:
+    tested = others.pawsx_rows(resources.fetch("pawsx"))[-others.PAWSX_TEST_ROWS :]
+    return {likeness(text) for pairs, _ in tested for text in pairs["en"]}
 
 
 def edited(paraphrases: list[Related]) -> Iterator[Related]:

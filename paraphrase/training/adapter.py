@@ -13,7 +13,6 @@ from torch import Tensor
 from paraphrase.resources import Resources
 from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
 from paraphrase.training.learner import AdapterLearner
-from paraphrase.training.lessons import lesson_loss
 from paraphrase.training.loop import Example, Schedule, Teachable, example_loss, fit
 from paraphrase.training.recipes import RECIPES
 from paraphrase.training.runs import Reporter
@@ -41,8 +40,8 @@ def train_recipe(
     if recipe.after:
         train_recipe(recipe.after, seed, resources, folder, checkpoint.with_stem(f"{checkpoint.stem}-before"), reporter)
     schedule = replace(recipe.schedule, seed=recipe.schedule.seed + seed)
-    # Lessons teach the request output too, whichever output the finished model reads.
-    record = replace(recipe.record, head="request") if recipe.loss is lesson_loss else recipe.record
+    # The other losses teach the request output too, whichever output the finished model reads.
+    record = recipe.record if recipe.loss is example_loss else replace(recipe.record, head="request")
     encoder = partial(AdapterLearner, record, folder / ADAPTER_FILE if recipe.after else None)
     start = load((folder / ADAPTER_FILE).read_bytes()) if recipe.averaged else None
     _train(encoder, examples, schedule, folder, checkpoint, reporter, recipe.loss)

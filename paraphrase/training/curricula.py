@@ -1,4 +1,4 @@
-"""The pairs of each stage of training for `strict` and `intent`. All of them allow commercial use."""
+"""The pairs that `strict`, `intent` and `multilingual` learn from. All of them allow commercial use."""
 
 import random
 
@@ -12,6 +12,7 @@ from paraphrase.training.lessons import Lesson, as_written, directed
 FIRST_PAWS_PAIRS = 2_600
 FIRST_EDITS = 1_500
 WRITTEN_PAIRS = 6_000
+TRANSLATED_DEVELOPMENT = 120
 
 
 def public(resources: Resources) -> list[Lesson]:
@@ -38,6 +39,19 @@ def written(resources: Resources) -> list[Lesson]:
         *meanings.requests(resources, 300, seed=1),
     ]
     return directed(rows) + as_written(chance.sample(meanings.inferences(resources), 150))
+
+
+def translated(resources: Resources) -> list[Lesson]:
+    """PAWS only reorders words, so our English groups teach the other changes, and the base carries them across."""
+    rows = meanings.from_labels(meanings.translated_paws(resources)[TRANSLATED_DEVELOPMENT:])
+    own = random.Random(3).sample(meanings.written("train"), 900)
+    return directed([*rows, *meanings.paws(resources)[-400:], *own])
+
+
+def translated_development(resources: Resources) -> list[LabelledPair]:
+    translations = meanings.translated_paws(resources)[:TRANSLATED_DEVELOPMENT]
+    rows = translations + development("facts")[: 2 * TRANSLATED_DEVELOPMENT]
+    return random.Random(0).sample(rows, len(rows))
 
 
 def development(question: Question) -> list[LabelledPair]:

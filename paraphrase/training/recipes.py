@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from paraphrase.catalogue import NLI_BASE
+from paraphrase.catalogue import MULTILINGUAL_BASE, NLI_BASE, SMALL_BASE
 from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.resources import Resources
 from paraphrase.scorers.models import ModelRecord
-from paraphrase.training import curricula
+from paraphrase.training import curricula, distillation
 from paraphrase.training.lessons import lesson_loss
 from paraphrase.training.loop import Example, Schedule, example_loss
 
@@ -22,6 +22,9 @@ CALIBRATION_PAIRS = 400  # of the rest
 GENERAL = ModelRecord("transformer", "", 0, NLI_BASE.name, non_commercial=True)
 STRICT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="facts", orders="least")
 INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=6.0)
+STRICT_FAST = replace(STRICT, base=SMALL_BASE.name, orders="one")
+INTENT_FAST = replace(STRICT_FAST, question="request", head="request")
+MULTILINGUAL = replace(STRICT, base=MULTILINGUAL_BASE.name, non_commercial=True)
 
 
 class Development(NamedTuple):
@@ -43,6 +46,8 @@ class Recipe:
     def development(self, resources: Resources) -> Development:
         if self.record.question == "point":
             sources, extra = [development_pairs(resources, corpus) for corpus in self.corpora], edits("dev")
+        elif self.record is MULTILINGUAL:
+            sources, extra = [curricula.translated_development(resources)], []
         else:
             sources, extra = [curricula.development(self.record.question)], []
         return Development(
@@ -89,6 +94,14 @@ _PUBLIC = Recipe(
 _WRITTEN = replace(
     _PUBLIC, examples=curricula.written, schedule=Schedule(1, 4e-4, by_length=False, seed=1), after="public"
 )
+_DISTILLED = Recipe(
+    "The shipped `strict-fast`: a small model that learns from labels, and from `strict` and `intent`",
+    _PUBLIC.corpora,
+    distillation.examples,
+    Schedule(1, 8e-4, by_length=False),
+    record=STRICT_FAST,
+    loss=distillation.answers_loss,
+)
 
 RECIPES = {
     "clean": Recipe("MSRPC and 4,000 PAWS pairs; it has seen no tweet", ("msrpc", "paws"), _clean, Schedule(1, 4e-4)),
@@ -111,5 +124,17 @@ RECIPES = {
     "strict": replace(_WRITTEN, summary="The shipped `strict`: `public`, then our own groups of related texts"),
     "intent": replace(
         _WRITTEN, summary="The shipped `intent`: the same weights as `strict`, read for requests", record=INTENT
+    ),
+    "strict-fast": _DISTILLED,
+    "intent-fast": replace(
+        _DISTILLED, summary="The shipped `intent-fast`: `strict-fast`'s weights, read for requests", record=INTENT_FAST
+    ),
+    "multilingual": Recipe(
+        "The shipped `multilingual`: PAWS-X in six languages and against English, PAWS, and our own groups",
+        ("paws", "pawsx"),
+        curricula.translated,
+        Schedule(1, 5e-4, batch_size=8, by_length=False),
+        record=MULTILINGUAL,
+        loss=lesson_loss,
     ),
 }
