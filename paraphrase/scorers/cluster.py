@@ -1,42 +1,82 @@
-"""Scoring on Dask workers. Each builds the scorer for itself, and must arrive at the same signature."""
+"""Work on Dask workers. Each builds a scorer for itself, and must arrive at the same signature."""
 
 import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from contextlib import closing
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, UnavailableError
 from paraphrase.scorers import Scorer, Scores
+
+Batch = TypeVar("Batch")
+Answer = TypeVar("Answer")
 
 CONNECT_SECONDS = 10
 WITHOUT_WORKERS_SECONDS = 60
 BATCHES_A_THREAD = 3  # enough to keep workers busy while the oldest batch is awaited
 
 
-def score_on_cluster(
-    address: str, build: Callable[[], Scorer], signature: str, batches: Iterable[Sequence[Pair]]
-) -> Iterator[Scores]:
-    """The scores of each batch, in order. Dask gives the batches of a lost worker to the others."""
-    with _connect(address) as client:
+class Cluster:
+    """A connection to a scheduler, to be closed after use."""
+
+    def __init__(self, address: str) -> None:
+        self._address, self._client = address, _connect(address)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def map(self, work: Callable[[Batch], Answer], batches: Iterable[Batch]) -> Iterator[Answer]:
+        """The answer to each batch, in order. Dask gives the batches of a lost worker to the others."""
         pending: deque[Any] = deque()
-        threads = 1
         try:
+            threads = self.threads()
             for batch in batches:
-                pending.append(client.submit(_score, build, signature, batch, pure=False))
+                pending.append(self._client.submit(work, batch, pure=False))
                 while len(pending) >= BATCHES_A_THREAD * threads:
-                    yield _result(client, pending.popleft())
-                    threads = max(sum(client.nthreads().values()), 1)
+                    yield _result(self._client, pending.popleft())
+                    threads = self.threads()
             while pending:
-                yield _result(client, pending.popleft())
+                yield _result(self._client, pending.popleft())
         except ParaphraseError:
             raise
         except Exception as error:  # Dask passes on whatever a worker or the scheduler raised
             raise UnavailableError(
-                f"The cluster at {address} failed ({type(error).__name__}: {str(error)[:200]}). Check that the "
+                f"The cluster at {self._address} failed ({type(error).__name__}: {str(error)[:200]}). Check that the "
                 "scheduler is running, and that it and every worker have this version of paraphrase installed."
             ) from error
+
+    def threads(self) -> int:
+        return max(int(sum(self._client.nthreads().values())), 1)
+
+
+class ClusterScorer:
+    """A scorer that shares each call's pairs out among the workers."""
+
+    def __init__(self, cluster: Cluster, build: Callable[[], Scorer], local: Scorer) -> None:
+        self.name, self.threshold, self.signature = local.name, local.threshold, local.signature
+        self._cluster, self._work = cluster, partial(_score, build, local.signature)
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        return np.concatenate([np.zeros(0), *self._cluster.map(self._work, self._shares(pairs))])
+
+    def _shares(self, pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
+        size = len(pairs) // self._cluster.threads() + 1
+        for start in range(0, len(pairs), size):
+            yield pairs[start : start + size]
+
+
+def score_on_cluster(
+    address: str, build: Callable[[], Scorer], signature: str, batches: Iterable[Sequence[Pair]]
+) -> Iterator[Scores]:
+    """The scores of each batch, in order."""
+    with closing(Cluster(address)) as cluster:
+        yield from cluster.map(partial(_score, build, signature), batches)
 
 
 def _connect(address: str) -> Any:
@@ -53,12 +93,11 @@ def _connect(address: str) -> Any:
         raise UnavailableError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
 
 
-def _result(client: Any, future: Any) -> Scores:
+def _result(client: Any, future: Any) -> Any:
     staffed_at = time.monotonic()
     while True:
         try:
-            scores: Scores = future.result(timeout=2)
-            return scores
+            return future.result(timeout=2)
         except TimeoutError:
             if future.status == "error":
                 raise
