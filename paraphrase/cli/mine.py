@@ -18,7 +18,7 @@ def mine(
     groups: Annotated[bool, typer.Option("--groups", help="Give the groups of duplicates instead of pairs.")] = False,
     project: Annotated[str | None, typer.Option(help="Also queue the pairs, hard negatives too, here.")] = None,
     judge: Annotated[
-        int | None, typer.Option(min=1, help="How many of the closest pairs to score: 2,000, or twice --top.")
+        int | None, typer.Option(min=1, help="The most pairs to score: 2,000, or twice --top; no limit for --groups.")
     ] = None,
     scorer_name: ScorerName = "neural",
     as_json: AsJson = False,

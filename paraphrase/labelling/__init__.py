@@ -1,1 +1,1 @@
-"""Getting labels in and out, and spending them well: queue order, agreement, audits and mining."""
+"""Getting labels in and out, and spending them well: queue order, agreement and audits."""

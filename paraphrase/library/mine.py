@@ -32,7 +32,7 @@ def mine(
         scorer: As for `score`.
         top: Give only the best pairs, or the largest groups.
         groups: Give `group`, `line` and `sentence` for each member of a group of duplicates. Lines count from 1.
-        judge: How many of the closest pairs to score: 2,000, or twice `top`. A warning says if more were left.
+        judge: The most pairs to score: 2,000, or twice `top`; no limit for `groups`. A warning says if more were left.
         project: Also queue the pairs there, unlabelled, with hard negatives.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError
+from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.imports import Receipt, import_rows
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Project, check_name
 
 if TYPE_CHECKING:
-    from paraphrase.labelling.mining import Mined as Mined
+    from paraphrase.duplicates.mining import Mined as Mined
     from paraphrase.scorers.function import ScoreFunction
     from paraphrase.services.workspace import Workspace
 
@@ -32,17 +33,17 @@ def mine(
     project: str | None = None,
     progress: Progress = silent,
 ) -> Mined:
-    """Judge the closest pairs, enough of them for the `top` that are wanted, at the threshold of the scorer."""
+    """Judge the closest pairs, enough of them for the `top` that are wanted; or all that the `groups` depend on."""
     if project is not None:
         check_name(project, "project's name")  # before the long work, rather than when it is queued
     if any(count is not None and count < 1 for count in (top, judge)):
         raise InputError("The number of pairs to give or to judge must be 1 or more.")
     progress("Loading the models")
-    from paraphrase.labelling import mining
+    from paraphrase.duplicates import mining
 
-    judged = judge or max(JUDGED, 2 * (top or 0))
-    found = workspace.scorers.get(scorer)
-    return mining.mine(lines, workspace.embedder, found, judged=judged, grouping=groups, progress=progress)
+    limit = judge if judge or groups else max(JUDGED, 2 * (top or 0))
+    with models(workspace, scorer) as at_hand:
+        return mining.mine(lines, *at_hand, limit=limit, grouping=groups, progress=progress)
 
 
 def pair_table(mined: Mined, top: int | None = None) -> Export:

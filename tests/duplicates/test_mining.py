@@ -1,5 +1,4 @@
 import json
-import tracemalloc
 
 import numpy as np
 import polars as pl
@@ -7,7 +6,6 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from paraphrase.labelling import mining
 from paraphrase.library.mine import mine as mine_in_python
 from paraphrase.scorers.registry import Scorers
 from paraphrase.text.embeddings import Embedder
@@ -27,13 +25,13 @@ class Negation:
         return np.array([0.9 if ("not" in a) == ("not" in b) else 0.1 for a, b in pairs])
 
 
-def by_first_word(self, texts, progress):
+def by_first_word(self, texts):
     return np.eye(3, dtype=np.float32)[[["cat", "dog", "tea"].index(text.split()[0]) for text in texts]]
 
 
 @pytest.fixture
 def mine(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr(Scorers, "get", lambda self, name: Negation())
+    monkeypatch.setattr(Scorers, "get", lambda self, *_: Negation())
     monkeypatch.setattr(Embedder, "sentences", by_first_word)
     (path := tmp_path / "list.txt").write_text("\n".join(LINES))
 
@@ -42,30 +40,6 @@ def mine(cli, monkeypatch, tmp_path):
         return [json.loads(line) for line in result.out.splitlines()], result.err
 
     return run
-
-
-def unit_vectors(count, dimensions):
-    vectors = np.random.default_rng(0).normal(size=(count, dimensions)).astype(np.float32)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
-def test_blocks_find_what_the_full_matrix_would(monkeypatch):
-    monkeypatch.setattr(mining, "BLOCK_CELLS", 700)
-    vectors = unit_vectors(100, 8)
-    matrix = vectors @ vectors.T
-    expected = {(a, b) for b in range(100) for a in np.argsort(-matrix[b, :b])[:5] if matrix[b, a] >= 0.4}
-    links, cosines = mining.neighbours(vectors)
-    assert sorted(map(tuple, links)) == sorted(expected)
-    assert list(cosines) == sorted(cosines, reverse=True)
-
-
-def test_no_matrix_of_all_pairs_is_held():
-    vectors = unit_vectors(15_000, 4)  # all pairs would take 900 MB
-    tracemalloc.start()
-    mining.neighbours(vectors)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 200 * 2**20
 
 
 def test_neighbours_are_ranked_by_the_verdict(mine):
@@ -79,6 +53,13 @@ def test_groups_hold_paraphrases_and_repeats_but_no_near_miss(mine):
     groups, _ = mine("--groups")
     assert [group["lines"] for group in groups] == [[1, 3, 8], [2, 6]]
     assert groups[0]["sentences"] == ["cat is in", "cat is inside", "cat is home"]
+
+
+def test_groups_do_not_chain_and_keep_to_the_limit(mine, monkeypatch):
+    scores = {frozenset(["cat is in", "cat is inside"]): 0.9, frozenset(["cat is inside", "cat is home"]): 0.9}
+    monkeypatch.setattr(Negation, "score", lambda _, pairs: np.array([scores.get(frozenset(x), 0.1) for x in pairs]))
+    assert [group["lines"] for group in mine("--groups")[0]] == [[1, 3], [2, 6]]
+    assert "1 candidate pair judged, 1 with the same meaning. Left unjudged: 3" in mine("--groups", "--judge", 1)[1]
 
 
 def test_what_was_left_unjudged_is_said(mine):

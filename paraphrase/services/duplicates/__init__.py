@@ -1,0 +1,1 @@
+"""De-duplicate a table, match it against another, and review the groups."""
