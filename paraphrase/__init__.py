@@ -7,6 +7,7 @@ from paraphrase.errors import InputError, ParaphraseError, UnavailableError
 from paraphrase.library import users
 from paraphrase.library.backup import backup, restore
 from paraphrase.library.compare import compare, downloads, fetch, wiki_counts, wiki_index, wiki_remove
+from paraphrase.library.duplicates import dedupe, match
 from paraphrase.library.evaluate import evaluate
 from paraphrase.library.mine import mine
 from paraphrase.library.models import export_model, models, promote, rollback, train
@@ -19,12 +20,14 @@ __all__ = [
     "UnavailableError",
     "backup",
     "compare",
+    "dedupe",
     "downloads",
     "evaluate",
     "export",
     "export_model",
     "fetch",
     "import_pairs",
+    "match",
     "mine",
     "models",
     "promote",

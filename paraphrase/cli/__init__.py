@@ -7,7 +7,21 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from paraphrase.cli import backup, compare, console, data, evaluate, mine, models, projects, score, serve, users, wiki
+from paraphrase.cli import (
+    backup,
+    compare,
+    console,
+    data,
+    duplicates,
+    evaluate,
+    mine,
+    models,
+    projects,
+    score,
+    serve,
+    users,
+    wiki,
+)
 from paraphrase.core.messages import as_flag, explain
 from paraphrase.errors import ParaphraseError
 
@@ -28,7 +42,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (serve, compare, score, evaluate, mine, projects, models, backup, data, wiki, users):
+for module in (serve, compare, score, evaluate, duplicates, mine, projects, models, backup, data, wiki, users):
     app.add_typer(module.commands)
 
 
