@@ -1,6 +1,6 @@
 """Nearest neighbours by cosine: exact while that is quick, and through an HNSW graph beyond."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,7 +77,7 @@ class _Search:
                 cosines = queries @ self._vectors[start : min(start + step, self._size)].T
                 found = _merged(found, _best(cosines, count, start))
             return found
-        answer = self._graph.search(queries, 2 * count)  # more than wanted, since its cosines are rounded
+        answer: Any = self._graph.search(queries, 2 * count)  # more than wanted, since its cosines are rounded
         for n, matches in enumerate([answer] if len(queries) == 1 else answer):
             rows = matches.keys.astype(np.intp)
             cosines = self._vectors[rows] @ queries[n]

@@ -27,7 +27,7 @@ def embed_through(folder: Path, encode: Encode, texts: Sequence[str], progress: 
     paths = [folder / f"{_digest(chunk)}.npy" for chunk in chunks]
     parts = list(map(_load, paths))
     fresh = encode([chunk for chunk, part in zip(chunks, parts, strict=True) if part is None])
-    done = []
+    done: list[Vectors] = []
     for path, part in zip(paths, parts, strict=True):
         progress("Embedding", len(done), len(chunks))
         done.append(_save(path, next(fresh)) if part is None else part)

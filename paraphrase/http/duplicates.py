@@ -27,7 +27,10 @@ _long_runs = CapacityLimiter(2)
 _look_ups = CapacityLimiter(8)  # so that one new ticket never waits for somebody's whole table
 
 Rows = Annotated[list[Any], Field(min_length=1, max_length=MAX_ROWS, description="Objects, or plain texts.")]
-_FAQ = [{"id": 1, "question": "How do I reset my password?"}, {"id": 2, "question": "How can I reset my password?"}]
+_FAQ: list[Any] = [
+    {"id": 1, "question": "How do I reset my password?"},
+    {"id": 2, "question": "How can I reset my password?"},
+]
 
 
 class TableBody(Body):
