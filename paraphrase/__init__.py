@@ -7,6 +7,7 @@ from paraphrase.errors import InputError, ParaphraseError, UnavailableError
 from paraphrase.library import users
 from paraphrase.library.backup import backup, restore
 from paraphrase.library.compare import compare, downloads, fetch, wiki_counts, wiki_index, wiki_remove
+from paraphrase.library.diff import diff
 from paraphrase.library.duplicates import dedupe, match
 from paraphrase.library.evaluate import evaluate
 from paraphrase.library.mine import mine
@@ -21,6 +22,7 @@ __all__ = [
     "backup",
     "compare",
     "dedupe",
+    "diff",
     "downloads",
     "evaluate",
     "export",

@@ -12,6 +12,7 @@ from paraphrase.cli import (
     compare,
     console,
     data,
+    diff,
     duplicates,
     evaluate,
     mine,
@@ -42,7 +43,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (serve, compare, score, evaluate, duplicates, mine, projects, models, backup, data, wiki, users):
+for module in (serve, compare, diff, score, evaluate, duplicates, mine, projects, models, backup, data, wiki, users):
     app.add_typer(module.commands)
 
 

@@ -7,11 +7,11 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.middleware import Middleware
 
-from paraphrase.http import API_PATH, compare, duplicates, failures, score
+from paraphrase.http import API_PATH, compare, diff, duplicates, failures, score
 from paraphrase.http.bodies import BodyCheck
 from paraphrase.services.workspace import Workspace
 
-ROUTES = (compare, score, duplicates)
+ROUTES = (compare, diff, score, duplicates)
 
 # The guard checks the key. This only tells the description about it.
 _KEY = HTTPBearer(auto_error=False, description="What follows `?key=` in your personal link, where people sign in.")

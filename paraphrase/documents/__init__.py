@@ -1,0 +1,1 @@
+"""Long texts: their sentences, which of them correspond, and whether those say the same."""

@@ -1,0 +1,99 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paraphrase.documents.alignment import Alignment
+from paraphrase.documents.judging import judge
+from paraphrase.documents.report import Diff, pieces
+from paraphrase.documents.splitting import split
+from tests.documents.fakes import BagOfWords, Literal
+
+ORIGINAL = "Rent costs £80 weekly. Pets need consent. Keys stay downstairs. Boilers get serviced yearly."
+REWORDED = "Weekly rent costs £80. Consent pets need. Downstairs keys stay. Yearly boilers get serviced."
+
+
+def diff(a, b, model=None, embed=None):
+    alignment, model = Alignment(split(a), split(b), embed or BagOfWords()), model or Literal()
+    return Diff(a, b, tuple(pieces(a, b, alignment, judge(alignment, model), 0.5)), "literal", 0.5, "")
+
+
+def rows(result):
+    return [(piece.status, [each.text for each in piece.a], [each.text for each in piece.b]) for piece in result.pieces]
+
+
+def test_sentences_are_matched_when_merged_split_and_moved():
+    a = "Rent costs £80. Pets need consent, and keys stay downstairs. Boilers get serviced. Bins go out. Guests sign."
+    b = "Guests sign. Keys stay downstairs. Bins go out and rent costs £80. Serviced boilers get. Pets need consent."
+    assert rows(diff(a, b)) == [
+        ("reworded", ["Rent costs £80.", "Bins go out."], ["Bins go out and rent costs £80."]),
+        ("reworded", ["Pets need consent, and keys stay downstairs."], ["Keys stay downstairs.", "Pets need consent."]),
+        ("reworded", ["Boilers get serviced."], ["Serviced boilers get."]),
+        ("identical", ["Guests sign."], ["Guests sign."]),
+    ]
+
+
+def test_what_only_one_side_has_is_added_or_dropped_where_it_stands():
+    result = diff(ORIGINAL, "Smoking ends tenancies. Rent costs £80 weekly. Pets need consent. Keys stay downstairs.")
+    assert [piece.status for piece in result.pieces] == ["added", "identical", "identical", "identical", "dropped"]
+    assert [(each.kind, each.a, each.b, each.a_span, each.b_span) for each in result.differences] == [
+        ("added", None, "Smoking ends tenancies.", None, (0, 23)),
+        ("dropped", "Boilers get serviced yearly.", None, (64, 92), None),
+    ]
+
+
+def test_a_change_is_placed_in_the_document_as_it_was_saved():
+    b = "\r\n- Consent pets need 😀\r\n- Rent\r\n  costs **£180** weekly\r\n- Keys stay downstairs\r\n"
+    (found,) = diff(ORIGINAL, b + "- Boilers get serviced yearly").differences
+    assert found.kind == "number" and "80" in found.a and "180" in found.b
+    assert (ORIGINAL[slice(*found.a_span)], b[slice(*found.b_span)]) == (found.a, found.b)
+
+
+def test_a_sentence_replaced_by_an_unlike_one_is_one_change():
+    result = diff(ORIGINAL, ORIGINAL.replace("Pets need consent.", "Animals forbidden."))
+    assert rows(result)[1] == ("changed", ["Pets need consent."], ["Animals forbidden."])
+    assert len(result.pieces) == 4
+
+
+def test_a_second_look_finds_a_name_in_the_sentence_before():
+    result = diff("Ada opened shops. Ada sold bread daily.", "Ada opened shops. Daily it sold bread.")
+    assert result.same and [piece.status for piece in result.pieces] == ["identical", "reworded"]
+
+
+def test_a_close_call_passes_among_many_rewordings_but_not_alone():
+    alone = diff(ORIGINAL, ORIGINAL.replace("consent", "permission"), Literal(0.4))
+    assert (alone.same, alone.score) == (False, pytest.approx(0.4))
+    assert diff(ORIGINAL, REWORDED.replace("Consent", "Permission"), Literal(0.4)).same
+    assert not diff(ORIGINAL, REWORDED.replace("Consent", "Permission"), Literal(0.01)).same
+
+
+def clauses(count):
+    return [f"Clause c{n}x binds p{n}y to t{n}z." for n in range(count)]
+
+
+def test_identical_sentences_cost_nothing_wherever_they_stand():
+    model, embed, a = Literal(), BagOfWords(), clauses(300)
+    assert diff(" ".join(a), "\n".join(random.Random(0).sample(a, 300)), model, embed).same
+    assert (model.asked, embed.embedded) == ([], [])
+    assert not diff(" ".join(a), " ".join(a).replace("t150z", "nothing"), model, embed).same
+    assert len(embed.embedded) == 2 and len(model.asked) <= 5
+
+
+def test_the_model_reads_each_reworded_sentence_once():
+    model, a = Literal(), clauses(200)
+    assert diff(" ".join(a), " ".join(random.Random(0).sample(a, 200)).replace("Clause", "The clause"), model).same
+    assert len(model.asked) == 200
+
+
+SENTENCES = st.lists(st.sampled_from([s.text for s in split(f"{ORIGINAL} {REWORDED} No. Rent rises. ?")]), min_size=1)
+
+
+@given(SENTENCES, SENTENCES)
+def test_each_sentence_is_in_one_piece_and_a_verdict_of_different_has_a_reason(a, b):
+    a, b = "\n\n".join(a), "\n\n".join(b)
+    result = diff(a, b)
+    for side, document in (("a", a), ("b", b)):
+        spans = sorted((each.start, each.end) for piece in result.pieces for each in getattr(piece, side))
+        assert spans == [sentence.span for sentence in split(document)]
+    assert result.same == (not result.differences) == (result.score >= 0.5)
