@@ -19,10 +19,10 @@ from tests.support import free_port, require
 
 
 class PostgreSQL:
-    """Debian's server, on a free loopback port, in a temporary folder."""
+    """Debian's server, on a free loopback port, in a temporary folder. Only a benchmark needs it to `sync`."""
 
-    def __init__(self, programs):
-        self.programs = programs
+    def __init__(self, programs, *, sync=False):
+        self.programs, self.sync = programs, sync
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="paraphrase-postgresql-"))
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -31,7 +31,7 @@ class PostgreSQL:
         self._run("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 
     def start(self):
-        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync={self.sync}"
         self._run("pg_ctl", "start", "-D", "data", "-l", "log", "-w", "-o", options)
 
     def stop(self):
@@ -90,5 +90,5 @@ def store(database_url):
 
 
 if __name__ == "__main__":
-    with PostgreSQL(postgresql_programs()) as server:
+    with PostgreSQL(postgresql_programs(), sync=True) as server:
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"PARAPHRASE_DATABASE_URL": server.new_database()}))
