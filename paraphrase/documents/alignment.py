@@ -23,7 +23,7 @@ READ_WHOLE = 3  # so many sentences against a single one are not taken apart
 CONTEXT_CHARACTERS = 800
 
 
-class Group(NamedTuple):
+class AlignedGroup(NamedTuple):
     """Sentences that correspond, by their numbers in `Alignment.sentences`. One side may have none."""
 
     a: tuple[int, ...]
@@ -40,10 +40,10 @@ class Alignment:
         self._open = sorted({*self._a, *self._b} - {n for group in self.identical for n in group.a + group.b})
 
     @once
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[AlignedGroup]:
         """Each sentence is in one. They are in A's order, and what only B has follows its predecessor in B."""
         if not self.identical and min(len(self._a), len(self._b)) == 1 and len(self.sentences) <= READ_WHOLE + 1:
-            return [Group(tuple(self._a), tuple(self._b))]
+            return [AlignedGroup(tuple(self._a), tuple(self._b))]
         group_of = {n: group for group in self.identical for n in group.a + group.b}
         for a, b in self._links():
             if group := self._linked(a, b, group_of.get(a), group_of.get(b)):
@@ -51,7 +51,7 @@ class Alignment:
         self._pair_in_place(group_of)
         places, place = {}, -1
         for n in (*self._a, *self._b):
-            group = group_of.get(n) or (Group((n,), ()) if n in self._a else Group((), (n,)))
+            group = group_of.get(n) or (AlignedGroup((n,), ()) if n in self._a else AlignedGroup((), (n,)))
             place = group.a[0] if group.a else -1 if n == self._b.start else place
             places.setdefault(group, (place, n))
         return sorted(places, key=places.__getitem__)
@@ -69,7 +69,7 @@ class Alignment:
                 chosen.add(n)
         return sorted(chosen)
 
-    def _identical(self) -> Iterator[Group]:
+    def _identical(self) -> Iterator[AlignedGroup]:
         """Runs first, so that a sentence that recurs is matched where it stands, and then whatever has moved."""
         a, b = self._wordings[: len(self._a)], self._wordings[len(self._a) :]
         runs = SequenceMatcher(None, a, b).get_matching_blocks()
@@ -79,7 +79,7 @@ class Alignment:
             waiting[self._wordings[n]].append(n)
         for n in self._a:
             if n in matched or waiting[a[n]]:
-                yield Group((n,), (matched[n] if n in matched else waiting[a[n]].popleft(),))
+                yield AlignedGroup((n,), (matched[n] if n in matched else waiting[a[n]].popleft(),))
 
     @once
     def _similarities(self) -> NDArray[np.float32]:
@@ -104,24 +104,24 @@ class Alignment:
         links |= {(i, j) for j, column in enumerate(likely.T) for i in np.argsort(-column)[:CANDIDATES]}
         return [(int(a[i]), int(b[j])) for i, j in sorted(links, key=lambda link: (-likely[link], link))]
 
-    def _linked(self, a: int, b: int, of_a: Group | None, of_b: Group | None) -> Group | None:
+    def _linked(self, a: int, b: int, of_a: AlignedGroup | None, of_b: AlignedGroup | None) -> AlignedGroup | None:
         """Two free sentences start a group. One joins its counterpart's, if that brings the two sides closer."""
         if of_a and of_b:
             return None
         if (group := of_a or of_b) is None:
-            return Group((a,), (b,)) if self._similarities[a, b] >= LEAST_SIMILARITY else None
-        grown = Group(tuple(sorted({*group.a, a})), tuple(sorted({*group.b, b})))
+            return AlignedGroup((a,), (b,)) if self._similarities[a, b] >= LEAST_SIMILARITY else None
+        grown = AlignedGroup(tuple(sorted({*group.a, a})), tuple(sorted({*group.b, b})))
         fits = max(map(self._length, grown)) <= LONGEST_SENTENCE
         return grown if fits and self._cosine(grown) > max(self._cosine(group), LEAST_SIMILARITY) else None
 
-    def _pair_in_place(self, group_of: dict[int, Group]) -> None:
+    def _pair_in_place(self, group_of: dict[int, AlignedGroup]) -> None:
         """Two free sentences that follow counterparts stand for each other, however unlike they look."""
         for a in self._a:
             before = group_of[a - 1].b[-1] if a - 1 in group_of else self._b.start - 1 if a == 0 else None
             if before is not None and before + 1 in self._b and not {a, before + 1} & group_of.keys():
-                group_of[a] = group_of[before + 1] = Group((a,), (before + 1,))
+                group_of[a] = group_of[before + 1] = AlignedGroup((a,), (before + 1,))
 
-    def _cosine(self, group: Group) -> float:
+    def _cosine(self, group: AlignedGroup) -> float:
         """Between the sums of each side's vectors, which grow with the root of a sentence's length."""
         numbers = group.a + group.b
         lengths = np.sqrt([len(self.sentences[n].text) for n in numbers])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.alignment import Alignment, Group
+from paraphrase.documents.alignment import Alignment, AlignedGroup
 from paraphrase.text.differences import differences
 
 MOST_BENEFIT = 4  # of the doubt, as a factor on a group's odds
@@ -28,7 +28,7 @@ class Judge(Protocol):
         """The chance that each pair's second text follows from its first."""
 
 
-def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> dict[Group, float]:
+def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> dict[AlignedGroup, float]:
     """Each group's score, to be set against the model's own threshold. The documents' score is the least of them."""
     reworded = [group for group in alignment.groups if group not in alignment.identical]
     pairs = {group: _pair(alignment, *group) for group in reworded if group.a and group.b}
@@ -36,7 +36,7 @@ def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> di
     scores = dict.fromkeys(alignment.groups, 1.0)
     benefit = min(len(reworded), MOST_BENEFIT)
 
-    doubts: dict[Group, list[list[Pair]]] = {}
+    doubts: dict[AlignedGroup, list[list[Pair]]] = {}
     for group in reworded:
         score = scores[group] = first[pairs[group]] if group in pairs else 0.0
         if group in pairs and not is_same(score, model.threshold) and _has_conflict(pairs[group]):
@@ -53,7 +53,7 @@ def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> di
     return scores
 
 
-def _claims(alignment: Alignment, group: Group) -> Iterator[list[Pair]]:
+def _claims(alignment: Alignment, group: AlignedGroup) -> Iterator[list[Pair]]:
     """For each sentence, the ways in which it might follow from the other document. One is enough."""
     for own, counterparts in (group, group[::-1]):
         for sentence in own:

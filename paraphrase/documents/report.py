@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
-from paraphrase.documents.alignment import Alignment, Group
+from paraphrase.documents.alignment import Alignment, AlignedGroup
 from paraphrase.documents.layout import Excerpt
 from paraphrase.documents.splitting import joined
 from paraphrase.text.differences import Difference, differences
@@ -84,7 +84,9 @@ class Diff:
         }
 
 
-def pieces(a: str, b: str, alignment: Alignment, scores: Mapping[Group, float], threshold: float) -> Iterator[Piece]:
+def pieces(
+    a: str, b: str, alignment: Alignment, scores: Mapping[AlignedGroup, float], threshold: float
+) -> Iterator[Piece]:
     for group, score in scores.items():
         in_a, in_b = ([alignment.sentences[n] for n in side] for side in group)
         status = _status(group, identical=group in alignment.identical, same=is_same(score, threshold))
@@ -97,7 +99,7 @@ def pieces(a: str, b: str, alignment: Alignment, scores: Mapping[Group, float], 
         yield Piece(status, _passages(a, in_a), _passages(b, in_b), score, tuple(placed), pair if all(pair) else None)
 
 
-def _status(group: Group, *, identical: bool, same: bool) -> PieceStatus:
+def _status(group: AlignedGroup, *, identical: bool, same: bool) -> PieceStatus:
     if same:
         return "identical" if identical else "reworded"
     return "changed" if group.a and group.b else "added" if group.b else "dropped"
