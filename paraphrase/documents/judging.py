@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.alignment import Alignment, AlignedGroup
+from paraphrase.documents.alignment import AlignedGroup, Alignment
 from paraphrase.text.differences import differences
 
 MOST_BENEFIT = 4  # of the doubt, as a factor on a group's odds

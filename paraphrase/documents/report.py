@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
-from paraphrase.documents.alignment import Alignment, AlignedGroup
+from paraphrase.documents.alignment import AlignedGroup, Alignment
 from paraphrase.documents.layout import Excerpt
 from paraphrase.documents.splitting import joined
 from paraphrase.text.differences import Difference, differences
