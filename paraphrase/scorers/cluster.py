@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
@@ -13,9 +13,11 @@ import numpy as np
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, UnavailableError
 from paraphrase.scorers import Scorer, Scores
+from paraphrase.text.embeddings import Vectors, reusing
 
 Batch = TypeVar("Batch")
 Answer = TypeVar("Answer")
+Share = tuple[Sequence[Pair], Mapping[str, Vectors]]  # pairs to score, and the vectors of their texts
 
 CONNECT_SECONDS = 10
 WITHOUT_WORKERS_SECONDS = 60
@@ -56,19 +58,23 @@ class Cluster:
 
 
 class ClusterScorer:
-    """A scorer that shares each call's pairs out among the workers."""
+    """A scorer that shares each call's pairs out among the workers, with any `vectors` that their texts have."""
 
-    def __init__(self, cluster: Cluster, build: Callable[[], Scorer], local: Scorer) -> None:
+    def __init__(
+        self, cluster: Cluster, build: Callable[[], Scorer], local: Scorer, vectors: Mapping[str, Vectors]
+    ) -> None:
         self.name, self.threshold, self.signature = local.name, local.threshold, local.signature
-        self._cluster, self._work = cluster, partial(_score, build, local.signature)
+        self._cluster, self._vectors = cluster, vectors
+        self._work = partial(_score_share, build, local.signature)
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         return np.concatenate([np.zeros(0), *self._cluster.map(self._work, self._shares(pairs))])
 
-    def _shares(self, pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
+    def _shares(self, pairs: Sequence[Pair]) -> Iterator[Share]:
         size = len(pairs) // self._cluster.threads() + 1
         for start in range(0, len(pairs), size):
-            yield pairs[start : start + size]
+            some = pairs[start : start + size]
+            yield some, {text: self._vectors[text] for pair in some for text in pair if text in self._vectors}
 
 
 def score_on_cluster(
@@ -105,6 +111,12 @@ def _result(client: Any, future: Any) -> Any:
                 staffed_at = time.monotonic()
             elif time.monotonic() - staffed_at > WITHOUT_WORKERS_SECONDS:
                 raise UnavailableError("The cluster has no workers. Start some with `dask worker ADDRESS`.") from None
+
+
+def _score_share(build: Callable[[], Scorer], signature: str, share: Share) -> Scores:
+    pairs, vectors = share
+    with reusing(vectors):
+        return _score(build, signature, pairs)
 
 
 def _score(build: Callable[[], Scorer], signature: str, pairs: Sequence[Pair]) -> Scores:

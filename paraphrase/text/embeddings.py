@@ -1,7 +1,9 @@
 """Vectors for words and sentences, from one small sentence encoder."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,18 @@ MAX_PIECES = 256  # the length that the encoder's authors cut texts to
 BATCH_PIECES = 1_024
 CACHED_WORDS = 40_000  # 61 MB
 
+_at_hand: ContextVar[Mapping[str, Vectors]] = ContextVar("vectors at hand")
+
+
+@contextmanager
+def reusing(vectors: Mapping[str, Vectors]) -> Iterator[None]:
+    """In the body, on this thread, no embedder encodes these texts again: not even one deep inside a scorer."""
+    token = _at_hand.set(vectors)
+    try:
+        yield
+    finally:
+        _at_hand.reset(token)
+
 
 class Embedder:
     """Rows have unit length and do not depend on what else is asked for. The encoder loads on first use."""
@@ -38,10 +52,13 @@ class Embedder:
 
     def sentences(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         """One row a text. Texts of the same length are encoded together, so nothing is ever padded."""
-        by_length = defaultdict(list)
-        for row, text in enumerate(texts):
-            by_length[len(self._pieces(text))].append(row)
         vectors, done = np.empty((len(texts), DIMENSIONS), dtype=np.float32), 0
+        at_hand, by_length = _at_hand.get({}), defaultdict(list)
+        for row, text in enumerate(texts):
+            if text in at_hand:
+                vectors[row] = at_hand[text]
+            else:
+                by_length[len(self._pieces(text))].append(row)
         for length, rows in sorted(by_length.items()):
             size = BATCH_PIECES // length
             for start in range(0, len(rows), size):
