@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from paraphrase.cli import columns
-from paraphrase.cli.console import AsJson, ScorerName, data_output, progress_bar, remark, workspace
+from paraphrase.cli.console import AsJson, data_output, progress_bar, remark, workspace
 from paraphrase.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,6 +23,9 @@ QUOTED_CHARACTERS = 70
 ListFile = Annotated[Path, typer.Argument(help="A text a line, or any table with a column of texts.")]
 Column = Annotated[str | None, typer.Option(help="The texts' column: name or number.", rich_help_panel=columns.PANEL)]
 Threshold = Annotated[float | None, typer.Option(help="The lowest score of a duplicate. By default, the scorer's.")]
+JudgeName = Annotated[
+    str | None, typer.Option("--scorer", help="The judge. By default intent-fast, with intent for its close calls.")
+]
 Output = Annotated[Path | None, typer.Option(help="Write here, in the format that the name ends in.")]
 Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address, to embed and judge on its workers.")]
 
@@ -30,13 +33,16 @@ Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address,
 @commands.command()
 def dedupe(
     file: ListFile,
-    scorer_name: ScorerName = "intent",
+    scorer_name: JudgeName = None,
     threshold: Threshold = None,
     output: Output = None,
     kept_only: Annotated[bool, typer.Option("--kept-only", help="Write only the kept rows, as they came.")] = False,
     keep: Annotated[Literal["central", "first"], typer.Option(help="Which row of a group to keep.")] = "central",
     keep_highest: Annotated[str | None, typer.Option(help="Keep the highest number or date in this column.")] = None,
     candidates: Annotated[int, typer.Option(help="The most groups to judge a row against.")] = 3,
+    min_cosine: Annotated[
+        float | None, typer.Option(help="Judge no rows less alike: 0.5, and up to 0.7 in a long list.")
+    ] = None,
     project: Annotated[str | None, typer.Option(help="Obey this project's labels, keepers and threshold.")] = None,
     cluster: Scheduler = None,
     as_json: AsJson = False,
@@ -62,6 +68,7 @@ def dedupe(
             keep=keep,
             keep_highest=keep_highest,
             candidates=candidates,
+            min_cosine=min_cosine,
             project=project,
             cluster=cluster,
             progress=bar,
@@ -81,7 +88,7 @@ def match(
     file: ListFile,
     against: Annotated[Path, typer.Option(help="The table to look for each row in.")],
     top: Annotated[int, typer.Option(help="How many matches to give for each row.")] = 1,
-    scorer_name: ScorerName = "intent",
+    scorer_name: JudgeName = None,
     threshold: Threshold = None,
     output: Output = None,
     candidates: Annotated[int, typer.Option(help="How many of a row's closest texts to judge; at least --top.")] = 3,

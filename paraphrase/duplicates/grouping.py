@@ -1,44 +1,40 @@
-"""Groups without chains. In the order of their rank, texts either join a keeper that they were judged against, or
-become one. A pair that was judged or labelled different never shares a group."""
+"""Groups without chains.
+
+Texts are placed in the order of their rank. Each tries the groups of its neighbours, closest first, and joins the
+first whose keeper it is judged the same as. If there is none, it becomes a keeper. A group is closed to a text that
+was judged or labelled different from anything in it.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from math import inf
 from typing import NamedTuple
 
 from paraphrase.core.decision import is_same
-from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.duplicates import Judge
+from paraphrase.duplicates import Judge, Ranks
+from paraphrase.duplicates.decisions import Constraints, Decisions
 from paraphrase.duplicates.shortlist import Shortlist
 
-Ranks = tuple[int, int]  # of two texts
+Bundle = list[int]  # texts that are placed as one, with the one to keep first; alone, unless labels tie them
 
 CANDIDATES = 3
-AT_ONCE = 512  # texts being placed, whose pairs are judged in one batch
+AT_ONCE = 512  # bundles being placed, whose pairs are judged in one batch
 
 
-class Decisions(NamedTuple):
-    """What people have said. It outranks any score."""
-
-    labels: Sequence[tuple[Pair, int]] = ()
-    keepers: Sequence[str] = ()  # the latest choice first
-
-
-class Group(NamedTuple):
+class DuplicateGroup(NamedTuple):
     keeper: int
-    members: dict[int, float]  # the other texts, each with its score against the keeper; 1 if a label put it there
-    is_settled: bool  # it rests on no score
+    members: dict[int, float | None]  # the other texts, each with its score against the keeper; None if labelled
 
 
 @dataclass(frozen=True)
 class Grouping:
-    groups: list[Group]
+    groups: list[DuplicateGroup]  # of two rows or more
     scores: dict[Ranks, float] = field(repr=False)
-    unjudged: int  # candidates of the texts that were kept, with no score
-    owed: int  # those of them that a run with no limit would have judged
+    unjudged: int  # groups that a kept text might have joined, and was not judged against
+    owed: int  # those of them that were among its closest `candidates`, but had no judge or were past its limit
 
 
 def group(
@@ -52,123 +48,99 @@ def group(
     limit: int | None = None,
     progress: Progress = silent,
 ) -> Grouping:
-    """Group by the `scores` in hand. A `judge` adds to them, up to `limit` pairs and `candidates` for each text."""
-    placing = _Placing(shortlist, threshold, decisions, scores or {}, candidates)
-    waiting, active = map(placing.place, placing.bundles), list[Iterator[list[Ranks]]]()
+    """Group by the `scores` in hand. A `judge` adds to them: `candidates` for a text and `limit` in all, at most."""
+    placing = _Placing(shortlist, threshold, Constraints(decisions, shortlist), candidates)
+    placing.learn(scores or {})
+    waiting, active = placing.bundles(), list[Bundle]()
 
     def report(note: str = "", done: float = 0, total: float | None = None) -> None:
-        progress(f"Judging: {len(placing.scores) + int(done):,} pairs so far", len(placing.keepers), len(shortlist))
+        progress("Judging candidates", len(placing.keepers), len(shortlist))
 
     while active := [*active, *islice(waiting, AT_ONCE - len(active))]:
         report()
-        steps = [(text, next(text, None)) for text in active]
-        active = [text for text, asked in steps if asked is not None]
-        wanted = [ranks for _, asked in steps for ranks in asked or ()]
-        wanted = wanted if limit is None else wanted[: limit - len(placing.scores)]
+        may_ask = judge is not None and len(placing.scores) < (limit or inf)
+        wanted = [ranks for bundle in active for ranks in placing.attempt(bundle, may_ask)]
+        active = [bundle for bundle in active if bundle[0] not in placing.keepers]
         if judge and wanted:
+            wanted = wanted[: limit and limit - len(placing.scores)]
             found = judge([shortlist.pair(*ranks) for ranks in wanted], report)
             placing.learn(dict(zip(wanted, found.tolist(), strict=True)))
     return Grouping(placing.groups(), placing.scores, placing.unjudged, placing.owed)
 
 
 class _Placing:
-    """A bundle is a text with those that labels tie to it. It is placed as a whole, and its first is its keeper."""
+    """Who has joined whom so far, and the scores that say so."""
 
-    def __init__(
-        self,
-        shortlist: Shortlist,
-        threshold: float,
-        decisions: Decisions,
-        scores: Mapping[Ranks, float],
-        candidates: int,
-    ) -> None:
+    def __init__(self, shortlist: Shortlist, threshold: float, constraints: Constraints, candidates: int) -> None:
         self._shortlist, self._threshold, self._candidates = shortlist, threshold, candidates
-        self._known: defaultdict[int, dict[int, float]] = defaultdict(dict)  # both ways round; a label is infinite
+        self._constraints = constraints
+        self._judged: defaultdict[int, dict[int, float]] = defaultdict(dict)  # the scores, both ways round
+        self._turns: dict[int, int] = {}  # a tied text is placed with the best-ranked of its bundle
+        for rank in sorted(constraints.bundles):
+            if rank not in self._turns:
+                self._turns |= dict.fromkeys(constraints.bundles[rank], rank)
         self.scores: dict[Ranks, float] = {}
-        self.keepers: dict[int, int] = {}
+        self.keepers: dict[int, int] = {}  # for each text that has been placed
         self.unjudged = self.owed = 0
-        self.learn(scores)
-        labels = _by_rank(decisions.labels, shortlist.find)
-        for (one, other), label in labels.items():
-            self._known[one][other] = self._known[other][one] = inf if label else -inf
-        chosen = [rank for rank in map(shortlist.find, decisions.keepers) if rank is not None]
-        self._chosen = {rank: n for n, rank in enumerate(dict.fromkeys(chosen))}
-        self._bundle_of = self._tie([ranks for ranks, label in labels.items() if label])
-        self._starts = {rank: min(bundle) for bundle in _distinct(self._bundle_of) for rank in bundle}
-        firsts = (rank for rank in range(len(shortlist)) if self._starts.get(rank, rank) == rank)
-        self.bundles = (self._bundle_of.get(rank, [rank]) for rank in firsts)
 
     def learn(self, scores: Mapping[Ranks, float]) -> None:
         self.scores |= scores
         for (one, other), score in scores.items():
-            self._known[one][other] = self._known[other][one] = score
+            self._judged[one][other] = self._judged[other][one] = score
 
-    def place(self, bundle: list[int]) -> Iterator[list[Ranks]]:
-        """Yields the pairs that it needs judged, or none while it waits for its neighbours to be placed."""
-        start = min(bundle)
-        near = [n for rank in bundle for n in (*self._shortlist.near(rank), *self._known.get(rank, ()))]
-        near = [] if bundle[0] in self._chosen else [n for n in near if self._starts.get(n, n) < start]
-        for neighbour in near:
-            while neighbour not in self.keepers:
-                yield []
+    def bundles(self) -> Iterator[Bundle]:
+        """Those with a choice to make, in turn. A text that is near no earlier one becomes a keeper on the way."""
+        for rank in range(len(self._shortlist)):
+            if rank in self._turns:
+                if self._turns[rank] == rank:
+                    yield self._constraints.bundles[rank]
+            elif rank in self._shortlist.near or rank in self._judged:
+                yield [rank]
+            else:
+                self.keepers[rank] = rank
+
+    def attempt(self, bundle: Bundle, may_ask: bool) -> list[Ranks]:
+        """Place the bundle if that can be done yet. Returns the pairs that must be judged before another attempt."""
+        neighbours = self._earlier_neighbours(bundle)
+        if any(neighbour not in self.keepers for neighbour in neighbours):
+            return []
         unjudged = []
-        for tried, keeper in enumerate(dict.fromkeys(self.keepers[n] for n in near)):
-            if tried < self._candidates and not self._clashes(bundle, keeper) and self._missing(bundle, keeper):
-                yield self._missing(bundle, keeper)
-            if self._clashes(bundle, keeper):
+        for place, keeper in enumerate(dict.fromkeys(self.keepers[neighbour] for neighbour in neighbours)):
+            if self._is_closed(keeper, bundle):
                 continue
-            if not self._missing(bundle, keeper):
+            missing = [(keeper, rank) for rank in bundle if keeper not in self._judged.get(rank, ())]
+            if not missing:
                 self.keepers |= dict.fromkeys(bundle, keeper)
-                return
-            unjudged.append(tried)
+                return []
+            if may_ask and place < self._candidates:
+                return missing
+            unjudged.append(place)
         self.keepers |= dict.fromkeys(bundle, bundle[0])
         self.unjudged += len(unjudged)
-        self.owed += sum(tried < self._candidates for tried in unjudged)
+        self.owed += sum(place < self._candidates for place in unjudged)
+        return []
 
-    def groups(self) -> list[Group]:
-        members: dict[int, dict[int, float]] = {keeper: {} for keeper in sorted(set(self.keepers.values()))}
-        for rank, keeper in sorted(self.keepers.items()):
+    def groups(self) -> list[DuplicateGroup]:
+        members: dict[int, dict[int, float | None]] = {self.keepers[rank]: {} for rank in self._shortlist.repeated}
+        for rank, keeper in self.keepers.items():
             if rank != keeper:
-                is_tied = self._starts.get(rank, rank) == self._starts.get(keeper, keeper)
-                members[keeper][rank] = inf if is_tied else self._known[rank][keeper]
-        return [
-            Group(keeper, {n: min(x, 1.0) for n, x in scores.items()}, all(x == inf for x in scores.values()))
-            for keeper, scores in members.items()
-        ]
+                is_tied = self._turn(rank) == self._turn(keeper)
+                members.setdefault(keeper, {})[rank] = None if is_tied else self._judged[rank][keeper]
+        return [DuplicateGroup(keeper, members[keeper]) for keeper in sorted(members)]
 
-    def _missing(self, bundle: list[int], keeper: int) -> list[Ranks]:
-        return [(keeper, rank) for rank in bundle if keeper not in self._known.get(rank, ())]
+    def _turn(self, rank: int) -> int:
+        return self._turns.get(rank, rank)
 
-    def _clashes(self, bundle: list[int], keeper: int) -> bool:
-        return any(
-            self.keepers.get(other) == keeper and not is_same(score, self._threshold)
-            for rank in bundle
-            for other, score in self._known.get(rank, {}).items()
-        )
+    def _earlier_neighbours(self, bundle: Bundle) -> list[int]:
+        """A text that it has been judged against counts as one. A chosen keeper has none, so it joins nobody."""
+        if bundle[0] in self._constraints.chosen:
+            return []
+        near = (n for rank in bundle for n in (*self._shortlist.near.get(rank, ()), *self._judged.get(rank, ())))
+        return [neighbour for neighbour in near if self._turn(neighbour) < self._turn(bundle[0])]
 
-    def _tie(self, same: list[Ranks]) -> dict[int, list[int]]:
-        """Labels may contradict each other. Then "different" wins, since a wrong merge loses a row."""
-        tied: dict[int, list[int]] = {}
-        for ranks in same:
-            small, large = sorted((tied.setdefault(rank, [rank]) for rank in ranks), key=len)
-            apart = (other for rank in small for other, score in self._known[rank].items() if score == -inf)
-            if small is not large and not any(tied.get(other) is large for other in apart):
-                large += small
-                tied |= dict.fromkeys(small, large)
-        for bundle in _distinct(tied):
-            bundle.sort(key=lambda rank: (self._chosen.get(rank, inf), rank))
-        return tied
+    def _is_closed(self, keeper: int, bundle: Bundle) -> bool:
+        return any(self.keepers.get(other) == keeper for rank in bundle for other in self._different_from(rank))
 
-
-def _by_rank(labels: Sequence[tuple[Pair, int]], find: Callable[[str], int | None]) -> dict[Ranks, int]:
-    found: dict[Ranks, int] = {}
-    for pair, label in labels:
-        one, other = find(pair.a), find(pair.b)
-        if one is not None and other is not None and one != other:
-            ranks = min(one, other), max(one, other)
-            found[ranks] = min(label, found.get(ranks, label))
-    return found
-
-
-def _distinct(bundle_of: dict[int, list[int]]) -> list[list[int]]:
-    return [bundle for rank, bundle in bundle_of.items() if rank == bundle[0]]
+    def _different_from(self, rank: int) -> Iterator[int]:
+        yield from self._constraints.apart.get(rank, ())
+        yield from (other for other, x in self._judged.get(rank, {}).items() if not is_same(x, self._threshold))

@@ -11,12 +11,12 @@ from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.duplicates import Embed, Judge
-from paraphrase.duplicates.grouping import Decisions, Grouping, Ranks, group
+from paraphrase.duplicates import Embed, Judge, Ranks
+from paraphrase.duplicates.decisions import Decisions
+from paraphrase.duplicates.grouping import Grouping, group
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.duplicates.shortlist import Shortlist, shortlist
 from paraphrase.errors import InputError
-from paraphrase.scorers import Scorer
 
 LINKS = 5  # of each sentence, to earlier ones
 LEAST_LINK_COSINE = 0.4  # lower than for a duplicate, since near misses are wanted too
@@ -58,8 +58,9 @@ def mine(
     lines: Mapping[int, str],
     embed: Embed,
     judge: Judge,
-    scorer: Scorer,
     *,
+    threshold: float,
+    signature: str,
     limit: int | None,
     grouping: bool = False,
     progress: Progress = silent,
@@ -70,17 +71,17 @@ def mine(
     found = shortlist(Repeats(lines), embed, central=grouping, progress=progress)
     links = _links(found)
     if grouping:
-        grouped = group(found, scorer.threshold, Decisions(), judge=judge, limit=limit, progress=progress)
+        grouped = group(found, threshold, Decisions(), judge=judge, limit=limit, progress=progress)
     else:
         closest = list(links)[:limit]
         scores = judge([found.pair(*ranks) for ranks in closest], progress).tolist()
-        grouped = group(found, scorer.threshold, Decisions(), scores=dict(zip(closest, scores, strict=True)))
+        grouped = group(found, threshold, Decisions(), scores=dict(zip(closest, scores, strict=True)))
     candidates = [Candidate(found.pair(*ranks), x, links.get(ranks, 0.0)) for ranks, x in grouped.scores.items()]
     return Mined(
         candidates=sorted(candidates, key=lambda candidate: -candidate.score),
         groups=_lines(found, grouped),
-        signature=scorer.signature,
-        threshold=scorer.threshold,
+        signature=signature,
+        threshold=threshold,
         sentences=len(found),
         repeats=len(lines) - len(found),
         unjudged=grouped.owed if grouping else len(links) - len(candidates),
@@ -88,7 +89,7 @@ def mine(
 
 
 def _links(found: Shortlist) -> dict[Ranks, float]:
-    """With their cosines, closest first."""
+    """Each text with its closest earlier ones. With their cosines, closest first."""
     earlier, cosines = found.earlier.closest(LINKS)
     later, places = np.nonzero(cosines >= LEAST_LINK_COSINE)
     links = zip(earlier[later, places].tolist(), later.tolist(), cosines[later, places].tolist(), strict=True)
@@ -97,7 +98,6 @@ def _links(found: Shortlist) -> dict[Ranks, float]:
 
 def _lines(found: Shortlist, grouped: Grouping) -> list[list[int]]:
     groups = (
-        sorted(line for rank in (keeper, *members) for line in found.lines(rank))
-        for keeper, members, _ in grouped.groups
+        sorted(line for rank in (keeper, *members) for line in found.lines(rank)) for keeper, members in grouped.groups
     )
-    return sorted((lines for lines in groups if len(lines) > 1), key=lambda lines: (-len(lines), lines[0]))
+    return sorted(groups, key=lambda lines: (-len(lines), lines[0]))

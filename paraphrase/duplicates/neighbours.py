@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from paraphrase.core.progress import Progress, silent
 from paraphrase.text.embeddings import Vectors
 
-EXACT_PAIRS = 30_000**2
+EXACT_ROWS = 10_000  # with more queries than this, and more vectors, building a graph pays
 BLOCK_ROWS = 512
 BLOCK_CELLS = 2**22  # of cosines held at a time
 NOTE = "Finding neighbours"
@@ -27,7 +27,7 @@ class Neighbours(NamedTuple):
 
 def nearest(queries: Vectors, vectors: Vectors, count: int, progress: Progress = silent) -> Neighbours:
     """Each query's `count` nearest among `vectors`."""
-    search = _Search(vectors, exact=len(queries) * len(vectors) <= EXACT_PAIRS)
+    search = _Search(vectors, exact=min(len(queries), len(vectors)) <= EXACT_ROWS)
     for start in range(0, len(vectors), BLOCK_ROWS):
         progress("Indexing", start, len(vectors))
         search.admit(start + BLOCK_ROWS)
@@ -40,8 +40,8 @@ def nearest(queries: Vectors, vectors: Vectors, count: int, progress: Progress =
 
 
 def nearest_earlier(vectors: Vectors, count: int, progress: Progress = silent) -> Neighbours:
-    """Each row's `count` nearest among the rows before it."""
-    search = _Search(vectors, exact=len(vectors) ** 2 <= EXACT_PAIRS)
+    """Each row's `count` nearest among the rows before it: those of earlier blocks, and those of its own."""
+    search = _Search(vectors, exact=len(vectors) <= EXACT_ROWS)
     found = _nobody(len(vectors), count)
     for start in range(0, len(vectors), BLOCK_ROWS):
         progress(NOTE, start, len(vectors))
@@ -91,6 +91,7 @@ def _nobody(queries: int, count: int) -> Neighbours:
 
 
 def _best(cosines: NDArray[np.float32], count: int, offset: int) -> Neighbours:
+    """Each row's highest cosines, in no order. The first column stands for the vector at `offset`."""
     count = min(count, cosines.shape[1])
     columns = np.sort(np.argpartition(cosines, -count, axis=1)[:, -count:])
     return Neighbours(columns + offset, np.take_along_axis(cosines, columns, 1))

@@ -41,6 +41,7 @@ def _digest(texts: Sequence[str]) -> str:
 
 
 def _load(path: Path) -> Vectors | None:
+    """None if it is missing or damaged. One that is read becomes the last to be pruned."""
     try:
         os.utime(path)
         vectors: Vectors = np.load(path)

@@ -9,14 +9,13 @@ from pydantic import ConfigDict, Field
 
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
-from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, Threshold
+from paraphrase.http.bodies import MAX_ROWS, Body, Threshold
 from paraphrase.http.caller import Caller
 from paraphrase.services.duplicates import dedupe as deduping
 from paraphrase.services.duplicates import lists
 from paraphrase.services.duplicates import match as matching
 from paraphrase.services.duplicates.dedupe import CANDIDATES, Keep
 from paraphrase.services.duplicates.listing import Listing, read_against, read_listing
-from paraphrase.services.duplicates.models import SCORER
 from paraphrase.services.exports import Export
 from paraphrase.services.workspace import Workspace
 
@@ -27,6 +26,9 @@ _long_runs = CapacityLimiter(2)
 _look_ups = CapacityLimiter(8)  # so that one new ticket never waits for somebody's whole table
 
 Rows = Annotated[list[Any], Field(min_length=1, max_length=MAX_ROWS, description="Objects, or plain texts.")]
+JudgeName = Annotated[
+    str | None, Field(max_length=500, description="By default `intent-fast`, with `intent` for its close calls.")
+]
 _FAQ: list[Any] = [
     {"id": 1, "question": "How do I reset my password?"},
     {"id": 2, "question": "How can I reset my password?"},
@@ -41,12 +43,13 @@ class TableBody(Body):
 
 
 class DedupeBody(TableBody):
-    scorer: ScorerName = SCORER
+    scorer: JudgeName = None
     threshold: Threshold = None
     kept_only: bool = Field(False, description="Give only the kept rows, as they came.")
     keep: Keep = "central"
     keep_highest: str | None = Field(None, description="Keep the highest number or date under this key.")
     candidates: int = Field(CANDIDATES, description="The most groups to judge a row against.")
+    min_cosine: float | None = Field(None, description="Judge no rows less alike: 0.5, and up to 0.7 in a long list.")
     project: str | None = Field(None, description="Obey this project's labels, keepers and threshold.")
 
 
@@ -56,7 +59,7 @@ class MatchBody(TableBody):
     against: Any = Field(description="Rows, or the name of a stored list.")
     against_column: str | None = None
     top: int = 1
-    scorer: ScorerName = SCORER
+    scorer: JudgeName = None
     threshold: Threshold = None
     candidates: int = Field(CANDIDATES, description="How many of a row's closest texts to judge; at least `top`.")
 
@@ -70,7 +73,7 @@ async def dedupe(body: DedupeBody, caller: Caller) -> Response:
         deduped = deduping.dedupe(workspace, _listing(body), **options, progress=progress)
         return _answer(deduped.table(kept_only=body.kept_only), deduped.report(), deduped.listing)
 
-    return await caller.run(work, _threads(body), scorer=body.scorer)
+    return await caller.run(work, _threads(body), scorer=body.scorer or "")
 
 
 @router.post("/match")
@@ -87,7 +90,7 @@ async def match(body: MatchBody, caller: Caller) -> Response:
         matched = matching.match(workspace, _listing(body), against, **options, progress=progress)
         return _answer(matched.nested_table(), matched.report(), matched.listing)
 
-    return await caller.run(work, _threads(body), scorer=body.scorer)
+    return await caller.run(work, _threads(body), scorer=body.scorer or "")
 
 
 @router.put("/lists/{name}")

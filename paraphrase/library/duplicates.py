@@ -18,12 +18,13 @@ def dedupe(
     table: TableSource,
     column: str | None = None,
     *,
-    scorer: str | Callable[..., Any] = "intent",
+    scorer: str | Callable[..., Any] | None = None,
     threshold: float | None = None,
     kept_only: bool = False,
     keep: Literal["central", "first"] = "central",
     keep_highest: str | None = None,
     candidates: int = 3,
+    min_cosine: float | None = None,
     project: str | None = None,
     cluster: str | None = None,
     sheet: str | None = None,
@@ -38,12 +39,13 @@ def dedupe(
     Args:
         table: Strings, dictionaries, a frame or one of its columns, or a file's path.
         column: The column of texts, where it is not found by itself.
-        scorer: The judge, as for `score`.
+        scorer: The judge, as for `score`. By default `intent-fast`, with `intent` for its close calls.
         threshold: The lowest score of a duplicate. By default, the scorer's.
         kept_only: Give only the kept rows, with no added column.
         keep: Keep the most central row of a group, or its first.
         keep_highest: Keep instead the row with the highest number or date in this column.
         candidates: The most groups to judge a row against. A warning says if more were left.
+        min_cosine: Judge no rows that are less alike than this: by default 0.5, and up to 0.7 in a long list.
         project: Obey this project's labels, chosen keepers and threshold.
         cluster: A Dask scheduler's address, to embed and judge on its workers.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
@@ -61,6 +63,7 @@ def dedupe(
         keep=keep,
         keep_highest=keep_highest,
         candidates=candidates,
+        min_cosine=min_cosine,
         project=project,
         cluster=cluster,
         progress=progress,
@@ -77,7 +80,7 @@ def match(
     *,
     against_column: str | None = None,
     top: int = 1,
-    scorer: str | Callable[..., Any] = "intent",
+    scorer: str | Callable[..., Any] | None = None,
     threshold: float | None = None,
     candidates: int = 3,
     cluster: str | None = None,

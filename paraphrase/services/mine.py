@@ -42,8 +42,17 @@ def mine(
     from paraphrase.duplicates import mining
 
     limit = judge if judge or groups else max(JUDGED, 2 * (top or 0))
-    with models(workspace, scorer) as at_hand:
-        return mining.mine(lines, *at_hand, limit=limit, grouping=groups, progress=progress)
+    with models(workspace, scorer) as run:
+        return mining.mine(
+            lines,
+            run.embed,
+            run.judge,
+            threshold=run.threshold,
+            signature=run.signature,
+            limit=limit,
+            grouping=groups,
+            progress=progress,
+        )
 
 
 def pair_table(mined: Mined, top: int | None = None) -> Export:

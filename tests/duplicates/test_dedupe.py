@@ -6,6 +6,7 @@ import pytest
 from paraphrase.core.jobs import Cancelled
 from paraphrase.core.pair import Pair
 from paraphrase.duplicates import grouping, vectors
+from paraphrase.duplicates.shortlist import usual_min_cosine
 from paraphrase.errors import InputError
 from paraphrase.services.duplicates.dedupe import decisions, dedupe
 from paraphrase.services.duplicates.listing import read_listing
@@ -71,7 +72,8 @@ def test_rows_that_cannot_be_compared_are_kept_and_counted(run):
 
 def test_candidates_beyond_the_limit_are_counted(run):
     texts = ["cat 0", "cat 20", "cat 40", "cat 60"]
-    assert "3 pairs judged. Left unjudged: 3 less similar" in run(texts, keep="first", candidates=1).summary()
+    summary = run(texts, keep="first", candidates=1).summary()
+    assert "3 pairs judged, among rows with a cosine of 0.5 or more. Left unjudged: 3 less similar" in summary
     assert "unjudged" not in run(texts, keep="first").summary()
 
 
@@ -138,3 +140,9 @@ def test_a_cluster_embeds_and_judges_to_the_same_result(run, ruler, monkeypatch)
         texts = ["cat 0", "cat 8", "cat 16", "dog 0", "dog 1", "tea 0", "tea 50"]
         deduped = run(texts, cluster=cluster.scheduler_address)
     assert originals(deduped) == [2, None, 2, None, 4, None, None]
+
+
+def test_the_least_cosine_rises_with_the_length_of_the_list_unless_it_is_given(run):
+    assert [usual_min_cosine(texts) for texts in (0, 1_000, 10_000, 100_000, 1_000_000)] == [0.5, 0.5, 0.6, 0.7, 0.7]
+    far = ["cat 0", "cat 130"]  # 65 degrees apart: a cosine of 0.42
+    assert [run(far, **options).counts()["judged"] for options in ({}, {"min_cosine": 0.4})] == [0, 1]

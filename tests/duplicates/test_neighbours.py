@@ -10,7 +10,7 @@ def vectors(request, monkeypatch):
     monkeypatch.setattr(neighbours, "BLOCK_ROWS", 50)
     monkeypatch.setattr(neighbours, "BLOCK_CELLS", 50 * 70)
     if request.param == "graph":
-        monkeypatch.setattr(neighbours, "EXACT_PAIRS", 0)
+        monkeypatch.setattr(neighbours, "EXACT_ROWS", 0)
     vectors = np.random.default_rng(0).normal(size=(201, 16)).astype(np.float32)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
 from paraphrase.core.progress import Progress, silent
-from paraphrase.duplicates.grouping import CANDIDATES, Decisions, Grouping, group
+from paraphrase.duplicates.decisions import Decisions
+from paraphrase.duplicates.grouping import CANDIDATES, DuplicateGroup, Grouping, group
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.duplicates.shortlist import NEIGHBOURS, Shortlist, shortlist
 from paraphrase.errors import InputError, Remedy
 from paraphrase.services.duplicates.listing import Listing
-from paraphrase.services.duplicates.models import SCORER, models
+from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.sources import Columns
 from paraphrase.store.records import Project, name_of
@@ -31,6 +32,8 @@ CLOSE_CALLS = 5
 
 
 class RowFate(NamedTuple):
+    """The columns that are added to a row."""
+
     line: int
     group: int
     keep: bool
@@ -48,6 +51,8 @@ class CloseCall(NamedTuple):
 
 @dataclass(frozen=True)
 class Deduped:
+    """A table with its groups, and all that is needed to group it again at another threshold."""
+
     listing: Listing
     shortlist: Shortlist
     grouping: Grouping
@@ -55,20 +60,24 @@ class Deduped:
     signature: str
     threshold: float
     candidates: int
+    decisions: Decisions
 
     def regrouped(self, threshold: float, decisions: Decisions) -> Deduped:
         """From the scores in hand: no model runs."""
+        if (threshold, decisions) == (self.threshold, self.decisions):
+            return self
         again = group(self.shortlist, threshold, decisions, scores=self.grouping.scores, candidates=self.candidates)
-        return replace(self, grouping=again, threshold=threshold)
+        return replace(self, grouping=again, threshold=threshold, decisions=decisions)
 
     @cached_property
     def fates(self) -> list[RowFate]:
         """In the table's order, which also numbers the groups. A row that could not be compared is kept."""
         removed: dict[int, tuple[int, float]] = {}
-        for keeper, members, _ in self.grouping.groups:
+        for keeper, members in self.grouping.groups:
             kept = self.shortlist.lines(keeper)[0]
-            for rank, score in {keeper: 1.0, **members}.items():
-                removed |= {line: (kept, score) for line in self.shortlist.lines(rank) if line != kept}
+            for rank, score in {keeper: None, **members}.items():
+                lines = (line for line in self.shortlist.lines(rank) if line != kept)
+                removed |= dict.fromkeys(lines, (kept, 1.0 if score is None else score))
         numbers: dict[int, int] = {}
         fates = []
         for line in self.listing.rows:
@@ -77,9 +86,13 @@ class Deduped:
             fates.append(RowFate(line, number, original is None, original, likeness))
         return fates
 
-    @property
+    @cached_property
     def removed(self) -> int:
-        return len(self.listing.texts) - len(self.grouping.groups)
+        return sum(self.size(found) - 1 for found in self.grouping.groups)
+
+    def size(self, found: DuplicateGroup) -> int:
+        """In rows, so exact repeats count."""
+        return sum(len(self.shortlist.lines(rank)) for rank in (found.keeper, *found.members))
 
     def table(self, *, kept_only: bool = False) -> Export:
         """Every row with the added columns; or the kept rows, just as they came."""
@@ -93,7 +106,7 @@ class Deduped:
             "rows": len(self.listing.rows),
             "kept": len(self.listing.rows) - self.removed,
             "removed": self.removed,
-            "groups": len({fate.group for fate in self.fates if not fate.keep}),
+            "groups": len(self.grouping.groups),
             "exact_repeats": len(self.listing.texts) - len(self.shortlist),
             "judged": len(self.grouping.scores),
             "unjudged": self.grouping.unjudged,
@@ -105,7 +118,8 @@ class Deduped:
         parts = [
             f"{counted(count['rows'], 'row')}: {count['kept']:,} kept and {count['removed']:,} removed, "
             f"from {counted(count['groups'], 'group')} of duplicates.",
-            f"{counted(count['exact_repeats'], 'exact repeat')}; {counted(count['judged'], 'pair')} judged.",
+            f"{counted(count['exact_repeats'], 'exact repeat')}; {counted(count['judged'], 'pair')} judged, "
+            f"among rows with a cosine of {self.shortlist.min_cosine:g} or more.",
         ]
         if count["unjudged"]:
             parts.append(f"Left unjudged: {counted(count['unjudged'], 'less similar candidate')}.")
@@ -125,18 +139,25 @@ class Deduped:
     def report(self) -> dict[str, Any]:
         calls = [call._asdict() for call in self.closest_calls()]
         judge = {"scorer": self.scorer, "threshold": self.threshold, "signature": self.signature}
-        return {"text": self.summary(), **self.counts(), "closest_calls": calls, **judge}
+        return {
+            "text": self.summary(),
+            **self.counts(),
+            "min_cosine": self.shortlist.min_cosine,
+            "closest_calls": calls,
+            **judge,
+        }
 
 
 def dedupe(
     workspace: Workspace,
     listing: Listing,
-    scorer: str | ScoreFunction = SCORER,
+    scorer: str | ScoreFunction | None = None,
     *,
     threshold: float | None = None,
     keep: Keep = "central",
     keep_highest: str | None = None,
     candidates: int = CANDIDATES,
+    min_cosine: float | None = None,
     project: str | Project | None = None,
     cluster: str | None = None,
     progress: Progress = silent,
@@ -146,19 +167,24 @@ def dedupe(
         raise InputError('The row to keep is the most "central", the "first", or the highest in a column. Choose one.')
     if not 1 <= candidates <= NEIGHBOURS:
         raise InputError(f"A row has 1 to {NEIGHBOURS} candidates.", Remedy("give such a number", ("candidates",)))
+    if min_cosine is not None and not -1 <= min_cosine <= 1:
+        raise InputError("A cosine lies between -1 and 1.", Remedy("give such a number", ("min_cosine",)))
     texts = listing.texts if keep_highest is None else listing.highest_first(keep_highest)
     said = decisions(workspace, project)
     repeats = Repeats(texts, [pair for pair, label in said.labels if not label])
     central = keep == "central" and keep_highest is None
     progress("Loading the models")
     within = None if project is None else name_of(project)
-    with models(workspace, scorer, threshold=threshold, project=within, cluster=cluster) as (embed, judge, used):
-        found = shortlist(repeats, embed, central=central, chosen=said.keepers, progress=progress)
-        grouping = group(found, used.threshold, said, judge=judge, candidates=candidates, progress=progress)
-    return Deduped(listing, found, grouping, used.name, used.signature, used.threshold, candidates)
+    with models(workspace, scorer, threshold=threshold, project=within, cluster=cluster) as run:
+        found = shortlist(
+            repeats, run.embed, central=central, chosen=said.keepers, min_cosine=min_cosine, progress=progress
+        )
+        grouping = group(found, run.threshold, said, judge=run.judge, candidates=candidates, progress=progress)
+    return Deduped(listing, found, grouping, run.name, run.signature, run.threshold, candidates, said)
 
 
 def decisions(workspace: Workspace, project: str | Project | None) -> Decisions:
+    """A project's final labels, and the keepers that were chosen in it."""
     if project is None:
         return Decisions()
     seen = workspace.store.projects.get(project)

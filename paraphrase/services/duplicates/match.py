@@ -16,13 +16,14 @@ from paraphrase.errors import InputError
 from paraphrase.files import names
 from paraphrase.services.duplicates.listing import Listing
 from paraphrase.services.duplicates.lists import StoredList
-from paraphrase.services.duplicates.models import SCORER, models
+from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.sources import Columns, Format
 
 if TYPE_CHECKING:
     from paraphrase.scorers.function import ScoreFunction
     from paraphrase.services.workspace import Workspace
+    from paraphrase.text.embeddings import Vectors
 
 MOST = 100  # matches or candidates, for each row
 ADDED: Columns = {"line": int, "rank": int, "verdict": str, "paraphrase": bool, "score": float, "match_line": int}
@@ -31,6 +32,8 @@ NESTED: Columns = {"line": int, "matches": list}
 
 @dataclass(frozen=True)
 class Matched:
+    """A table with each row's best matches. Only the verdicts depend on the threshold, so it can be replaced."""
+
     listing: Listing
     against: Listing
     hits: Hits
@@ -57,6 +60,11 @@ class Matched:
 
     def table_for(self, format: Format) -> Export:
         return self.nested_table() if format.name in ("json", "jsonl") else self.table()
+
+    def unmatched(self) -> Export:
+        """The rows with no paraphrase in the other table, just as they came."""
+        matched = {line for line, hits in self.hits.by_line.items() if is_same(hits[0].score, self.threshold)}
+        return Export(self.listing.columns, (cells for line, cells in self.listing.rows.items() if line not in matched))
 
     def counts(self) -> dict[str, int]:
         best = [hits[0] for hits in self.hits.by_line.values()]
@@ -104,7 +112,7 @@ def match(
     workspace: Workspace,
     listing: Listing,
     against: Listing | StoredList,
-    scorer: str | ScoreFunction = SCORER,
+    scorer: str | ScoreFunction | None = None,
     *,
     top: int = 1,
     threshold: float | None = None,
@@ -120,15 +128,15 @@ def match(
         raise InputError(f"{other.name} has no text to match against.")
     targets = against.repeats if isinstance(against, StoredList) else Repeats(other.texts)
     progress("Loading the models")
-    with models(workspace, scorer, threshold=threshold, cluster=cluster) as (embed, judge, used):
+    with models(workspace, scorer, threshold=threshold, cluster=cluster) as run:
+
+        def target_vectors() -> Vectors:
+            if isinstance(against, StoredList):
+                return run.remember(targets.texts, against.vectors)
+            return run.embed(targets.texts, progress)
+
+        queries = Repeats(listing.texts)
         hits = find_hits(
-            Repeats(listing.texts),
-            targets,
-            lambda: against.vectors if isinstance(against, StoredList) else embed(targets.texts, progress),
-            embed,
-            judge,
-            top=top,
-            candidates=candidates,
-            progress=progress,
+            queries, targets, target_vectors, run.embed, run.judge, top=top, candidates=candidates, progress=progress
         )
-    return Matched(listing, other, hits, used.name, used.signature, used.threshold)
+    return Matched(listing, other, hits, run.name, run.signature, run.threshold)

@@ -3,50 +3,88 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from paraphrase.duplicates import Embed, Judge
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress
+from paraphrase.duplicates import Judge
+from paraphrase.duplicates.judging import close_band, with_close_calls
 from paraphrase.duplicates.vectors import Encode, embed_through
 from paraphrase.errors import InputError
-from paraphrase.scorers import Scorer
+from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.cluster import Cluster, ClusterScorer
+from paraphrase.scorers.versions import SHIPPED
 from paraphrase.services.workspace import Workspace
-from paraphrase.text.embeddings import Vectors
+from paraphrase.text.embeddings import Vectors, reusing
 
 if TYPE_CHECKING:
     from paraphrase.scorers.function import ScoreFunction
 
-SCORER = "intent"
+QUICK, CAREFUL = "intent-fast", "intent"
 
 
-class RunModels(NamedTuple):
-    embed: Embed
-    judge: Judge
-    scorer: Scorer
+class RunModels:
+    """With no scorer named, `intent-fast` judges and `intent` decides its close calls, at `intent`'s threshold.
+
+    Once a model trained here is `intent`, it judges every pair: `intent-fast` has not learnt what that one has.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        scorer: str | ScoreFunction | None,
+        threshold: float | None,
+        project: str | None,
+        cluster: Cluster | None,
+    ) -> None:
+        self._workspace, self._cluster = workspace, cluster
+        self._vectors: dict[str, Vectors] = {}
+        name = CAREFUL if scorer is None else scorer
+        deciding = workspace.scorers.get(name, project, threshold)
+        self.name, self.threshold, self.signature = deciding.name, deciding.threshold, deciding.signature
+        self._judge = self._judge_by(name, deciding)
+        if scorer is None and QUICK in SHIPPED and workspace.scorers.version(CAREFUL).name in SHIPPED:
+            quick, (low, high) = workspace.scorers.get(QUICK), close_band(self.threshold)
+            self._judge = with_close_calls(self._judge_by(QUICK, quick), self._judge, self.threshold)
+            self.name = f"{QUICK}, then {CAREFUL}"
+            self.signature = f"{quick.signature}; from {low:.2f} to {high:.2f}: {deciding.signature}"
+
+    def embed(self, texts: Sequence[str], progress: Progress) -> Vectors:
+        here: Encode = partial(map, self._workspace.embedder.sentences)
+        encode = partial(self._cluster.map, _worker_vectors) if self._cluster else here
+        return self.remember(texts, embed_through(self._workspace.settings.home / "vectors", encode, texts, progress))
+
+    def remember(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
+        """Keep these vectors for the judge, whose score may take in their cosine."""
+        self._vectors.update(zip(texts, vectors, strict=True))
+        return vectors
+
+    def judge(self, pairs: Sequence[Pair], progress: Progress) -> Scores:
+        with reusing(self._vectors):
+            return self._judge(pairs, progress)
+
+    def _judge_by(self, name: str | ScoreFunction, scorer: Scorer) -> Judge:
+        if self._cluster:
+            if not isinstance(name, str):
+                raise InputError("A cluster's workers build the scorer from its name. Give a name, not a function.")
+            build = partial(_worker_scorer, name, scorer.threshold)
+            scorer = ClusterScorer(self._cluster, build, scorer, self._vectors)
+        return partial(self._workspace.predictions.complete, scorer)
 
 
 @contextmanager
 def models(
     workspace: Workspace,
-    name: str | ScoreFunction,
+    scorer: str | ScoreFunction | None,
     *,
     threshold: float | None = None,
     project: str | None = None,
     cluster: str | None = None,
 ) -> Iterator[RunModels]:
-    scorer = workspace.scorers.get(name, project, threshold)
-    encode: Encode = partial(map, workspace.embedder.sentences)
-    with ExitStack() as connections:
-        if cluster is not None:
-            if not isinstance(name, str):
-                raise InputError("A cluster's workers build the scorer from its name. Give a name, not a function.")
-            workers = connections.enter_context(closing(Cluster(cluster)))
-            scorer = ClusterScorer(workers, partial(_worker_scorer, name, scorer.threshold), scorer)
-            encode = partial(workers.map, _worker_vectors)
-        embed = partial(embed_through, workspace.settings.home / "vectors", encode)
-        yield RunModels(embed, partial(workspace.predictions.complete, scorer), scorer)
+    with nullcontext() if cluster is None else closing(Cluster(cluster)) as workers:
+        yield RunModels(workspace, scorer, threshold, project, workers)
 
 
 _worker_workspace = cache(Workspace)

@@ -1,0 +1,69 @@
+"""Which model judges what, and that neither embeds a text again."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from paraphrase.library.duplicates import dedupe, match
+from paraphrase.scorers.registry import Scorers
+from paraphrase.scorers.versions import SHIPPED
+from paraphrase.text.embeddings import DIMENSIONS, Embedder
+from tests.duplicates.fakes import Ruler
+
+# The quick judge gives the second of each topic 0.95, 0.6 and 0.1.
+TEXTS = ["cat 0", "cat 5", "dog 0", "dog 40", "tea 0", "tea 90"]
+
+
+class Doubter(Ruler):
+    name, threshold, signature = "doubter", 0.5, "doubter|1"
+
+    def score(self, pairs):
+        return np.zeros_like(super().score(pairs))
+
+
+@pytest.fixture
+def doubter(ruler, monkeypatch):
+    doubter = Doubter()
+    monkeypatch.setitem(SHIPPED, "intent-fast", SHIPPED["general-intent"])
+    monkeypatch.setattr(Scorers, "_find", lambda self, name: ruler if name == "intent-fast" else doubter)
+    return doubter
+
+
+def test_the_quick_judge_scores_every_pair_and_the_careful_one_decides_its_close_calls(ruler, doubter):
+    result = dedupe(TEXTS)
+    assert result["keep"].tolist() == [True, False, True, True, True, True]
+    assert (len(ruler.judged), doubter.judged) == (3, [("dog 0", "dog 40")])
+    assert result.attrs["summary"]["signature"] == "ruler|1; from 0.27 to 0.73: doubter|1"
+    assert match(["cat 5", "dog 40"], ["cat 0", "dog 0"])["verdict"].tolist() == ["paraphrase", "no match"]
+
+
+def test_the_close_calls_follow_the_threshold(doubter):
+    dedupe(TEXTS, threshold=0.94)
+    assert doubter.judged == [("cat 0", "cat 5")]
+
+
+def test_a_named_scorer_or_a_promoted_model_judges_alone(ruler, doubter, monkeypatch):
+    assert dedupe(TEXTS, scorer="intent")["keep"].all()
+    monkeypatch.setattr(Scorers, "version", lambda self, name: SimpleNamespace(name="tickets-1"))
+    assert dedupe(TEXTS).attrs["summary"]["signature"] == "doubter|1"
+    assert not ruler.judged
+
+
+def test_a_judge_that_reads_cosines_gets_the_vectors_that_the_run_has(monkeypatch):
+    encoded = []
+
+    def encode(self, pieces):
+        encoded.extend(pieces)
+        return np.full((len(pieces), DIMENSIONS), DIMENSIONS**-0.5)
+
+    def cosines(pairs):
+        return [round(float(np.dot(*Embedder().sentences(pair))), 3) for pair in pairs]
+
+    monkeypatch.setattr(Embedder, "_pieces", lambda self, text: [text])
+    monkeypatch.setattr(Embedder, "_encode", encode)
+    assert dedupe(["one", "two", "three"], scorer=cosines)["keep"].tolist() == [True, False, False]
+    assert match(["four"], ["five"], scorer=cosines)["score"].tolist() == [1]
+    assert encoded == [["one"], ["two"], ["three"], ["four"], ["five"]]
+    Embedder().sentences(["one"])
+    assert len(encoded) == 6
