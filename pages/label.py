@@ -3,8 +3,8 @@
 from paraphrase.services import projects
 from paraphrase.ui.label.card import card
 from paraphrase.ui.label.header import header, nothing_to_label
-from paraphrase.ui.label.naming import named_visitor
 from paraphrase.ui.session import workspace
+from paraphrase.ui.visitor import named_visitor
 
 person = named_visitor()
 project = header(person)

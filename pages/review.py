@@ -3,10 +3,9 @@
 import streamlit as st
 
 from paraphrase.services import review
-from paraphrase.ui.label.naming import named_visitor
 from paraphrase.ui.review import audit, sections
 from paraphrase.ui.session import workspace
-from paraphrase.ui.visitor import owners_only
+from paraphrase.ui.visitor import named_visitor, owners_only
 
 SECTIONS = {
     "Disagreements": sections.disagreements,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
 from paraphrase.files.formats.sheet import Nested
-from paraphrase.files.labels import IGNORE, NO_LABEL, bare, is_binary, is_undecided, number, spelling, word_label
+from paraphrase.files.labels import IGNORE, NO_LABEL, bare, is_binary, is_undecided, number, spelling, usual_label
 from paraphrase.files.table import Table
 
 MAX_CLASSES = 7
@@ -33,7 +33,8 @@ class _Column:
 
     def __init__(self, table: Table, index: int) -> None:
         self.index, self.title, self.name = index, table.columns[index], names.plain(table.columns[index])
-        self.answers = [answer for answer in map(bare, table.values(index)) if not is_undecided(answer)]
+        self.cells = [bare(row[index]) if index < len(row) else "" for row in table.sample]
+        self.answers = [cell for cell in self.cells if not is_undecided(cell)]
         self.kinds = set(self.answers)
         self.is_numeric = self.mostly(lambda cell: number(cell) is not None)
         self.is_graded = self.is_numeric and not self.mostly(is_binary, 0.9)
@@ -51,6 +52,15 @@ class _Column:
             return bool(self.answers) and self.name in names.LABELS
         is_flag = self.mostly(lambda cell: names.plain(cell) in names.YES_NO)
         return names.is_likely_label(self.title) or (self.mostly(_speaks_of_meaning, 0.2) and not is_flag)
+
+    def contests(self, label: "_Column") -> bool:
+        """Whether this may correct, check or answer the column that is named as the label."""
+        if len(label.kinds) == 1 < len(self.kinds):  # one label throughout may be a question
+            return self.is_binary or self.is_likely_label()
+        is_alike = self.is_binary or self.name in names.LABELS or bool(self.kinds & label.kinds)
+        both = (cells for cells in zip(self.cells, label.cells, strict=True) if not any(map(is_undecided, cells)))
+        differs = any(a != b and (not is_binary(a) or usual_label(a) != usual_label(b)) for a, b in both)
+        return is_alike and differs and (self.is_likely_label() or names.is_check(self.title))
 
 
 def locate(table: Table, wanted: str) -> int:
@@ -102,10 +112,9 @@ def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes
     if table.is_pit:
         return table.columns.index("judgement")
     by_people = annotator_column(table, sentences) is not None
-    if is_export(table) and not by_people and 2 not in sentences:
-        return 2
     free = [_Column(table, n) for n in range(len(table.columns)) if n not in sentences and _may_be_label(table, n)]
-    found = next(filter(None, _label_candidates(table, choice, free, by_people)), [])
+    own = [c for c in free if c.index == 2 and is_export(table) and not by_people]
+    found = own or next(filter(None, _label_candidates(table, choice, free, by_people)), [])
     if len(found) > 1:
         cause = _could_hold(table, [c.index for c in found], "labels")
         raise InputError(cause, Remedy("choose one", ("label",)), IGNORE)
@@ -133,12 +142,9 @@ def _label_candidates(table: Table, choice: Choice, free: list[_Column], by_peop
         yield [c for c in free if c in likely or c in grades]
     if named:
         yield [c for c in free if c.answers and c.name in names.LABEL_WORDS]
-    if label := next((c for c in likely if c.title == "label"), None):
-        rivals = [c for c in likely if re.fullmatch(r"label\d", c.name)]
-        if len(label.kinds) == 1:  # one label throughout may be a question that is answered elsewhere
-            rivals += [c for c in free if len(c.kinds) > 1 and (c.is_binary or c in likely)]
-        yield [c for c in free if c is label or (c in rivals and not replies)]
-    yield [c for c in named if c.answers] or likely or replies or grades
+    if label := max((c for c in named if c.answers), key=lambda c: c.title == "label", default=None):
+        yield [c for c in free if c is label or (c.contests(label) and not replies)]
+    yield likely or replies or grades
     yield [c for c in free if {*map(spelling, choice.same)} & {*map(spelling, c.kinds)}]
     yield named  # empty in the first rows
     if by_people or any(c.is_binary for c in free):  # yes and no are the label only where nothing else could be
@@ -161,16 +167,14 @@ def annotator_column(table: Table, used: Sequence[int]) -> int | None:
         return len({answer[:2] for answer in answers}) < len(answers)
 
     found = [n for n in free if free[n] in names.ANNOTATORS]
-    return min(found or [n for n in free if free[n] in names.PEOPLE and repeats_a_pair(n)], default=None)
+    return min(found or [n for n in free if free[n] in {*names.PEOPLE, "name"} and repeats_a_pair(n)], default=None)
 
 
-def review_columns(table: Table, label: int | None) -> dict[int, dict[str, str]]:
-    """The columns that can drop or reverse a row's label, with the values that do."""
+def review_columns(table: Table, label: int | None) -> list[int]:
+    """The columns that can drop or reverse a row's label."""
     if label is None or is_export(table):
-        return {}
-    found = {n: names.fates(name) for n, name in enumerate(table.columns) if n != label}
-    is_option = table.columns[label] == "accept"  # a task that was rejected says nothing of its chosen option
-    return {n: dict.fromkeys(fates, names.DROPPED) if is_option else fates for n, fates in found.items() if fates}
+        return []
+    return [n for n, title in enumerate(table.columns) if n != label and names.is_review(title)]
 
 
 def is_export(table: Table) -> bool:
@@ -187,7 +191,7 @@ def _may_be_label(table: Table, n: int) -> bool:
 
 
 def _is_reply(column: _Column) -> bool:
-    return column.title == "answer" and bool(column.kinds) and column.kinds <= {"accept", "reject"}
+    return column.name == "answer" and bool(column.kinds) and {*map(spelling, column.kinds)} <= {"accept", "reject"}
 
 
 def _named_pair(table: Table) -> list[int]:
@@ -218,7 +222,7 @@ def _could_name_a_class(cell: str) -> bool:
 
 
 def _speaks_of_meaning(cell: str) -> bool:
-    return names.is_nli(cell) or any(word_label(word) is not None for word in re.findall(r"[^\W_]{4,}", cell))
+    return names.is_nli(cell) or any(map(is_binary, re.findall(r"[^\W\d_]{4,}", cell)))
 
 
 def _could_hold(table: Table, found: Sequence[int], what: str) -> str:

@@ -18,6 +18,7 @@ NO_ANSWER = ("#", "[", "{")  # how a spreadsheet's error begins, or several answ
 STRAY_SHARE = 0.1  # up to this share of other values among yes and no are slips, not a scale
 THIRD_CLASS_SHARE = 0.02  # more 2s than this among 0 and 1 are no slips
 
+DROPPED, REVERSED = "left out", "reversed"
 NO_LABEL = "none"
 NAME_SAME = Remedy("name the value that means the same", ("same",))
 CUT_GRADES = Remedy("give the lowest grade that means the same", ("positive_from",))
@@ -69,8 +70,13 @@ def word_label(cell: str) -> int | None:
     return 1 if word in names.SAME else 0 if word in names.DIFFERENT else None
 
 
+def usual_label(cell: str) -> int | None:
+    """What a cell says in one of the usual spellings of yes and no."""
+    return int(value == 1) if (value := number(cell)) in (1, 0, -1) else word_label(cell)
+
+
 def is_binary(cell: str) -> bool:
-    return number(cell) in (1, 0, -1) or word_label(cell) is not None
+    return usual_label(cell) is not None
 
 
 def is_undecided(cell: str) -> bool:
@@ -96,7 +102,7 @@ def meanings(
             return Meaning()
         if same:
             return _unknown(cell) if cell.startswith(NO_ANSWER) else Meaning(0)
-        label = int(value == 1) if value in (1, 0, -1) else word_label(cell)
+        label = usual_label(cell)
         return _unknown(cell) if label is None else Meaning(label)
 
     def share(some: Iterable[str]) -> float:
@@ -123,6 +129,15 @@ def meanings(
         other = Remedy("choose another column", ("label",))
         raise InputError(f"{holds}, which are not yes or no.", NAME_SAME, other, IGNORE)
     return found
+
+
+def fate(column: str, cell: str) -> str | None:
+    """What a cell that reviews its row does to the label. In Prodigy the label is the question, `answer` the reply."""
+    name, word = names.plain(column), names.plain(cell)
+    if name == "answer":
+        return {"reject": REVERSED, "rejected": REVERSED, "ignore": DROPPED}.get(word)
+    is_withdrawn = name in names.WITHDRAWALS and not is_undecided(cell) and usual_label(cell) != 0
+    return DROPPED if is_withdrawn or word in names.REFUSALS else None
 
 
 def pit_meanings(cells: Counter[str], positive_from: float | None) -> dict[str, Meaning]:

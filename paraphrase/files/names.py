@@ -30,7 +30,8 @@ LIKELY_LABELS = {
     *("sim", "choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "vote"),
 }
 IDS = ("id", "pairid", "idx", "index", "uid", "guid")
-ROLES = ("annotator", "worker", "assignmentworker", "rater", "coder", "labeler", "labeller", "judge", "contributor")
+ROLES = {"annotator", "worker", "assignmentworker", "rater", "coder", "labeler", "labeller", "judge", "contributor"}
+ROLES |= {"evaluator", "assessor", "tagger", "turker"}
 ANNOTATORS = {"annotationagent", *(role + end for role in ROLES for end in ("", "id", "name", "email"))}
 ANNOTATORS |= {f"{verb}by" for verb in ("completed", "annotated", "labeled", "labelled", "rated")}
 # These may also be a text's authors.
@@ -45,8 +46,8 @@ DIFFERENT |= {negation + word for negation in ("not", "non", "no", "nota", "nott
 UNDECIDED = {"na", "nan", "null", "none", "unsure", "unknown", "unclear", "maybe", "skip", "debatable", "tbd"}
 UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontknow", "undecided", "uncertain"}
 
-DROPPED, REVERSED = "left out", "reversed"
-WITHDRAWALS = {"wascancelled", "skipped", "rejected", "isrejected"}
+WITHDRAWALS = {"wascancelled", "skipped", "reject", "rejected", "isrejected"}
+REFUSALS = {"reject", "rejected", "discarded", "declined", "denied", "wrong", "incorrect", "invalid"}
 
 _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE_SENTENCE | LABELS | {*IDS}
 
@@ -58,36 +59,38 @@ def plain(name: str) -> str:
 
 def is_likely_label(name: str) -> bool:
     spellings = {plain(name), plain(name.rpartition(".")[2])}
-    return bool(spellings & (LIKELY_LABELS | LABELS)) or _mentions("^answer |labels?|responses|judge?ment", name)
+    return bool(spellings & (LIKELY_LABELS | LABELS)) or _mentions("^answer |labels?|responses|judge?ment|votes", name)
 
 
 def is_telling(name: str) -> bool:
     """Whether an object with a field of this name may hold sentences or a label."""
-    return plain(name) in {*LABELS, *STEMS, "choice", "same"} or any(plain(name) in pair for pair in SENTENCES)
+    return plain(name) in {*LABELS, *STEMS, "choice", "same", "classname"} or any(
+        plain(name) in pair for pair in SENTENCES
+    )
 
 
 def is_bookkeeping(name: str) -> bool:
     """Who, when, how often, or what a model thought: never a label, whatever it holds."""
     words = "time|seconds|at$|by$|count|total|max|cancelled|assignment status|responses (status|users)|comments?"
     words += "|suggestions?|pred|predicted|predictions?|model|multi label|overlap|agreement|file upload|allow skip"
-    whole = "(is )?(reviewed|checked|verified|flagged|test|labell?ed)|(project|topic|split|lang|language)( name)?"
-    whole += "|title|description|keywords"
+    whole = "(is )?(reviewed|checked|verified|flagged|test|labell?ed|done)|needs review|title|description|keywords"
+    whole += "|(project|topic|split|fold|batch|round|lang|language)( name)?"
     is_known = is_id(name) or name.startswith("_") or plain(name) in PEOPLE | WITHDRAWALS
     return is_known or _mentions(f"{words}|^({whole})$", name)
 
 
-def fates(name: str) -> dict[str, str]:
-    """What a column's values do to their row's label. In Prodigy the label is the question, and `answer` the reply."""
-    if plain(name) == "answer":
-        return {"reject": REVERSED, "rejected": REVERSED, "ignore": DROPPED}
-    if plain(name) in WITHDRAWALS:
-        return dict.fromkeys(("true", "yes", "1"), DROPPED)
-    is_review = _mentions("status|decision|review|verdict", name)
-    return dict.fromkeys(("reject", "rejected", "discarded"), DROPPED) if is_review else {}
+def is_review(name: str) -> bool:
+    """Whether a column may turn its row's label down."""
+    return plain(name) in {"answer", *WITHDRAWALS} or _mentions("status|state|decision|review|verdict|action", name)
+
+
+def is_check(name: str) -> bool:
+    """Whether yes and no under this name may say if another column is right."""
+    return _mentions(r"(in)?correct|accepted|approved|confirmed|(dis)?agree\w*|(in)?valid|wrong|right|ok", name)
 
 
 def is_reversed(name: str) -> bool:
-    words = r"not|non|differ\w*|diff|distinct|contradict\w*|mismatch|changed"
+    words = r"not|non|differ\w*|diff|distinct|contradict\w*|mismatch|changed|unique|errors?|distance|keep both"
     return _mentions(words, name) and not _mentions("or|vs", name)
 
 

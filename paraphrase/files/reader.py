@@ -15,6 +15,8 @@ from paraphrase.files.columns import Choice
 from paraphrase.files.formats.sheet import Nested, Sheet, check_limit
 from paraphrase.files.table import Table, TableSource, find_table, name_of, open_sheets
 
+NOTED_REVIEWS = 10
+
 
 class Rejection(NamedTuple):
     line: int
@@ -48,18 +50,17 @@ class PairFile:
         self.label = columns.label_column(table, choice, (self.a, self.b), self.notes)
         self.annotator = None if self.label is None else columns.annotator_column(table, (self.a, self.b, self.label))
         self._reviews = columns.review_columns(table, self.label)
-        self._count, answers, reviews = 0, Counter[str](), Counter[tuple[int, str]]()
+        self._count, answers, reviews = 0, Counter[str](), Counter[tuple[str, str, str]]()
         for _, cells, fault in table.rows(once=self.label is None):
             self._count += 1
             check_limit(self._count, "rows")
             if self.label is not None and not fault and cells[self.a] and cells[self.b]:
                 answers[labels.bare(cells[self.label])] += 1
-                reviews.update((n, cells[n]) for n in self._reviews if self._review(n, cells))
+                reviews.update(self._fates(cells))
         if not self._count:
             raise InputError("it has a header but no rows. Add a row for each pair.")
         self.meanings = {} if self.label is None else self._read_labels(table.columns[self.label], answers)
-        for (n, cell), count in reviews.items():
-            column, fate = table.columns[n], self._reviews[n][names.plain(cell)]
+        for (column, cell, fate), count in reviews.most_common(NOTED_REVIEWS):
             self.notes.append(f'Where "{column}" is {cell!r} ({counted(count, "row")}), the label was {fate}.')
         used = {self.a, self.b, self.annotator, self.label if choice.positive_from is None else None}  # grades stay
         self._others = [(n, name) for n, name in enumerate(table.columns) if n not in used]
@@ -98,15 +99,19 @@ class PairFile:
             pairs.append(LabelledPair(row.pair, int(lead > 0) if lead else None, id, topic, row.grade))
         return pairs, rejected
 
-    def _review(self, column: int, cells: list[str]) -> str | None:
-        return self._reviews[column].get(names.plain(cells[column]))
+    def _fates(self, cells: list[str]) -> Iterator[tuple[str, str, str]]:
+        """Each column that drops or reverses this row's label, with its cell and which of the two it does."""
+        for n in self._reviews:
+            if fate := labels.fate(self.table.columns[n], cells[n]):
+                is_option = self.table.columns[self.label or 0] == "accept"  # to reject a task chooses no other option
+                yield self.table.columns[n], cells[n][:50], labels.DROPPED if is_option else fate
 
     def _meaning(self, cells: list[str]) -> labels.Meaning:
-        fates = [self._review(n, cells) for n in self._reviews]
-        if self.label is None or names.DROPPED in fates:
+        fates = [fate for _, _, fate in self._fates(cells)]
+        if self.label is None or labels.DROPPED in fates:
             return labels.Meaning()
         meaning = self.meanings[labels.bare(cells[self.label])]
-        if names.REVERSED in fates and meaning.label is not None:
+        if labels.REVERSED in fates and meaning.label is not None:
             # Among several kinds of different, to reject one does not say that the pair is the same.
             return labels.Meaning(0 if meaning.label else None if self._choice.same else 1)
         return meaning

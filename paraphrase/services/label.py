@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -118,7 +119,10 @@ def work(
     revealed = {own.pair_key: pair for pair, own in history + found if own.answer != "skip" or not project.blind}
     revealed |= {} if project.blind else {dealt.key: dealt.pair for dealt in hand}
     items = {item.key: item for item in store.labels.items(project, list(revealed))}
-    former = store.labels.replaced(project, annotator, [own.pair_key for _, own in history])
+    steps = store.labels.steps(project, annotator, [own.pair_key for _, own in history])
+    former = {key: given[-2] for key, given in steps.items() if len(given) > 1}
+    since = {key: given[-1].created_at for key, given in steps.items() if given}  # a restored answer keeps its place
+    history.sort(key=lambda answer: since.get(answer[1].pair_key) or datetime.now(UTC), reverse=True)
     scoring = _scoring(workspace, project, list(revealed.values()), standing.pairs - standing.finished, retry)
 
     def entry(key: str, pair: Pair, chosen_by_model: bool, own: Event | None = None) -> CardPair:
@@ -148,12 +152,6 @@ def bring_back_skipped(workspace: Workspace, project: Project, annotator: str) -
 def give_back(workspace: Workspace, annotator: str) -> None:
     """Return the pairs that this person holds to the queue."""
     workspace.store.queue.release(annotator)
-
-
-def claim_account_name(workspace: Workspace) -> bool:
-    """True for the first browser that asks to label under this machine's account name, and for no other."""
-    claims: int = workspace.store.preferences.update("claims to the account name", lambda count: (count or 0) + 1)
-    return claims == 1
 
 
 def _record(workspace: Workspace, annotator: str, pending: PendingAnswer) -> None:

@@ -1,5 +1,6 @@
 """Who may sign in, and who is asking."""
 
+import getpass
 import re
 import secrets
 from collections.abc import Mapping
@@ -103,14 +104,24 @@ def prepare_to_serve(workspace: Workspace, address: Address) -> None:
 
 
 def chosen_name(workspace: Workspace, browser: str) -> str | None:
-    """The name that a browser labels under, where nobody signs in."""
-    name: str | None = workspace.store.preferences.get(f"annotator in browser {browser}")
-    return name
+    """The name that a browser labels under, where nobody signs in. Only the first has this machine's account name."""
+    preferences, key = workspace.store.preferences, f"annotator in browser {browser}"
+    if name := preferences.get(key):
+        return str(name)
+    first = preferences.get("first browser") or preferences.update("first browser", lambda first: first or key)
+    return _account_name() if first == key else None
 
 
 def choose_name(workspace: Workspace, browser: str, name: str) -> None:
     check_name(name := " ".join(name.split()), "name")
     workspace.store.preferences.set(f"annotator in browser {browser}", name)
+
+
+def _account_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "me"
 
 
 def _link(workspace: Workspace, key: str, port: int) -> str:

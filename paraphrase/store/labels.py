@@ -84,17 +84,23 @@ class Labels:
             rows = connection.execute(query.order_by(events.c.id.desc()).limit(limit))
             return [(Pair(a, b), Event(*event)) for a, b, *event in rows]
 
-    def replaced(self, project: str | Project, annotator: str, pair_keys: Sequence[str]) -> dict[str, Event]:
-        """By pair key, the answer that this person's latest one replaced, where there was one."""
+    def steps(self, project: str | Project, annotator: str, pair_keys: Sequence[str]) -> dict[str, list[Event]]:
+        """By pair key, the answers by which this person came to their present one, less those that they undid."""
         query = sa.select(*log.EVENT_COLUMNS).select_from(_events_with_pairs).order_by(events.c.id)
         query = query.where(events.c.annotator == annotator, ~events.c.adjudication)
-        given: defaultdict[str, list[Event]] = defaultdict(list)
+        steps: defaultdict[str, list[Event]] = defaultdict(list)
         with self._database.read() as connection:
             target = log.project_named(connection, project)
             for keys in chunks(pair_keys):
                 for row in connection.execute(query.where(log.with_keys(target, keys))):
-                    given[row.key].append(Event(*row))
-        return {key: own[-2] for key, own in given.items() if len(own) > 1 and own[-2].answer != "undo"}
+                    event, given = Event(*row), steps[row.key]
+                    if event.answer == "undo":
+                        given.clear()
+                    elif len(given) > 1 and event.restores(given[-2]):
+                        given.pop()
+                    else:
+                        given.append(event)
+        return steps
 
     def final(self, project: str | Project) -> list[LabelledPair]:
         """Every pair in import order, with its key as id. The label is None when unlabelled, tied or unsure."""

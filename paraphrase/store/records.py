@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, Literal, get_args
 from uuid import uuid4
 
@@ -97,6 +98,11 @@ class Event:
     chosen_by_model: bool = False
     token: str | None = None  # an event whose token is already in the log is not recorded again
     created_at: datetime | None = None  # set by the store
+
+    def restores(self, earlier: "Event") -> bool:
+        """Undoing a change sends the earlier answer again. Unlike an answer given afresh, that takes no time."""
+        said = attrgetter("answer", "note", "reason")
+        return self.seconds is None and said(self) == said(earlier)
 
     def check(self) -> None:
         check_name(self.annotator, "annotator's name")

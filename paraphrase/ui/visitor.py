@@ -1,6 +1,5 @@
 """Who is using this browser tab."""
 
-import getpass
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,14 +18,14 @@ class Visitor:
     name: str
     is_owner: bool
     signed_in: bool
-    named: bool = True  # False while the name is only this machine's account name
+    named: bool = True  # False for a guest, who has yet to give a name
 
 
 def visitor() -> Visitor:
     """Whoever signed in. Where nobody has to, an owner under the name chosen in this browser."""
     if not address().needs_sign_in:
         name = users.chosen_name(workspace(), _browser())
-        return Visitor(name or _account_name(), is_owner=True, signed_in=False, named=bool(name))
+        return Visitor(name or f"guest {_browser()[:4]}", is_owner=True, signed_in=False, named=bool(name))
     user = users.signed_in(workspace(), Credentials.from_cookies(st.context.cookies))
     if user is None:
         st.info("You are signed out. Open your personal link to sign in.")
@@ -47,8 +46,15 @@ def owners_only() -> None:
         st.stop()
 
 
-def choose_name(name: str) -> None:
-    users.choose_name(workspace(), _browser(), name)
+def named_visitor() -> Visitor:
+    """For a guest the page ends here, until they give a name."""
+    if not visitor().named:
+        with st.container(horizontal_alignment="center"), st.container(border=True, width=480):
+            st.subheader("Who is labelling?", anchor=False)
+            st.caption("Another browser labels here already. Give the same name only if that is you.")
+            _name_form("")
+        st.stop()
+    return visitor()
 
 
 def name_control() -> None:
@@ -58,13 +64,16 @@ def name_control() -> None:
         if person.signed_in:
             st.caption(f"You are signed in as an {'owner' if person.is_owner else 'annotator'}.")
             st.html('<a class="sign-out" href="/sign-out" target="_self">Sign out</a>')
-            return
-        with st.form("annotator name", border=False):
-            name = st.text_input("Label as", person.name, help="This browser remembers the name.")
-            submitted = st.form_submit_button("Use this name")
-        if submitted:
+        else:
+            _name_form(person.name)
+
+
+def _name_form(current: str) -> None:
+    with st.form(f"name after {current}", border=False):
+        name = st.text_input("Label as", current, placeholder="Your name", help="This browser remembers the name.")
+        if st.form_submit_button("Use this name", type="secondary" if current else "primary"):
             try:
-                choose_name(name)
+                users.choose_name(workspace(), _browser(), name)
             except InputError as error:
                 show_error(error)
             else:
@@ -76,10 +85,3 @@ def _browser() -> str:
     if browser := Credentials.from_cookies(st.context.cookies).browser:
         st.session_state[users.BROWSER_COOKIE] = browser
     return str(st.session_state.get(users.BROWSER_COOKIE, ""))
-
-
-def _account_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return "me"

@@ -4,6 +4,7 @@ import pytest
 
 from paraphrase.errors import InputError
 from paraphrase.library import users
+from paraphrase.services.users import choose_name, chosen_name
 from paraphrase.store import schema
 
 
@@ -82,3 +83,10 @@ def test_standard_output_is_the_link_at_the_public_address(cli, monkeypatch):
 @pytest.mark.parametrize("name", ["", " Ada", "two\nlines", "x" * 1_000])
 def test_a_bad_name_is_refused(cli, name):
     assert cli("users", "add", name).code == 2
+
+
+def test_only_the_first_browser_goes_by_the_accounts_name(workspace, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "ada")
+    names = [chosen_name(workspace, browser) for browser in ("first", "second", "first")]
+    choose_name(workspace, "second", " Ben ")
+    assert [*names, chosen_name(workspace, "second")] == ["ada", None, "ada", "Ben"]

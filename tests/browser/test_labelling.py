@@ -217,7 +217,11 @@ def test_no_label_lands_on_a_pair_that_was_not_shown(workspace, serve, page):
     assert [(event.answer, event.note) for event in news()] == [("same", None)]
     page.keyboard.press("Escape")
 
-    # Undo goes on to the step before, which the search does not show.
+    # Undo goes on to the step before, after a reload too, and though the search does not show it.
+    page.reload()
+    page.get_by_role("searchbox").fill("ticket 0")
+    expect(page.locator(".entry")).to_have_count(1)
+    page.keyboard.press("Enter")
     assert [me.press(letter) for letter in "zk"] == [pair(3), pair(2)]
     assert said() == [(key(2), "undo"), (key(2), "skip")]
     page.get_by_role("searchbox").fill("")

@@ -32,7 +32,15 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     expect(page.get_by_text("3 pairs added")).to_be_visible()
     expect(page).to_have_url(f"{url}/label?project=no-header")
 
-    page.goto(f"{url}/projects")
+    page.get_by_role("link", name="Projects").click()
+    picker = page.get_by_role("combobox", name="Project")
+    expect(page.get_by_text("0 of 3 pairs finished · 0 labels")).to_be_visible()
+    choose(page, "Project", "corrections")
+    expect(page.get_by_text("collect here")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("0 of 3 pairs finished · 0 labels")).to_be_visible()
+    expect(picker).to_have_value("no-header")
+
     upload(page, "unclear-columns.csv")
     expect(page.get_by_text("Three columns could hold the sentences")).to_be_visible()
     choose(page, "First sentence", "source")

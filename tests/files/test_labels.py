@@ -146,6 +146,18 @@ READ = {
     "a data set whose 0 is the same": hugging_face(["same", "different"], (0, 1, -1)),
     "numbers explained beside them": jsonl(rows(label=(0, 1, -1), label_text=("equivalent", "not equivalent", ""))),
     "a label that was turned down": csv(rows(label=(1, 0, 1), review_status=("approved", "", "rejected"))),
+    "a label that was declined": csv(rows(label=(1, 0, 1), state=("approved", "approved", "Declined"))),
+    "a worker who is being rejected": csv(rows(**TURK | {"Reject": ("", "", "careless"), "Answer.q": (1, 0, 1)})),
+    "an annotation that its reviewer rejected": jsonl(
+        label_studio(pair, answer)
+        | {"annotations": [label_studio(pair, answer)["annotations"][0] | {"last_action": to}]}
+        for pair, answer, to in ((ONE, "Yes", "accepted"), (TWO, "No", "submitted"), (THREE, "Yes", "rejected"))
+    ),
+    "SageMaker, whose 0 is the first class": jsonl(
+        rows(job=(0, 1, None), **{"job-metadata": ({"class-name": "Same"}, {"class-name": "Different"}, {})})
+    ),
+    "a second column that agrees": csv(rows(label=(1, 0, ""), is_duplicate=("yes", "no", ""))),
+    "a flag beside a named label": csv(rows(label=(1, 0, ""), urgent=(0, 1, 1))),
     "a row marked as skipped": csv(rows(ok=(1, 0, 1), skipped=(False, False, True))),
     "a list of raters": jsonl(rows(ratings=([{"rater": "u", "label": 1}], [{"rater": "u", "label": 0}], []))),
     "a name that only mentions a topic": csv(rows(same_topic=(1, 0, ""))),
@@ -209,6 +221,12 @@ ASKED = {
         {"label": "decision", "same": ("approved",)},
     ),
     "a column for each person": (csv(rows(label=(0, 1, 1), label_2=(1, 0, ""))), "label_2", {"label": "label_2"}),
+    "a label and its correction": (
+        csv(rows(label=(1, 1, 0), final_label=(1, 0, ""))),
+        r"\(label, final_label\)",
+        {"label": "final_label"},
+    ),
+    "yes for unique": (csv(rows(is_unique=(0, 1, ""))), "yes may mean different", {"same": ("0",)}),
     "Label Studio's stars": (
         csv(rows(rating=('[{"rating":4}]', '[{"rating":2}]', ""))),
         "grades from 2 to 4",
@@ -225,6 +243,12 @@ def test_what_would_be_a_guess_is_asked_and_one_answer_settles_it(kind):
     with pytest.raises(InputError, match=question):
         read_pairs(source)
     assert labels(source, **answer) == [1, 0, None]
+
+
+@pytest.mark.parametrize("name", ["gold_label", "label_ben", "verdict", "accepted", "label_correct"])
+def test_a_label_is_not_taken_over_a_column_that_disputes_it(name):
+    with pytest.raises(InputError, match=rf"\(label, {name}\)"):
+        read_pairs(csv(rows(label=(1, 1, 0), **{name: ("yes", "no", "")})))
 
 
 def test_a_wrapped_yes_to_the_opposite_question_is_not_read_as_the_same():
@@ -256,12 +280,14 @@ def test_a_column_that_might_be_the_label_is_never_passed_over_in_silence():
     assert read_pairs(csv(rows(outcome=("merge", "keep", "keep")))).notes == [
         "Not read as labels, though they might be: outcome."
     ]
-    assert "human_label" in read_pairs(csv(rows(label=1, human_label=0))).notes[0]
+    assert "human_label" in read_pairs(csv(rows(label=1, human_label=1))).notes[0]
+    assert "accepted" in read_pairs(csv(rows(label=(1, 0, 1), accepted=0), sentence1="a", sentence2="b")).notes[0]
     assert "similarity" in read_pairs(csv(rows(label=1, similarity=4.5))).notes[0]
 
 
 @pytest.mark.parametrize(
-    "name", ["annotator", "multi_label", "reviewed", "is_labeled", "total_annotations", "predicted_label"]
+    "name",
+    ["annotator", "multi_label", "reviewed", "is_labeled", "total_annotations", "predicted_label", "done", "batch"],
 )
 def test_a_tools_own_ones_and_zeros_are_no_labels(name):
     assert labels(csv(rows(**{name: (1, 0, 1)}))) == [None] * 3
@@ -272,7 +298,9 @@ def test_a_user_is_an_annotator_only_where_several_answered_one_pair():
     assert labels(csv([ONE | {"label": y, "user": who} for y, who in ((0, "u"), (1, "v"), (1, "w"))])) == [1]
 
 
-@pytest.mark.parametrize("column", ["labeled_by", "annotator_email", "contributor", "ASSIGNMENT:worker_id"])
+@pytest.mark.parametrize(
+    "column", ["labeled_by", "annotator_email", "contributor", "evaluator", "Name", "ASSIGNMENT:worker_id"]
+)
 def test_people_are_found_under_their_usual_titles(column):
     assert labels(csv([ONE | {"label": y, column: who} for y, who in ((0, "u"), (1, "v"), (1, "w"))])) == [1]
 

@@ -33,6 +33,14 @@ def test_answers_sent_twice_are_recorded_once_and_not_refused(workspace, project
     assert (entry.own.answer, entry.former.answer) == ("different", "same")
 
 
+@pytest.mark.parametrize(("seconds", "newest", "former"), [(None, 1, None), (1.5, 0, "different")])
+def test_an_undone_change_is_no_step_to_undo_but_a_change_back_is(workspace, project, seconds, newest, former):
+    given = [pending(project, 0, "same"), pending(project, 1, "same"), pending(project, 0, "different", "same")]
+    label.record(workspace, "ann", [*given, pending(project, 0, "same", "different") | {"seconds": seconds}])
+    history = {number(entry.pair): entry.former for entry in label.work(workspace, project, "ann").history}
+    assert (next(iter(history)), history[0] and history[0].answer) == (newest, former)
+
+
 @pytest.mark.parametrize("stale", ["different", "skip", "undo"])
 def test_an_answer_never_replaces_one_that_its_browser_had_not_seen(workspace, project, stale):
     answer(workspace.store, 0, "same")

@@ -32,7 +32,7 @@ def unnest(task: Fields) -> list[Fields]:
         if not given or name in ANSWER_LISTS:
             row[name] = value
         for place, answer in enumerate(given, 1):
-            if not answer.get("was_cancelled") and answer.get("status") not in ("discarded", "draft"):
+            if not _is_withdrawn(answer):
                 who = next((who for key, who in answer.items() if names.plain(key) in names.PEOPLE), None) or place
                 who = who.get("email") or who.get("id") if isinstance(who, dict) else who
                 answers.setdefault(str(who), {}).update(_values(name, answer))
@@ -71,12 +71,20 @@ def _is_answer(fields: Fields) -> bool:
     return has_person and any(key == "value" or names.is_likely_label(key) for key in fields)
 
 
+def _is_withdrawn(answer: Fields) -> bool:
+    match answer:
+        case {"was_cancelled": True} | {"last_action": "rejected"} | {"reviews": [*_, {"accepted": False}]}:
+            return True  # Label Studio
+    return answer.get("status") in ("discarded", "draft", "rejected")
+
+
 def _values(name: str, answer: Fields) -> Fields:
     """What one person said, by question, named as Mechanical Turk names it."""
     match answer:
         case {"result": list(results)}:  # Label Studio
             parts = [part for part in results if isinstance(part, dict) and isinstance(part.get("value"), dict)]
-            said = {part.get("from_name"): part["value"].get(str(part.get("type"))) for part in parts}
+            keys = [str(part.get("type")).replace("pairwise", "selected") for part in parts]
+            said = {part.get("from_name"): part["value"].get(key) for part, key in zip(parts, keys, strict=True)}
         case {"values": dict(values)}:  # Argilla
             said = {question: one.get("value") for question, one in values.items() if isinstance(one, dict)}
         case {"value": value}:

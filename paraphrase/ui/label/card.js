@@ -19,7 +19,6 @@ class Card {
   mishap = "";
   notice = "";
   #steps = []; // this tab's answers, each with the one that it replaced, for Undo
-  #restored = new Set();
   #setAside = []; // pairs that an undo or a change of mind interrupted
   #shownAt = Infinity;
   #showing = 0;
@@ -57,7 +56,7 @@ class Card {
 
   /** What Undo takes back: this tab's latest step, or else the latest answer from before it. */
   get undoable() {
-    return this.#steps.at(-1) ?? this.answers.find(({ key }) => !this.#restored.has(key));
+    return this.#steps.at(-1) ?? this.answers.find(({ restoring }) => !restoring);
   }
 
   get expectsNews() {
@@ -177,12 +176,9 @@ class Card {
     const item = this.undoable;
     if (!item) {
       this.notice = "There is nothing to undo.";
-    } else if (this.#send(item, item.former ?? { answer: "undo" })) {
+    } else if (this.#send({ ...item, restoring: true }, item.former ?? { answer: "undo" })) {
       this.#steps.pop();
-      if (item.former) {
-        this.#restored.add(item.key);
-        this.notice = `Your earlier answer is back: ${WORDS[item.former.answer]}.`;
-      }
+      if (item.former) this.notice = `Your earlier answer is back: ${WORDS[item.former.answer]}.`;
       this.#reopen({ ...item, answer: null, ...item.former });
     }
   }

@@ -12,10 +12,10 @@ from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError, StaleError
 from paraphrase.services import label, projects
-from paraphrase.services.compare import unmatched
+from paraphrase.services.compare import differences
 from paraphrase.services.projects import Project
 from paraphrase.services.review import Event
-from paraphrase.ui.highlight import KINDS, pieces
+from paraphrase.ui.highlight import KINDS, marks, pieces
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import Visitor, visitor
 
@@ -124,5 +124,5 @@ def _who_said(event: Event) -> dict[str, str]:
 
 @lru_cache(2_000)
 def _highlighted(pair: Pair) -> dict[str, Any]:
-    found = unmatched(pair)
-    return {"key": pair.key(), "a": list(pieces(pair.a, found.a)), "b": list(pieces(pair.b, found.b))}
+    in_a, in_b = marks(differences(pair))
+    return {"key": pair.key(), "a": list(pieces(pair.a, in_a)), "b": list(pieces(pair.b, in_b))}

@@ -37,7 +37,7 @@ class View {
     });
     this.parts.reasons.replaceChildren(this.parts.reasons.firstElementChild, ...this.reasons);
     const kinds = legend.flatMap((kind) => [" ", element("mark", `differs ${kind}`, kind)]);
-    this.parts.legend.replaceChildren("Only on one side:", ...kinds);
+    this.parts.legend.replaceChildren("Differences:", ...kinds);
     this.parts.note.maxLength = note_limit;
   }
 
