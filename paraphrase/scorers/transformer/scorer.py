@@ -13,9 +13,12 @@ import numpy as np
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
-from paraphrase.scorers import Scores
+from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers.ceiling import DIFFERENT, DOUBTFUL, ceiling
 from paraphrase.scorers.models import Version
 from paraphrase.scorers.second_look import is_close, with_second_look
+from paraphrase.scorers.transformer import hub
+from paraphrase.text import values
 from paraphrase.text.embeddings import Embedder
 
 if TYPE_CHECKING:
@@ -63,6 +66,7 @@ class NeuralScorer:
         self.threshold = version.record.threshold if threshold is None else threshold
         # A model straight from the hub gives its published numbers, unless int8 is asked for.
         self._precision = precision or (best_precision() if version.record.digest else "fp32")
+        self._reads_values = not version.name.startswith(hub.PREFIX)
 
     def at(self, threshold: float) -> NeuralScorer:
         return NeuralScorer(self.version, self._precision, threshold)
@@ -76,6 +80,7 @@ class NeuralScorer:
             "base": f"{base}@{record.revision[:12]}" if record.revision else base,
             "weights": record.digest[:12],
             "reads": f"{record.head},{record.orders}",
+            "values": self._reads_values and f"{values.VERSION},{record.question}",
             "cosine": record.cosine_weight,
             "calibration": f"{record.scale:.4f}{record.offset:+.4f}",
             "precision": self._precision,
@@ -87,28 +92,34 @@ class NeuralScorer:
 
     def logits(self, pairs: Sequence[Pair], *, fine: bool = False) -> Tensor:
         """The network's pass, which scorers with the same weights can share."""
-        return self.engine.logits(pairs, self.version.record.orders, fine=fine)
+        return self.engine.logits(self._as_read(pairs), self.version.record.orders, fine=fine)
 
     def log_odds(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         """Before calibration."""
         record = self.version.record
         log_odds = self.engine.network.log_odds(self.logits(pairs) if logits is None else logits, record)
-        values: Scores = log_odds.double().numpy()
-        return values + record.cosine_weight * cosines(pairs) if record.cosine_weight else values
+        found: Scores = log_odds.double().numpy()
+        return found + record.cosine_weight * cosines(self._as_read(pairs)) if record.cosine_weight else found
 
     def score(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         if not pairs:
             return np.zeros(0)
         record = self.version.record
         scores = probabilities(self.log_odds(pairs, logits), record.scale, record.offset)
+        ceilings = np.array([self.ceiling(pair) for pair in pairs])
+        scores = np.minimum(scores, ceilings)
         close = np.flatnonzero(is_close(scores, record.threshold) | is_close(scores, self.threshold)).tolist()
         if close and self.engine.rounds:
             again = [pairs[index] for index in close]
             scores[close] = probabilities(
                 self.log_odds(again, self.logits(again, fine=True)), record.scale, record.offset
             )
-        scores[[identity(a) == identity(b) for a, b in pairs]] = 1
-        return scores
+        scores[[identity(a) == identity(b) for a, b in self._as_read(pairs)]] = 1
+        return np.minimum(scores, ceilings)
+
+    def ceiling(self, pair: Pair) -> float:
+        """Below 1 where the texts give two values for one thing."""
+        return ceiling(pair, self.version.record.question) if self._reads_values else 1
 
     def relation(self, pair: Pair, logits: Tensor | None = None) -> Relation | None:
         """How the texts relate, where a model that requires entailment both ways is sure of both."""
@@ -118,7 +129,7 @@ class NeuralScorer:
         both = (self.logits([pair]) if logits is None else logits)[0, :, : len(classes)]
         chances, best = both.softmax(dim=1).max(dim=1)
         found = [classes[index] for index in best.tolist()]
-        if pair > pair.swapped():  # the logits are in the sorted order
+        if (read := self._as_read([pair])[0]) > read.swapped():  # the logits are in the sorted order
             found.reverse()
         return _RELATIONS.get(tuple(found)) if chances.min() >= SURE else None
 
@@ -127,6 +138,16 @@ class NeuralScorer:
         from paraphrase.scorers.transformer.engine import engine_for
 
         return engine_for(self.version, self._precision)
+
+    def _as_read(self, pairs: Sequence[Pair]) -> Sequence[Pair]:
+        return [values.in_one_spelling(pair) for pair in pairs] if self._reads_values else pairs
+
+
+def why_capped(scorer: Scorer, pair: Pair, score: float) -> str:
+    """The values that held this score down, as "£80 conflicts with £180". Empty if it is the network's own."""
+    if not (isinstance(scorer, NeuralScorer) and score in (DIFFERENT, DOUBTFUL) and score == scorer.ceiling(pair)):
+        return ""
+    return next(f"{a.text} conflicts with {b.text}" for a, b, *_ in values.conflicts(pair) if a and b)
 
 
 def score_together(scorers: Sequence[NeuralScorer], pairs: Sequence[Pair]) -> list[tuple[Scores, Tensor]]:

@@ -1,0 +1,134 @@
+"""Find dates and times, keeping only the fields that were written.
+
+dateparser's search fills in the others, reads "we may" as a date, and takes 40 ms a sentence.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from paraphrase.text.values.numerals import ORDINAL_WORDS, SMALL_WORDS, whole_number
+from paraphrase.text.values.value import Moment, Value
+
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_SHORT_NAMES = (*(name[:3].lower() for name in MONTHS), *_WEEKDAYS)
+_NOON = 12 * 60
+
+_FULL_MONTH = "|".join(name for name in MONTHS if name not in ("March", "May"))
+_MONTH = rf"(?P<month>(?:{'|'.join(MONTHS)})\b|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?:\.(?=,?\s\d))?)"
+_DAY = rf"(?P<day>(?:[0-2]?\d|3[01])(?:st|nd|rd|th)?\b(?![.,:]\d\d\d?\b|\s?%)|{ORDINAL_WORDS})"
+_YEAR = r"(?P<year>(?:1[0-9]|2[01])\d\d)\b"
+_NO_VERB = r"(?!(?-i:may|march)\s(?!\d{4}))"  # "5 may apply"
+_HOUR = rf"(?P<hour>[01]?\d|2[0-4]|{SMALL_WORDS})"
+_HALF_OF_DAY = r"(?P<half>[ap]\.m\b\.?|[ap]\.?m\b|in\sthe\s(?:morning|afternoon|evening)|at\snight|noon|midnight)"
+_TO_LATER_HOUR = r"\s?(?:[-–]|to|and|until)\s?\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b"
+
+Readings = tuple[list[Moment], list[Moment]]  # the sure ones, and the guesses
+
+
+def _date(found: dict[str, str]) -> Readings:
+    month = _SHORT_NAMES.index(found["month"][:3].lower()) + 1 if "month" in found else None
+    day, year = (whole_number(found[field]) if field in found else None for field in ("day", "year"))
+    return [Moment(year, month, day)], []
+
+
+def _date_in_figures(found: dict[str, str]) -> Readings:
+    year, first, second = int(found["year"]), int(found["first"]), int(found["second"])
+    if year < 100:
+        year += 2000 if year < 69 else 1900  # as POSIX has it
+    orders = [(first, second)] if "iso" in found else [(second, first), (first, second)]
+    possible = [Moment(year, month, day) for month, day in dict.fromkeys(orders) if 1 <= month <= 12 and 1 <= day <= 31]
+    return (possible, []) if len(possible) == 1 else ([], possible)
+
+
+def _weekday(found: dict[str, str]) -> Readings:
+    return [Moment(weekday=_WEEKDAYS.index(found["weekday"][:3].lower()))], []
+
+
+def _time(found: dict[str, str]) -> Readings:
+    hour, half = whole_number(found.get("hour", "12")), found.get("half", "").lower()
+    minutes = whole_number(found.get("minutes", "0"))
+    if lead := found.get("lead", "").lower():
+        minutes = {"half": 30, "quarter": 15}.get(lead) or whole_number(lead)
+        minutes *= -1 if found["way"].lower() == "to" else 1
+    morning, evening = (Moment(minute=(hour % 12 * 60 + minutes + start) % (2 * _NOON)) for start in (0, _NOON))
+    if hour > 12 or (not half and found["hour"].startswith("0")):
+        return [evening if 12 < hour < 24 else morning], []
+    if half.endswith("night"):
+        return [evening if 6 <= hour < 12 else morning], []
+    if half:
+        return [morning if half.endswith("morning") or half[0] == "a" else evening], []
+    if "clock" in found:  # on a 24-hour clock, 7:30 is in the morning
+        return ([evening], [morning]) if hour == 12 else ([morning], [evening])
+    return [morning, evening], []
+
+
+_FORMS: list[tuple[re.Pattern[str], Callable[[dict[str, str]], Readings]]] = [
+    (re.compile(rf"(?<![\w$£€])(?<!\d[.,:/]){pattern}", re.IGNORECASE), read)
+    for pattern, read in (
+        (rf"{_YEAR}(?P<iso>[-/.])(?P<first>\d\d?)(?P=iso)(?P<second>\d\d?)(?:T(?=\d)|\b)", _date_in_figures),
+        (rf"(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2{_YEAR}", _date_in_figures),
+        (r"(?P<first>\d\d?)/(?P<second>\d\d?)/(?P<year>\d\d)\b", _date_in_figures),
+        (rf"(?:the\s(?=\S+\sof))?{_DAY}(?:\s(?:day\s)?of\s|[\s-]?{_NO_VERB}){_MONTH}(?:(?:\s?,)?[\s-]{_YEAR})?", _date),
+        (rf"(?!(?-i:may)\s[a-z]){_MONTH}\s(?:the\s)?{_DAY}(?:\s?,?\s?{_YEAR})?", _date),
+        (rf"{_MONTH}(?:\s?,|\sof)?\s{_YEAR}", _date),
+        (rf"(?P<month>{_FULL_MONTH}|(?<=[a-z,][\s-])(?-i:March|May))\b", _date),
+        (
+            r"(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?-i:Mon|Tues?|Wed|Thu|Thurs|Fri))(?=s?\b)",
+            _weekday,
+        ),
+        (
+            rf"(?:a\s)?(?P<lead>half|quarter|(?:\d\d?|{SMALL_WORDS})(?=\s(?:minutes\s)?past))\s(?:minutes\s)?"
+            rf"(?P<way>past|to)\s(?:{_HOUR}\b(?![.,]\d)|(?=noon|midnight))(?:\s?{_HALF_OF_DAY})?",
+            _time,
+        ),
+        (
+            rf"{_HOUR}(?:[:.\s-](?P<minutes>[0-5]\d|{SMALL_WORDS})(?::00)?)?(?:\so['’]clock)?\s?{_HALF_OF_DAY}",
+            _time,
+        ),
+        (rf"{_HOUR}(?P<clock>:)(?P<minutes>[0-5]\d)(?::00)?(?![\d:.]?\d)", _time),
+        (rf"{_HOUR}(?:\so['’]clock|(?={_TO_LATER_HOUR}))", _time),
+        (r"(?P<half>noon|midday|midnight)\b", _time),
+    )
+]
+_THROUGH = r"\s?(?:[-–]|to|and|or|through|until)\s?(?:the\s)?"
+_FIRST_DAY = re.compile(rf"(?<![\w\0.,:/$£€-]){_DAY}{_THROUGH}$", re.IGNORECASE)
+_LAST_DAY = re.compile(rf"{_THROUGH}{_DAY}(?=\s?[,.;)]|$|\s(?:in|at|on|for|trip|this|next)\b)", re.IGNORECASE)
+_ANY = re.compile(rf"\d|noon|mid|clock|past|quarter|in the|at night|[ap]\.?m\b|\b(?:{'|'.join(_SHORT_NAMES)})")
+
+
+def dates(text: str) -> Iterator[Value]:
+    """Fuller forms are sought first, and each is blanked out once it is found."""
+    if not _ANY.search(text.lower()):
+        return
+    for pattern, read in _FORMS:
+        for match in pattern.finditer(text):
+            readings, guesses = read({field: part for field, part in match.groupdict().items() if part})
+            if readings or guesses:
+                date = Value(match[0], *match.span(), tuple(readings), tuple(guesses))
+                for value in (date, *_other_end(match, readings)):
+                    yield value
+                    text = blanked(text, value.start, value.end)
+
+
+def _other_end(date: re.Match[str], readings: list[Moment]) -> Iterator[Value]:
+    """The day without a month in "4 to 9 June" or "June 4-9"."""
+    if not date.groupdict().get("day"):
+        return
+    if date.start("day") < date.start("month"):
+        other = _FIRST_DAY.search(date.string, max(0, date.start() - 24), date.start())
+    else:
+        other = _LAST_DAY.match(date.string, date.end())
+    if other:
+        yield Value(other["day"], *other.span("day"), (readings[0]._replace(day=whole_number(other["day"])),))
+
+
+def ambiguity(value: Value) -> str:
+    """A sentence on a date that reads two ways, such as 03/04/2025. Empty for any other value."""
+    guesses = [guess for guess in value.guesses if isinstance(guess, Moment)]
+    ways = [f"{day} {MONTHS[month - 1]} {year}" for year, month, day, *_ in guesses if month]
+    return f"{value.text} is ambiguous: it may be {' or '.join(ways)}." if ways else ""
+
+
+def blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + "\0" * (end - start) + text[end:]
