@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraphrase.cli.console import AsJson, ScorerName, print_json, print_table, progress_bar, remark, workspace
+from paraphrase.cli.console import (
+    AsJson,
+    ScorerName,
+    harmless,
+    print_json,
+    print_table,
+    progress_bar,
+    remark,
+    workspace,
+)
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
 
@@ -15,6 +24,7 @@ if TYPE_CHECKING:
     from paraphrase.services.wikipedia import Relatedness
 
 MOST_NAME_PAIRS = 25  # beyond this, each name is listed with its closest alone
+MOST_CONVERSIONS = 6
 
 commands = typer.Typer()
 
@@ -26,7 +36,7 @@ def compare(
     scorer: ScorerName = "neural",
     as_json: AsJson = False,
 ) -> None:
-    """Compare two sentences: the verdict, and all the evidence beside it."""
+    """Compare two sentences: the verdict, what differs, and all the evidence."""
     from paraphrase.services import compare as service
 
     Pair(a, b).checked()
@@ -50,12 +60,16 @@ def _print(comparison: Comparison) -> None:
 
     if comparison.has_verdict:
         verdict = comparison.verdict
-        print(f"{LABEL_NAMES[verdict.paraphrase]} ({' '.join(wording.chance(comparison))}, says {verdict.model})")
+        print(wording.headline(comparison))
+        print(f"{' '.join(wording.chance(comparison))}, says {verdict.model}.")
         if note := wording.threshold_note(comparison):
             print(note)
         if verdict.relation:
             print(wording.RELATIONS[verdict.relation])
         print(wording.agreement(comparison), end="\n\n")
+    if comparison.differences:
+        print_table(["Difference", "In A", "In B"], ((d.kind, d.a or "", d.b or "") for d in comparison.differences))
+        print()
     for name, title in wording.questions(comparison).items():
         answer = "yes" if wording.says_same(comparison, name) else "no"
         print(f"{title}? {answer} ({wording.percent(comparison.scores[name])}, {name})")
@@ -66,11 +80,19 @@ def _print(comparison: Comparison) -> None:
         print(f"hybrid = {wording.hybrid_sum(comparison)}")
     if comparison.conversions:
         print()
-        rows = ((each.word, each.lemma, each.noun, each.source) for each in comparison.conversions)
-        print_table(["Word", "Lemma", "Noun", "Source"], rows)
+        _print_conversions(comparison)
     if comparison.entities.pairs:
         print()
         _print_names(comparison.entities)
+
+
+def _print_conversions(comparison: Comparison) -> None:
+    """A word that both texts have matches as it stands, so the others come first."""
+    conversions = sorted(comparison.conversions, key=lambda each: all(each.word in text for text in comparison.pair))
+    rows = ((each.word, each.lemma, each.noun, each.source) for each in conversions[:MOST_CONVERSIONS])
+    print_table(["Word", "Lemma", "Noun", "Source"], rows)
+    if left_out := len(conversions[MOST_CONVERSIONS:]):
+        print(f"--json lists {left_out} more.")
 
 
 def _print_names(entities: Entities) -> None:

@@ -19,10 +19,11 @@ from paraphrase.scorers import Scorer, lexical
 from paraphrase.scorers.deep import SimilarityMatrix
 from paraphrase.scorers.lexical import Evidence, Matching
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together
+from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together, why_capped
 from paraphrase.text import Analyser, Word
 from paraphrase.text.differences import differences
 from paraphrase.text.embeddings import Embedder
+from paraphrase.text.values import conflicts
 from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
 
 Result = TypeVar("Result")
@@ -30,6 +31,7 @@ Result = TypeVar("Result")
 CACHED_PAIRS = 512
 
 _WARM_UP = Pair("Ada opened the shop.", "The shop was opened by Ada.")
+_WARM_UP_UNITS = Pair("It weighs 1 kg.", "It weighs 900 g.")
 
 
 class Comparer:
@@ -51,6 +53,7 @@ class Comparer:
             "WordNet and CatVar": lambda: (self._analyser.nouns, self._analyser.analyse(_WARM_UP.a)),
             "the name tagger": lambda: self._has_names(_WARM_UP, {}),
             "the word vectors": lambda: self._augdeep(_WARM_UP, {}),
+            "the units": lambda: differences(_WARM_UP_UNITS),
             "the neural models": lambda: self._questions(_WARM_UP, {}),
         }
         for done, (what, step) in enumerate(steps.items()):
@@ -62,10 +65,22 @@ class Comparer:
         self._failures.forget()
         self._wikipedia.retry()
 
-    def compare(self, pair: Pair, scorer: str = "neural", *, wait: bool = True) -> Comparison:
-        """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile."""
+    def compare(
+        self,
+        pair: Pair,
+        scorer: str = "neural",
+        *,
+        wait: bool = True,
+        on_verdict: Callable[[str, Verdict], None] | None = None,
+    ) -> Comparison:
+        """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile.
+
+        `on_verdict` gets the scorer's name and its verdict before the other models run.
+        """
         pair, unavailable = pair.checked(), dict[str, str]()
         verdict = self._verdict(pair, scorer, unavailable)
+        if verdict and on_verdict:
+            on_verdict(scorer, verdict)
         scores, relation = self._questions(pair, unavailable)
         evidence, entities = self._evidence(pair, wait, unavailable)
         scores |= {scorer: verdict.probability} if verdict else {}
@@ -84,13 +99,20 @@ class Comparer:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
         thresholds = {name: self._scorers.threshold(name) for name in scores}
         same_facts = is_same(scores["strict"], thresholds["strict"].value) if "strict" in scores else None
+        found_differences = differences(pair, same_facts=same_facts)
+        capped = self._capped(pair, scores)
+        if capped:
+            held = ", ".join(f"{name} at {scores[name]:.0%}" for name in capped)
+            notes.append(f"{next(iter(capped.values()))}, so these scores were capped: {held}.")
+        notes += dict.fromkeys(difference.note for difference in found_differences if difference.note)
         return Comparison(
             pair=pair,
             scorer=scorer,
             scores=scores,
             thresholds={name: threshold.value for name, threshold in thresholds.items()},
             saved_thresholds=tuple(name for name, threshold in thresholds.items() if threshold.source != "model"),
-            differences=differences(pair, same_facts=same_facts),
+            differences=found_differences,
+            capped=tuple(capped),
             matrices=matrices,
             conversions=self._conversions(evidence),
             entities=entities,
@@ -132,6 +154,11 @@ class Comparer:
         point = self._verdict(pair, "neural", unavailable)
         scores, relation = self._attempt(ask, ["strict", "intent"], unavailable) or ({}, None)
         return ({"neural": point.probability} if point else {}) | scores, relation
+
+    def _capped(self, pair: Pair, scores: dict[str, float]) -> dict[str, str]:
+        """The scorers that a conflict of values held down, each with that conflict."""
+        names = [name for name in scores if name not in (*lexical.NAMES, "augdeep")] if conflicts(pair) else []
+        return {name: why for name in names if (why := why_capped(self._scorers.get(name), pair, scores[name]))}
 
     def _augdeep(self, pair: Pair, unavailable: dict[str, str]) -> tuple[float, SimilarityMatrix] | None:
         def read() -> tuple[float, SimilarityMatrix]:

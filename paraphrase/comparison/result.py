@@ -74,6 +74,7 @@ class Comparison:
     thresholds: Mapping[str, float]
     saved_thresholds: tuple[str, ...]  # the scorers whose threshold is not their own
     differences: tuple[Difference, ...]  # the most important first
+    capped: tuple[str, ...]  # the scorers that a conflict of values held down
     matrices: Mapping[str, WordMatrix] = field(repr=False)
     conversions: tuple[Conversion, ...]
     entities: Entities
@@ -95,7 +96,17 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         """What `paraphrase compare --json` prints. Without its model, the verdict's values are null."""
-        whole = ("scorer", "scores", "thresholds", "differences", "conversions", "entities", "notes", "unavailable")
+        whole = (
+            "scorer",
+            "scores",
+            "thresholds",
+            "differences",
+            "capped",
+            "conversions",
+            "entities",
+            "notes",
+            "unavailable",
+        )
         parts = {
             "verdict": self._verdict or dict.fromkeys(Verdict.__dataclass_fields__),
             "words": self.matrices["catvar"],

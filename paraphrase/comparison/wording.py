@@ -16,6 +16,7 @@ RELATIONS = {
     "b says more": "The second sentence says more than the first.",
     "contradiction": "The sentences contradict each other.",
 }
+LONGEST_QUOTE = 80  # characters
 FEW_ARTICLES = "It rests on a handful of articles, so it is rough."
 
 
@@ -46,26 +47,32 @@ def headline(comparison: Comparison) -> str:
 
 def answer(comparison: Comparison) -> str:
     """The headline up to its colon."""
-    same = comparison.verdict.paraphrase
-    if same and comparison.scorer == "neural" and "strict" in comparison.scores and not says_same(comparison, "strict"):
-        return "Same point, but not the same facts"
+    same, scorer = comparison.verdict.paraphrase, comparison.scorer
+    if same and "strict" in comparison.scores and not says_same(comparison, "strict"):
+        return f"{questions(comparison).get(scorer, f'Same by {scorer}')}, but not the same facts"
     return LABEL_NAMES[same]
 
 
 def changes(differences: Sequence[Difference]) -> str:
     """The first difference in words, and how many follow."""
     first, *others = differences
-    return f"{change(first)}, and {len(others)} more" if others else change(first)
+    if not others:
+        return change(first)
+    return f"{change(first)}, and {len(others)} more {'difference' if len(others) == 1 else 'differences'}"
 
 
 def change(difference: Difference) -> str:
-    if difference.a is None:
-        return f"“{difference.b}” was added"
-    if difference.b is None:
-        return f"“{difference.a}” was dropped"
-    if difference.kind in ("number", "date", "name"):
-        return f"{difference.a} became {difference.b}"
-    return f"“{difference.a}” became “{difference.b}”"
+    a, b = (piece and _abridged(piece) for piece in (difference.a, difference.b))
+    if a is None or b is None:
+        return f"“{a or b}” was {'dropped' if a else 'added'}"
+    if difference.note:
+        return f"{a} may not be {b}"
+    return f"{a} became {b}" if difference.kind in ("number", "date", "name") else f"“{a}” became “{b}”"
+
+
+def _abridged(piece: str) -> str:
+    line = " ".join(piece.split())
+    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"
 
 
 def percent(probability: float) -> str:
@@ -128,12 +135,13 @@ def is_idle(comparison: Comparison, scorer: str) -> bool:
 
 
 def agreement(comparison: Comparison) -> str:
-    """Which scorers disagree with the verdict, and the usual reason."""
+    """Which of the papers' scorers disagree with the verdict, and the usual reason."""
     same = comparison.verdict.paraphrase
     others = [name for name in other_scorers(comparison) if not is_idle(comparison, name)]
     against = [name for name in others if says_same(comparison, name) != same]
     if not against:
-        return "Every score agrees with the verdict."
+        overlooked = ", but they overlook small changes of fact" if same and comparison.differences else ""
+        return f"The papers' scorers agree with the verdict{overlooked}."
     who = f"{_listed(against)} {'disagrees' if len(against) == 1 else 'disagree'} with the verdict."
     if comparison.scorer in lexical.NAMES:
         return who

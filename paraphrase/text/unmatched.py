@@ -41,7 +41,7 @@ def unmatched(pair: Pair) -> Unmatched:
 
 
 def _unmatched(tokens: Sequence[Token], others: Sequence[Token]) -> tuple[Span, ...]:
-    matched = {_key(token.lower) for token in others}
+    matched = {stem(token.lower) for token in others}
     more_negated = _negations(tokens) > _negations(others)
     # Where every word has a capital, as in a headline, a capital does not mark a name.
     capitals_tell = any(token.text.islower() for token in tokens)
@@ -51,7 +51,7 @@ def _unmatched(tokens: Sequence[Token], others: Sequence[Token]) -> tuple[Span, 
         if lower in NEGATIONS:
             if more_negated:
                 spans.append(Span(token.start, token.end, "negation"))
-        elif _key(lower) not in matched and lower not in GLUE and not (token.is_punctuation and lower == token.lower):
+        elif stem(lower) not in matched and lower not in GLUE and not (token.is_punctuation and lower == token.lower):
             opens = n == 0 or tokens[n - 1].text in '.!?:"“'
             spans.append(Span(token.start, token.end, _kind(token, opens=opens, capitals_tell=capitals_tell)))
     return tuple(spans)
@@ -79,7 +79,7 @@ def _is_common(token: Token) -> bool:
 
 
 @lru_cache(CACHED_STEMS)
-def _key(lower: str) -> str:
+def stem(lower: str) -> str:
     from nltk.stem import PorterStemmer
 
     word = _SAME_AS.get(lower, lower).lstrip("#")

@@ -1,0 +1,190 @@
+"""The stretches of a text that have no match in another: a word, a name, a value or a whole clause."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, product
+from typing import Literal, NamedTuple
+
+from paraphrase.core.pair import Pair
+from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
+from paraphrase.text.tokens import Token, tokenise
+from paraphrase.text.unmatched import Span, stem, unmatched
+from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
+
+# A qualifier is a modal verb or a condition, and a link is any other stop word.
+Role = Literal["number", "date", "negation", "name", "qualifier", "word", "link"]
+
+CLAUSE = 3  # unmatched words
+COMMON_SENSES = 3
+LONGEST_BRIDGE = 3  # words between two unmatched ones that are still one piece
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    roles: tuple[Role, ...]  # one for each unmatched word or value in it
+
+    @property
+    def weight(self) -> int:
+        return len(self.roles) - self.roles.count("link")
+
+    def overlaps(self, other: "Piece") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Side:
+    """One text of a pair. `free` is what has no match and is not yet part of a difference."""
+
+    def __init__(self, text: str, unmatched_words: Iterable[Span]) -> None:
+        self.text = text
+        self.words = [token for token in tokenise(text) if not token.is_punctuation]
+        self._taken: set[int] = set()
+        self.free = [
+            Piece(start, end, ("link" if text[start:end].lower() in STOP_WORDS else kind,))
+            for start, end, kind in unmatched_words
+            if kind != "negation"
+        ]
+        starts = {piece.start for piece in self.free}
+        self._shared = [word for word in self.words if word.start not in starts and word.lower not in STOP_WORDS]
+
+    def spelling(self, piece: Piece) -> str:
+        return self.text[piece.start : piece.end].lower()
+
+    def add(self, start: int, end: int, role: Role) -> None:
+        """Mark this as unmatched, in place of the marks that it overlaps."""
+        if self.is_open(piece := Piece(start, end, (role,))):
+            self.clear(piece)
+            self.free = sorted([*self.free, piece])
+
+    def clear(self, piece: Piece) -> None:
+        self.free = [other for other in self.free if not other.overlaps(piece)]
+
+    def take(self, piece: Piece) -> Piece:
+        self.clear(piece)
+        self._taken.update(range(piece.start, piece.end))
+        return piece
+
+    def is_open(self, piece: Piece) -> bool:
+        return self._taken.isdisjoint(range(piece.start, piece.end))
+
+    def runs(self, role: Role | None = None) -> list[Piece]:
+        """The free pieces, or those of one role, joined where only small words stand between them."""
+        found: list[Piece] = []
+        for piece in self.free:
+            if role and piece.roles != (role,):
+                continue
+            if found and self._is_bridge(found[-1], piece, words=0 if role else LONGEST_BRIDGE):
+                found[-1] = Piece(found[-1].start, piece.end, found[-1].roles + piece.roles)
+            else:
+                found.append(piece)
+        return found
+
+    def anchors(self, piece: Piece) -> tuple[str, str]:
+        """The stem of the nearest word on each side of a piece that the other text has too, or else nothing."""
+        return _neighbours(self._shared, piece)
+
+    def in_place_of(self, other: "Side", piece: Piece) -> Piece | None:
+        """Take the word that stands between the neighbours of the other's piece. It has a match, but elsewhere."""
+        wanted = _neighbours(other.words, piece)
+        for word in self.words if piece.weight == 1 else ():
+            found = Piece(word.start, word.end, ("word",))
+            if _neighbours(self.words, found) == wanted and self.is_open(found):
+                return None if any(map(found.overlaps, self.runs())) else self.take(found)
+        return None
+
+    def _is_bridge(self, first: Piece, second: Piece, words: int) -> bool:
+        between = self.text[first.end : second.start].lower()
+        if re.search(r"[.,;:!?()\n]", between) or not self.is_open(Piece(first.end, second.start, ())):
+            return False
+        small = re.findall(r"'?\w+", between.replace("’", "'"))
+        is_long = first.weight > 1 and len(small) <= words  # a clause may hold a word that the other text has too
+        return len(small) <= words and sum(word not in STOP_WORDS for word in small) <= is_long
+
+
+def sides(pair: Pair) -> tuple[Side, Side]:
+    found = unmatched(pair)
+    return Side(pair.a, found.a), Side(pair.b, found.b)
+
+
+def paired(
+    a: Side, b: Side, here: Sequence[Piece], there: Sequence[Piece], least: int = 0
+) -> Iterator[tuple[Piece, Piece]]:
+    """Take pieces of like size that share `least` anchors. With none shared, they must be the last two."""
+    anchors_a, anchors_b = ({piece: side.anchors(piece) for piece in own} for side, own in ((a, here), (b, there)))
+    options = [(_likeness(anchors_a[x], anchors_b[y]), x, y) for x, y in product(here, there)]
+    for shared, x, y in sorted(options, key=lambda option: -option[0]):
+        is_placed = shared >= max(least, 1) or (not least and len(anchors_a) == len(anchors_b) == 1)
+        if is_placed and x in anchors_a and y in anchors_b and (shared == 2 or abs(x.weight - y.weight) < CLAUSE):
+            del anchors_a[x], anchors_b[y]
+            yield a.take(x), b.take(y)
+
+
+def surplus(side: Side, own: Sequence[Piece], other: Side, others: Sequence[Piece]) -> list[Piece]:
+    """Where a side has more pieces of some kind than the other, those whose places are least like the other's."""
+    places = {other.anchors(piece) for piece in others}
+
+    def likeness(piece: Piece) -> int:
+        anchors = side.anchors(piece)
+        return max((_likeness(anchors, place) for place in places), default=0)
+
+    return sorted(own, key=likeness)[: max(0, len(own) - len(others))]
+
+
+def mark_negations(a: Side, b: Side) -> None:
+    """Those that one side has more of. "n't" is marked with its verb."""
+    found = [
+        [p for word in side.words if word.lower in NEGATIONS and side.is_open(p := Piece(word.start, word.end, ()))]
+        for side in (a, b)
+    ]
+    for side, own, other, others in ((a, found[0], b, found[1]), (b, found[1], a, found[0])):
+        for start, end, _ in surplus(side, own, other, others):
+            side.add(start, end, "negation")
+            side.add(next((word.start for word in side.words if word.end == start), start), end, "negation")
+
+
+def drop_rewordings(a: Side, b: Side) -> None:
+    """Clear the words that have a synonym or a relative among the other side's, and names against their initials."""
+    meanings = [
+        {piece: _meanings(side.spelling(piece)) for piece in side.free if piece.roles[0] in ("word", "name")}
+        for side in (a, b)
+    ]
+    for side, own, others in ((a, *meanings), (b, *meanings[::-1])):
+        known = set().union(*others.values())
+        side.free = [piece for piece in side.free if known.isdisjoint(own.get(piece, ()))]
+    for short, full in ((a, b), (b, a)):
+        for piece in short.runs("name"):
+            if spelt_out := _spelt_out(short.text[piece.start : piece.end], full.words):
+                short.clear(piece)
+                full.clear(spelt_out)
+
+
+def _neighbours(words: Sequence[Token], piece: Piece) -> tuple[str, str]:
+    first, after = (bisect_left(words, place, key=lambda word: word.start) for place in (piece.start, piece.end))
+    return stem(words[first - 1].lower) if first else "", stem(words[after].lower) if after < len(words) else ""
+
+
+def _likeness(anchors: tuple[str, str], others: tuple[str, str]) -> int:
+    return (anchors[0] == others[0]) + (anchors[1] == others[1])
+
+
+def _meanings(word: str) -> set[int | str]:
+    """Its common senses, and the nouns derived from it."""
+    wordnet, found = load_wordnet(), set[int | str]()
+    for pos in (NOUN, VERB, ADJECTIVE, ADVERB):
+        lemma = wordnet.lemmatise(word, pos, inflected=True)
+        found |= {lemma, *wordnet.senses(Entry(lemma, pos))[:COMMON_SENSES]}
+        found.update(wordnet.derived_nouns.get(pos, {}).get(lemma, ()))
+    return found
+
+
+def _spelt_out(initials: str, words: Sequence[Token]) -> Piece | None:
+    letters = initials.replace(".", "")
+    for run in _capitalised_runs(word for word in words if word.lower not in ("of", "and", "for", "the")):
+        if letters.isupper() and len(letters) > 1 and "".join(word.text[0] for word in run).endswith(letters):
+            return Piece(run[-len(letters)].start, run[-1].end, ())
+    return None
+
+
+def _capitalised_runs(words: Iterable[Token]) -> Iterator[list[Token]]:
+    return (list(run) for is_capital, run in groupby(words, lambda word: word.text[0].isupper()) if is_capital)
