@@ -198,6 +198,27 @@ def test_disagreement_is_put_in_words_and_idle_scorers_have_no_say(comparer):
     )
 
 
+def test_the_headline_names_what_changed_though_the_point_is_the_same(comparer):
+    comparison = comparer.compare(Pair("The fee is £80.", "The fee is £180."))
+    assert wording.headline(comparison) == "Same point, but not the same facts: £80 became £180"
+    first = {"kind": "number", "a": "£80", "b": "£180", "a_span": [11, 14], "b_span": [11, 15], "conflict": True}
+    assert comparison.to_json()["differences"] == [first | {"note": ""}]
+
+
+def test_a_capped_score_is_named_with_its_cause(comparer, monkeypatch):
+    monkeypatch.setitem(QUESTIONS, "intent", 0.1)
+    comparison = comparer.compare(Pair("Refund £80 to me.", "Refund £180 to me."))
+    assert comparison.capped == ("intent",)
+    assert "£80 conflicts with £180, so these scores were capped: intent at 10%." in comparison.notes
+
+
+def test_an_ambiguous_date_is_called_ambiguous_even_where_the_facts_pass(comparer, monkeypatch):
+    monkeypatch.setitem(QUESTIONS, "strict", 0.99)
+    comparison = comparer.compare(Pair("It is due on 03/04/2025.", "The deadline is 3 April 2025."))
+    assert wording.headline(comparison) == "Same meaning: 03/04/2025 may not be 3 April 2025"
+    assert "03/04/2025 is ambiguous: it may be 3 April 2025 or 4 March 2025." in comparison.notes
+
+
 @pytest.mark.parametrize(
     ("probability", "shown"), [(1, ">99.9%"), (0.9962, "99.6%"), (0.5, "50%"), (0.004, "0.4%"), (0, "<0.1%")]
 )

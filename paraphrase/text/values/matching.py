@@ -11,6 +11,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.text.values.conflict import is_conflict, settings
 from paraphrase.text.values.reading import values
 from paraphrase.text.values.value import Agreement, Value, agreement
+from paraphrase.text.vocabulary import NUMBERS
 
 CACHED_PAIRS = 1_024
 MOST_COMBINATIONS = 2_500  # of values that the texts do not share; a pair with more is left to the models
@@ -35,7 +36,7 @@ def in_one_spelling(pair: Pair) -> Pair:
     """The pair with the longer spelling of each value that the texts spell in two ways."""
     edits: tuple[list[tuple[Value, str]], list[tuple[Value, str]]] = [], []
     for a, b, found, _ in matches(pair) if all(map(values, pair)) else ():
-        if a and b and found == Agreement.EQUAL and a.spelling != b.spelling:
+        if a and b and found == Agreement.EQUAL and _plain(a) != _plain(b):
             longer = max(a.text, b.text, key=lambda text: (len(text), text))
             edits[0].append((a, longer))
             edits[1].append((b, longer))
@@ -90,6 +91,11 @@ def _counterparts(pair: Pair, left_a: Sequence[Value], left_b: Sequence[Value]) 
         free_a.remove(a)
         free_b.remove(b)
     return chosen
+
+
+def _plain(value: Value) -> str:
+    """A network knows that "three" is "3", and reads a casual text best as it was written."""
+    return NUMBERS.get(value.spelling, value.spelling)
 
 
 def _edited(text: str, edits: list[tuple[Value, str]]) -> str:

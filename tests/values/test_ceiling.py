@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import pytest
+
+from paraphrase.core.pair import Pair
+from paraphrase.scorers.ceiling import ceiling
+from paraphrase.scorers.transformer.scorer import NeuralScorer, why_capped
+
+FEE = Pair("A fee of £80 is due on arrival.", "On arrival, you pay a charge of £180.")
+REPORTS = Pair("Acme shares rose 4% to $21.50 in New York.", "Shares of Acme gained 6% to $21.90 on Nasdaq.")
+
+
+@pytest.fixture
+def credulous(tiny_model):
+    """A model that finds every pair the same."""
+    return replace(tiny_model, record=replace(tiny_model.record, scale=0.1, offset=5.0))
+
+
+@pytest.mark.parametrize(
+    ("pair", "point", "facts"),
+    [
+        (FEE, 0.1, 0.1),
+        (REPORTS, 0.6, 0.1),
+        (Pair("It opens on Monday at 9 am.", "It opens on Tuesday at 10 am."), 0.1, 0.1),
+        (Pair("The mayor announced the plan on Monday.", "The mayor unveiled the plan on Tuesday."), 0.6, 0.1),
+        (Pair("It costs $4.2 million.", "It costs $4,230,000."), 1, 1),
+        (Pair("It costs £80.", "It is not free."), 1, 1),
+    ],
+)
+def test_a_conflict_decides_except_between_two_reports_of_one_point(pair, point, facts):
+    for order in (pair, pair.swapped()):
+        assert [ceiling(order, question) for question in ("point", "facts", "request")] == [point, facts, facts]
+
+
+def test_a_conflict_caps_the_score_and_can_be_named(credulous):
+    scorer, pairs = NeuralScorer(credulous), [FEE, REPORTS, Pair("It is open.", "It is shut.")]
+    fee, reports, other = scorer.score(pairs).tolist()
+    assert (fee, reports) == (0.1, 0.6) and other > 0.9
+    assert why_capped(scorer, FEE, fee) == "£80 conflicts with £180"
+    assert why_capped(scorer, FEE, 0.02) == why_capped(scorer, pairs[2], 0.1) == ""
+
+
+def test_two_spellings_of_a_value_score_as_one(tiny_model):
+    pairs = [Pair("It weighs 1.5 kg.", f"The weight is {weight}.") for weight in ("1,500 grams", "1500 g")]
+    same = [Pair(f"It weighs {weight}.", f"The weight is {weight}.") for weight in ("1,500 grams", "1.5 kg")]
+    scorer = NeuralScorer(tiny_model)
+    assert scorer.score(pairs).tolist() == scorer.score(same).tolist()
+    assert scorer.score([Pair("Due 2025-03-04.", "Due 4 March 2025.")]).tolist() == [1]
+
+
+def test_a_model_from_the_hub_keeps_its_own_scores(credulous):
+    scorer = NeuralScorer(replace(credulous, name="hf:someone/model"))
+    assert scorer.score([FEE])[0] > 0.9
+    assert "values" not in scorer.signature
