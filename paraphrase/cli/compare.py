@@ -9,7 +9,6 @@ import typer
 from paraphrase.cli.console import (
     AsJson,
     ScorerName,
-    harmless,
     print_json,
     print_table,
     progress_bar,

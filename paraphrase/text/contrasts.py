@@ -45,6 +45,8 @@ _TOPICS = {
     "place": ("in,inside", "out of,outside"),
     "link": ("and", "or"),
 }
+# These topics' words have many other uses, so two of them are set against each other only among the same words.
+ANCHORS_NEEDED = {"bound": 1, "order": 1, "share": 1, "switch": 1, "place": 1, "link": 2}
 
 
 class Choice(NamedTuple):

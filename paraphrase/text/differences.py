@@ -9,7 +9,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.contrasts import FUTURE, Choice, choices
+from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Choice, choices
 from paraphrase.text.pieces import CLAUSE, Piece, Role, Side, drop_rewordings, mark_negations, paired, sides, surplus
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.unmatched import stem
@@ -131,8 +131,7 @@ def _contrasts(a: Side, b: Side) -> Iterator[_Found]:
     here, there = (choices(side) for side in (a, b))
     spare_a, spare_b = _spare_choices(a, here, b, there), _spare_choices(b, there, a, here)
     for topic in spare_a:
-        least = {"modal": 0, "condition": 0, "link": 2}.get(topic, 1)
-        for both in paired(a, b, spare_a[topic], spare_b.get(topic, []), least):
+        for both in paired(a, b, spare_a[topic], spare_b.get(topic, []), ANCHORS_NEEDED.get(topic, 0)):
             yield _Found(_Rank.CONTRAST, *both)
 
 
@@ -207,7 +206,7 @@ def _sequence(pair: Pair, n: int) -> list[tuple[str, Piece]]:
         role: Role = "link" if is_link else "name" if token.text.istitle() else "word"
         piece = Piece(token.start, token.end, ("negation" if token.lower in NEGATIONS else role,))
         if token.lower not in ("a", "an", "the") and not any(map(piece.overlaps, values.values())):
-            found.append((stem(token.lower), piece))
+            found.append((token.lower, piece))
     return sorted(found, key=lambda each: each[1])
 
 

@@ -153,9 +153,9 @@ def drop_rewordings(a: Side, b: Side) -> None:
         known = set().union(*others.values())
         side.free = [piece for piece in side.free if known.isdisjoint(own.get(piece, ()))]
     for short, full in ((a, b), (b, a)):
-        for piece in short.runs("name"):
-            if spelt_out := _spelt_out(short.text[piece.start : piece.end], full.words):
-                short.clear(piece)
+        for word in short.words:
+            if word.text.isupper() and (spelt_out := _spelt_out(word.text, full.words)):
+                short.clear(Piece(word.start, word.end, ()))
                 full.clear(spelt_out)
 
 
@@ -181,7 +181,7 @@ def _meanings(word: str) -> set[int | str]:
 def _spelt_out(initials: str, words: Sequence[Token]) -> Piece | None:
     letters = initials.replace(".", "")
     for run in _capitalised_runs(word for word in words if word.lower not in ("of", "and", "for", "the")):
-        if letters.isupper() and len(letters) > 1 and "".join(word.text[0] for word in run).endswith(letters):
+        if len(letters) > 1 and "".join(word.text[0] for word in run).endswith(letters):
             return Piece(run[-len(letters)].start, run[-1].end, ())
     return None
 

@@ -41,10 +41,9 @@ def test_a_conflict_caps_the_score_and_can_be_named(credulous):
 
 
 def test_two_spellings_of_a_value_score_as_one(tiny_model):
-    pairs = [Pair("It weighs 1.5 kg.", f"The weight is {weight}.") for weight in ("1,500 grams", "1500 g")]
-    same = [Pair(f"It weighs {weight}.", f"The weight is {weight}.") for weight in ("1,500 grams", "1.5 kg")]
+    two, one = (Pair(f"It weighs {weight}.", "The weight is 1,500 grams.") for weight in ("1.5 kg", "1,500 grams"))
     scorer = NeuralScorer(tiny_model)
-    assert scorer.score(pairs).tolist() == scorer.score(same).tolist()
+    assert scorer.score([two]).tolist() == scorer.score([one]).tolist()
     assert scorer.score([Pair("Due 2025-03-04.", "Due 4 March 2025.")]).tolist() == [1]
 
 

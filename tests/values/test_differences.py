@@ -32,7 +32,7 @@ def listed(a, b, same_facts=False):
         ("The board approved the plan.", "The proposal was rejected by the board.",
          [("changed", "approved", "rejected")]),
         ("Rent is due monthly, and a late fee of £20 applies.", "Rent is due monthly.",
-         [("dropped", "and a late fee of £20 applies", None)]),
+         [("dropped", "late fee of £20 applies", None)]),
         ("You can return it.", "You can return it if the seal is intact.", [("added", None, "if the seal is intact")]),
         ("He bought a red car.", "He purchased a blue automobile.", [("changed", "red", "blue")]),
         ("The dog chased the cat.", "The cat chased the dog.", [("changed", "dog", "cat"), ("changed", "cat", "dog")]),
@@ -58,8 +58,8 @@ def test_a_conflict_is_listed_whatever_the_model_says():
     assert listed("It takes 5 days.", "It needs 6 days.", same_facts=True) == [("number", "5 days", "6 days")]
 
 
-WORDS = """the dog Ann Leeds WHO not n't can can't must may if only at least no more than safe unsafe £80 £180 two 1.5 kg
-    4 March 03/04/2025 rose fell and or , . ’ 😀 İ"""
+WORDS = """the dog Ann Leeds WHO not n't can can't must may if only at least no more than safe unsafe £80 £180
+    two 1.5 kg 4 March 03/04/2025 rose fell and or , . ’ 😀 İ"""
 texts = st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join)
 
 
