@@ -68,11 +68,12 @@ def pawsx_rows(files: Files) -> list[tuple[dict[str, Pair], int]]:
 
 def pawsx(files: Files, split: str) -> list[LabelledPair]:
     """Each test row in each language, and with its first sentence in English."""
+    rows = pawsx_rows(files)[-PAWSX_TEST_ROWS:]
     return [
         LabelledPair(Pair(pairs[first].a, pairs[second].b), label, f"{first}-{second}-{n}", f"{first}-{second}")
         for second in PAWSX_LANGUAGES
         for first in (second, "en")
-        for n, (pairs, label) in enumerate(pawsx_rows(files)[-PAWSX_TEST_ROWS:], 1)
+        for n, (pairs, label) in enumerate(rows, 1)
     ]
 
 

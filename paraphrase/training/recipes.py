@@ -21,7 +21,7 @@ CALIBRATION_PAIRS = 400  # of the rest
 
 GENERAL = ModelRecord("transformer", "", 0, NLI_BASE.name, non_commercial=True)
 STRICT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="facts", orders="least")
-INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=6.0)
+INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=14.0)
 STRICT_FAST = replace(STRICT, base=SMALL_BASE.name, orders="one")
 INTENT_FAST = replace(STRICT_FAST, question="request", head="request")
 MULTILINGUAL = replace(STRICT, base=MULTILINGUAL_BASE.name, non_commercial=True)
@@ -42,6 +42,7 @@ class Recipe:
     averaged: bool = False  # it ends halfway between those weights and its own, which keeps more of what they knew
     record: ModelRecord = GENERAL  # what the model is, before its calibration
     loss: Callable[[Any, Any], Tensor] = example_loss
+    accepts: float | None = None  # the share of development's rewordings that must score 0.5; else the best fit
 
     def development(self, resources: Resources) -> Development:
         if self.record.question == "point":
@@ -90,6 +91,7 @@ _PUBLIC = Recipe(
     Schedule(1, 5e-4, by_length=False),
     record=STRICT,
     loss=lesson_loss,
+    accepts=0.97,
 )
 _WRITTEN = replace(
     _PUBLIC, examples=curricula.written, schedule=Schedule(1, 4e-4, by_length=False, seed=1), after="public"
@@ -123,7 +125,10 @@ RECIPES = {
     "public": _PUBLIC,
     "strict": replace(_WRITTEN, summary="The shipped `strict`: `public`, then our own groups of related texts"),
     "intent": replace(
-        _WRITTEN, summary="The shipped `intent`: the same weights as `strict`, read for requests", record=INTENT
+        _WRITTEN,
+        summary="The shipped `intent`: the same weights as `strict`, read for requests",
+        record=INTENT,
+        accepts=0.93,
     ),
     "strict-fast": _DISTILLED,
     "intent-fast": replace(

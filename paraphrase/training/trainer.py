@@ -25,7 +25,7 @@ from paraphrase.scorers.versions import Versions
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.training import adapter, curricula
-from paraphrase.training.calibration import calibrate
+from paraphrase.training.calibration import calibrate, calibrate_to_accept
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
 from paraphrase.training.holdout import sentences
 from paraphrase.training.plan import Plan
@@ -139,7 +139,7 @@ class Trainer:
         adapter.train_recipe(name, plan.seed, self.resources, draft, _checkpoint(draft), reporter)
         record = replace(recipe.record, created=_now(), seed=plan.seed, recipe=name)
         development = recipe.development(self.resources)
-        scorer = self._finished(record, draft, development.calibration, reporter)
+        scorer = self._finished(record, draft, development.calibration, reporter, recipe.accepts)
         restrictions = list(filter(bars_commercial_use, recipe.corpora))
         return Trained(scorer, self._active(plan), development.reported, [], restrictions)
 
@@ -170,15 +170,28 @@ class Trainer:
         except InputError:  # the project was renamed or deleted during the run
             return self.scorers.for_question(plan.question)
 
-    def _finished(self, record: ModelRecord, draft: Path, rows: list[LabelledPair], reporter: Reporter) -> Scorer:
+    def _finished(
+        self,
+        record: ModelRecord,
+        draft: Path,
+        rows: list[LabelledPair],
+        reporter: Reporter,
+        accepts: float | None = None,
+    ) -> Scorer:
         record.write(draft)
         version = replace(Version.read(draft), name="the new model")
-        version = self._calibrated(version, rows, reporter, firmly=record.parent is not None)
+        version = self._calibrated(version, rows, reporter, firmly=record.parent is not None, accepts=accepts)
         version.record.write(draft)
         return self.scorers.transformer(version)
 
     def _calibrated(
-        self, version: Version, rows: list[LabelledPair], reporter: Reporter, *, firmly: bool = False
+        self,
+        version: Version,
+        rows: list[LabelledPair],
+        reporter: Reporter,
+        *,
+        firmly: bool = False,
+        accepts: float | None = None,
     ) -> Version:
         """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
         scorer, record = self.scorers.transformer(version), version.record
@@ -187,7 +200,10 @@ class Trainer:
             reporter(f"Calibrating {version.name}", done, len(rows))
             log_odds[done] = scorer.log_odds([row.pair])[0]
         labels = np.array([row.label for row in rows], float)
-        scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
+        if accepts:
+            scale, offset = calibrate_to_accept(log_odds, labels, accepts)
+        else:
+            scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
         return replace(version, record=replace(record, scale=scale, offset=offset))
 
     def _scores(self, scorer: Scorer, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:

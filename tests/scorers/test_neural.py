@@ -198,6 +198,7 @@ def test_a_typed_control_token_is_text(shipped):
         ("The dog chased the cat.", "The cat chased the dog.", False, "contradiction"),
         ("The shop is open.", "The shop is not open.", False, "contradiction"),
         ("A man is playing a guitar on a stage in Rome.", "A man is playing a guitar.", None, "a says more"),
+        ("The invoice is due on Friday.", "Penguins live in the south.", False, None),
     ],
 )
 def test_plain_cases(shipped, a, b, same, relation):

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 
@@ -15,6 +16,7 @@ from paraphrase.corpora.meanings import Related
 from paraphrase.scorers.models import ADAPTER_FILE, Version
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.training import distillation
+from paraphrase.training.calibration import calibrate_to_accept
 from paraphrase.training.distillation import Answers, answers_loss
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.lessons import ANY, Lesson, directed, lesson_loss
@@ -62,6 +64,12 @@ def test_a_lesson_costs_the_log_chance_of_its_right_classes_and_of_its_request()
         (ANY, 0, 0.25),
     ]:
         assert lesson_loss(learner, [Lesson(PAIR, classes, request)]).item() == pytest.approx(-math.log(chance))
+
+
+def test_one_half_is_put_where_the_stated_share_of_rewordings_reach_it():
+    log_odds = np.array([*range(101), *range(-60, 40)]) / 10  # the rewordings run from 0 to 10
+    scale, offset = calibrate_to_accept(log_odds, np.array([1] * 101 + [0] * 100), 0.9)
+    assert -offset / scale == pytest.approx(1, abs=0.001)
 
 
 def test_one_small_adapter_learns_both_questions(tiny_base, tmp_path):
