@@ -1,4 +1,4 @@
-"""The command line. Commands only parse and print, and import what is slow inside their bodies."""
+"""The command line. Commands only parse and print."""
 
 import os
 import sys

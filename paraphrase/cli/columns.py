@@ -6,14 +6,12 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from paraphrase import services
 from paraphrase.cli.console import remark
-
-if TYPE_CHECKING:
-    from paraphrase.services.sources import Choice, PairFile, Rejection, Upload
 
 PANEL = "Reading the file"
 LISTED_REJECTIONS = 20
@@ -28,24 +26,21 @@ Sheet = Annotated[str | None, _option("--sheet", help="A workbook's sheet.")]
 Header = Annotated[bool | None, _option("--header/--no-header", help="Whether a row names the columns.")]
 
 
-def source(file: Path) -> Path | Upload:
+def source(file: Path) -> Path | services.sources.Upload:
     """`-` is standard input."""
-    from paraphrase.services.sources import MAX_BYTES, Upload
+    sources = services.sources
+    return sources.Upload("standard input", sys.stdin.buffer.read(sources.MAX_BYTES + 1)) if str(file) == "-" else file
 
-    return Upload("standard input", sys.stdin.buffer.read(MAX_BYTES + 1)) if str(file) == "-" else file
 
-
-def read(file: Path, choice: Choice) -> PairFile:
+def read(file: Path, choice: services.sources.Choice) -> services.sources.PairFile:
     """Open a file of pairs, and say on standard error what was assumed about it."""
-    from paraphrase.services.sources import read_pairs
-
-    pairs = read_pairs(source(file), choice)
+    pairs = services.sources.read_pairs(source(file), choice)
     for note in pairs.notes:
         remark(f"{pairs.name}: {note}")
     return pairs
 
 
-def remark_rejected(file: Path, rejected: Sequence[Rejection]) -> None:
+def remark_rejected(file: Path, rejected: Sequence[services.sources.Rejection]) -> None:
     for line, cause in rejected[:LISTED_REJECTIONS]:
         remark(f"{file.name}, line {line}: left out, as {cause}.")
     if len(rejected) > LISTED_REJECTIONS:

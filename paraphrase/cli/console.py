@@ -8,14 +8,12 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from typing import IO, TYPE_CHECKING, Annotated, Any, TextIO, cast
+from typing import IO, Annotated, Any, TextIO, cast
 
 import typer
 
+from paraphrase import services
 from paraphrase.core.progress import Progress
-
-if TYPE_CHECKING:
-    from paraphrase.services.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 ScorerName = Annotated[str, typer.Option("--scorer", help="neural, hybrid, augdeep, ... or a trained model's name.")]
@@ -71,14 +69,23 @@ def data_output() -> IO[bytes]:
     return cast(IO[bytes], sys.stdout) if is_terminal() else sys.stdout.buffer
 
 
-def workspace() -> Workspace:
-    from paraphrase.services.workspace import Workspace
+def workspace() -> services.workspace.Workspace:
 
-    return Workspace()
+    return services.workspace.Workspace()
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    """Dataclasses and paths are written as pydantic writes them."""
+    from pydantic_core import to_jsonable_python
+
+    print(json.dumps(value, allow_nan=False, default=to_jsonable_python))
+
+
+def print_result(value: object, text: object, as_json: bool) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        print(text)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

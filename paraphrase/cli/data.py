@@ -1,10 +1,10 @@
 """`data list` and `data fetch`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
+from paraphrase import services
 from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
 
 commands = typer.Typer()
@@ -15,11 +15,9 @@ commands.add_typer(data, name="data")
 @data.command("list")
 def list_downloads(as_json: AsJson = False) -> None:
     """Every download, with its size, its licence and whether it is here."""
-    from paraphrase.services import downloads
-
-    found = downloads.listed(workspace())
+    found = services.downloads.listed(workspace())
     if as_json:
-        print_json([asdict(download) for download in found])
+        print_json(found)
     else:
         rows = ((d.name, d.title, f"{d.bytes / 1e6:.2f}", d.licence, "yes" if d.present else "no") for d in found)
         print_table(["Name", "What", "MB", "Licence", "Here"], rows)
@@ -33,10 +31,8 @@ def fetch(
     as_json: AsJson = False,
 ) -> None:
     """Download now what would otherwise be downloaded on first use."""
-    from paraphrase.services import downloads
-
     with progress_bar() as progress:
-        fetched = downloads.fetch(workspace(), names or (), progress)
+        fetched = services.downloads.fetch(workspace(), names or (), progress)
     for download in fetched:
         credit = f" ({download.credit})" if download.credit else ""
         remark(f"{download.title}{credit} is here. Licence: {download.licence}.")

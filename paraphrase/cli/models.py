@@ -2,15 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
+from paraphrase import services
+from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
 from paraphrase.core.decision import QUESTION_SCORERS, Question
-
-if TYPE_CHECKING:
-    from paraphrase.services.models import Activation
 
 commands = typer.Typer()
 models = typer.Typer(help="List, promote, roll back and export trained models.", no_args_is_help=True)
@@ -33,14 +31,13 @@ def train(
     """Train a new model and set it against the active one. It is not promoted."""
     if hasattr(os, "nice"):
         os.nice(10)  # labelling stays smooth meanwhile
-    from paraphrase.services import train as service
 
     space = workspace()
-    plan = service.plan(
+    plan = services.train.plan(
         space, project, recipe=recipe, resume=resume, base=base, from_base=from_base, seed=seed, vectors=vectors
     )
     with progress_bar() as progress:
-        report = service.train(space, plan, progress)
+        report = services.train.train(space, plan, progress)
     if as_json:
         print_json(report.figures)
     else:
@@ -55,9 +52,7 @@ def train(
 @models.command("list")
 def list_models(as_json: AsJson = False) -> None:
     """Every model, with its question, its parent and its accuracy on its holdout."""
-    from paraphrase.services import models as service
-
-    rows = [model.to_json() for model in service.listed(workspace())]
+    rows = [model.to_json() for model in services.models.listed(workspace())]
     if as_json:
         print_json(rows)
         return
@@ -81,9 +76,8 @@ def list_models(as_json: AsJson = False) -> None:
 @models.command()
 def promote(name: ModelName, as_json: AsJson = False) -> None:
     """Let this model give the verdict on its question, on every page and command from now on."""
-    from paraphrase.services import models as service
-
-    _print_active(service.promote(workspace(), name), as_json)
+    activation = services.models.promote(workspace(), name)
+    print_result(activation.to_json(), activation, as_json)
 
 
 @models.command()
@@ -92,30 +86,18 @@ def rollback(
     as_json: AsJson = False,
 ) -> None:
     """Return to the model that was active before the last promotion."""
-    from paraphrase.services import models as service
-
-    _print_active(service.rollback(workspace(), question), as_json)
+    activation = services.models.rollback(workspace(), question)
+    print_result(activation.to_json(), activation, as_json)
 
 
 @models.command()
 def export(name: ModelName, folder: Path, as_json: AsJson = False) -> None:
     """Write a model as a folder that transformers and sentence-transformers load."""
-    from paraphrase.services import models as service
-
-    service.export(workspace(), name, folder)
-    if as_json:
-        print_json({"model": name, "folder": str(folder)})
-    else:
-        print(f"Wrote {folder}. Its README.md shows how to get the probability.")
+    services.models.export(workspace(), name, folder)
+    text = f"Wrote {folder}. Its README.md shows how to get the probability."
+    print_result({"model": name, "folder": folder}, text, as_json)
 
 
 def _standing(active_for: Question | None, *, is_damaged: bool) -> str:
     active = f"active as {QUESTION_SCORERS[active_for]}" if active_for else ""
     return f"{active} damaged".strip() if is_damaged else active
-
-
-def _print_active(activation: "Activation", as_json: bool) -> None:
-    if as_json:
-        print_json(activation.to_json())
-    else:
-        print(activation)

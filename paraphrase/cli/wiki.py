@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
+from paraphrase import services
+from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
 
 commands = typer.Typer()
 wiki = typer.Typer(help="Count Wikipedia articles, to relate names.", no_args_is_help=True)
@@ -18,23 +19,15 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Build a local index, which is the source of counts from then on."""
-    from paraphrase.services import wikipedia
-
     with progress_bar() as progress:
-        built = wikipedia.build_index(workspace(), dump, progress)
-    if as_json:
-        print_json(asdict(built))
-    else:
-        print(f"Indexed {built.articles:,} articles as {built.source}.")
+        built = services.wikipedia.build_index(workspace(), dump, progress)
+    print_result(built, f"Indexed {built.articles:,} articles as {built.source}.", as_json)
 
 
 @wiki.command()
 def counts(a: str, b: str, as_json: AsJson = False) -> None:
     """Count the articles that hold two names, and give the names' similarity."""
-    from paraphrase.services import wikipedia
-    from paraphrase.services.compare import wording
-
-    related = wikipedia.relate(workspace(), a, b)
+    wording, related = services.compare.wording, services.wikipedia.relate(workspace(), a, b)
     numbers = {key: getattr(related.counts, key, None) for key in ("articles", "a", "b", "both")}
     if related.basis != "counts":
         remark(wording.BASES[related.basis].sentence)
@@ -53,6 +46,4 @@ def counts(a: str, b: str, as_json: AsJson = False) -> None:
 @wiki.command()
 def remove() -> None:
     """Delete the local index, and go back to the live API or the built-in counts."""
-    from paraphrase.services import wikipedia
-
-    print("Removed the local index." if wikipedia.remove_index(workspace()) else "There is no local index.")
+    print("Removed the local index." if services.wikipedia.remove_index(workspace()) else "There is no local index.")

@@ -1,8 +1,8 @@
 """Which columns hold the sentences and the label: as the user says, by their usual names, or by their contents."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
@@ -26,6 +26,11 @@ class Choice:
     sheet: str | None = None
     header: bool | None = None
     same: tuple[str, ...] = ()  # the labels that mean the same; the others then mean different
+
+    def with_same(self, same: str | float | Iterable[str | float] | None) -> "Choice":
+        """`same` as a caller may give it: one value, or several."""
+        values = same if isinstance(same, Iterable) and not isinstance(same, str) else [] if same is None else [same]
+        return replace(self, same=tuple(map(str, values)))
 
 
 class _Column:

@@ -1,1 +1,1 @@
-"""The Python face. `paraphrase` exports these functions, which import what is slow inside their bodies."""
+"""The Python face. `paraphrase` exports these functions."""

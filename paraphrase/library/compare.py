@@ -3,56 +3,39 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from paraphrase import services
 from paraphrase.library.current import workspace
 
-if TYPE_CHECKING:
-    from paraphrase.services.compare import Comparison
-    from paraphrase.services.downloads import Download
-    from paraphrase.services.wikipedia import BuiltIndex, Relatedness
 
-
-def compare(a: str, b: str, scorer: str = "neural") -> Comparison:
+def compare(a: str, b: str, scorer: str = "neural") -> services.compare.Comparison:
     """The verdict on two texts, with all the evidence.
 
     `scorer` gives the verdict: a name such as "hybrid", or "hf:NAME" for a Hugging Face model.
     """
-    from paraphrase.services import compare as service
-
-    return service.compare(workspace(), a, b, scorer)
+    return services.compare.compare(workspace(), a, b, scorer)
 
 
-def wiki_counts(a: str, b: str) -> Relatedness:
+def wiki_counts(a: str, b: str) -> services.wikipedia.Relatedness:
     """How related two names are: `similarity`, the rule in `basis`, and the Wikipedia article `counts`."""
-    from paraphrase.services import wikipedia
-
-    return wikipedia.relate(workspace(), a, b)
+    return services.wikipedia.relate(workspace(), a, b)
 
 
-def wiki_index(dump: str | Path) -> BuiltIndex:
+def wiki_index(dump: str | Path) -> services.wikipedia.BuiltIndex:
     """Index "simple", "en", or an XML or Parquet dump of your own. Article counts come from it from then on."""
-    from paraphrase.services import wikipedia
-
-    return wikipedia.build_index(workspace(), dump)
+    return services.wikipedia.build_index(workspace(), dump)
 
 
 def wiki_remove() -> bool:
     """Delete the local index, and say whether there was one."""
-    from paraphrase.services import wikipedia
-
-    return wikipedia.remove_index(workspace())
+    return services.wikipedia.remove_index(workspace())
 
 
-def downloads() -> list[Download]:
+def downloads() -> list[services.downloads.Download]:
     """Every download, with its size, its licence and whether it is here."""
-    from paraphrase.services import downloads as service
-
-    return service.listed(workspace())
+    return services.downloads.listed(workspace())
 
 
-def fetch(*names: str) -> list[Download]:
+def fetch(*names: str) -> list[services.downloads.Download]:
     """Download now what would otherwise be downloaded on first use: these of `downloads()`, or the usual ones."""
-    from paraphrase.services import downloads as service
-
-    return service.fetch(workspace(), names)
+    return services.downloads.fetch(workspace(), names)

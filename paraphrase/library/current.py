@@ -4,23 +4,16 @@ from __future__ import annotations
 
 import os
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from paraphrase.core.settings import Settings
-    from paraphrase.services.workspace import Workspace
+from paraphrase import services
 
 
-def workspace() -> Workspace:
+def workspace() -> services.workspace.Workspace:
     """The one for the PARAPHRASE_* variables as they are now."""
-    from paraphrase.core.settings import Settings
-
-    return _workspace_for(Settings(), os.getpid())
+    return _workspace_for(services.workspace.Settings(), os.getpid())
 
 
 @lru_cache(1)
-def _workspace_for(settings: Settings, process: int) -> Workspace:
+def _workspace_for(settings: services.workspace.Settings, process: int) -> services.workspace.Workspace:
     """A forked process gets its own, since database connections cannot be shared."""
-    from paraphrase.services.workspace import Workspace
-
-    return Workspace(settings)
+    return services.workspace.Workspace(settings)

@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
+from paraphrase import services
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import warn
 
-if TYPE_CHECKING:
-    from paraphrase.services.evaluate import Measurement, ScoreFunction
-    from paraphrase.services.sources import TableSource
-
 
 def evaluate(
-    pairs: TableSource,
-    scorer: str | ScoreFunction = "neural",
+    pairs: services.sources.TableSource,
+    scorer: str | services.evaluate.ScoreFunction = "neural",
     *,
-    against: str | ScoreFunction | None = None,
+    against: str | services.evaluate.ScoreFunction | None = None,
     split: str | None = None,
     threshold: float | None = None,
     fresh: bool = False,
     a: str | None = None,
     b: str | None = None,
     label: str | None = None,
-    same: str | Sequence[str] = (),
+    same: str | float | Iterable[str | float] = (),
     positive_from: float | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> Measurement:
+) -> services.evaluate.Measurement:
     """Measure a scorer on labelled pairs: `evaluate("msrpc").accuracy`, `evaluate(frame, my_function).f1`.
 
     The result has an attribute for each key of `paraphrase evaluate --json`. An undefined figure is None.
@@ -44,10 +40,7 @@ def evaluate(
         same, positive_from: The labels that mean the same, or the lowest grade that does.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    from paraphrase.services.evaluate import load, measure
-    from paraphrase.services.sources import Choice
-
-    values = tuple(map(str, [same] if isinstance(same, str | int | float) else same))
-    labelled = load(workspace(), pairs, split, Choice(a, b, label, positive_from, sheet, header, values))
+    choice = services.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    labelled = services.evaluate.load(workspace(), pairs, split, choice)
     warn(labelled.notes, labelled.rejected)
-    return measure(workspace(), labelled, scorer, against=against, threshold=threshold, fresh=fresh)
+    return services.evaluate.measure(workspace(), labelled, scorer, against=against, threshold=threshold, fresh=fresh)

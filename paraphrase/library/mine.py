@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from paraphrase import services
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import is_polars, to_frame, warn
 
-if TYPE_CHECKING:
-    from paraphrase.services.sources import TableSource
-
 
 def mine(
-    sentences: TableSource,
+    sentences: services.sources.TableSource,
     column: str | None = None,
     *,
     scorer: str | Callable[..., Any] = "neural",
@@ -36,13 +34,11 @@ def mine(
         project: Also queue the pairs there, unlabelled, with hard negatives.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    from paraphrase.services import mine as service
-    from paraphrase.services.sources import Choice, name_of, read_sentences
-
-    lines, rejected, notes, _ = read_sentences(sentences, Choice(a=column, sheet=sheet, header=header))
-    mined = service.mine(workspace(), lines, scorer, top=top, judge=judge, groups=groups, project=project)
+    choice = services.sources.Choice(a=column, sheet=sheet, header=header)
+    lines, rejected, notes, _ = services.sources.read_sentences(sentences, choice)
+    mined = services.mine.mine(workspace(), lines, scorer, top=top, judge=judge, groups=groups, project=project)
     warn([*notes, mined.summary()] if mined.unjudged else notes, rejected)
     if project is not None:
-        service.queue(workspace(), mined, project, name_of(sentences), top)
-    table = service.group_table(mined, lines, top) if groups else service.pair_table(mined, top)
+        services.mine.queue(workspace(), mined, project, services.sources.name_of(sentences), top)
+    table = services.mine.group_table(mined, lines, top) if groups else services.mine.pair_table(mined, top)
     return to_frame(*table, polars=is_polars(sentences))

@@ -6,14 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from paraphrase import services
+from paraphrase.core.decision import Question
 from paraphrase.core.progress import Progress, silent
 from paraphrase.library.current import workspace
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from paraphrase.core.decision import Question
-    from paraphrase.services.models import Activation, TrainingReport
 
 
 def train(
@@ -26,7 +25,7 @@ def train(
     resume: bool = False,
     seed: int = 0,
     progress: Progress = silent,
-) -> TrainingReport:
+) -> services.models.TrainingReport:
     """Train a new model on a project's labels, and set it against the active one. It is not promoted.
 
     Bring a file or frame into a project with `import_pairs` first. Training starts from the active model for the
@@ -35,41 +34,31 @@ def train(
 
     The result's `model` is the new scorer's name, and `figures` is what `paraphrase train --json` prints.
     """
-    from paraphrase.services import train as service
-
     space, file = workspace(), Path(vectors) if vectors else None
-    plan = service.plan(
+    plan = services.train.plan(
         space, project, recipe=recipe, resume=resume, base=base, from_base=from_base, seed=seed, vectors=file
     )
-    return service.train(space, plan, progress)
+    return services.train.train(space, plan, progress)
 
 
 def models() -> pd.DataFrame:
     """A row for each model, with its parent, its accuracy on its holdout, and the question that it is `active_for`."""
     import pandas as pd
 
-    from paraphrase.services import models as service
-
-    return pd.DataFrame([model.to_json() for model in service.listed(workspace())])
+    return pd.DataFrame([model.to_json() for model in services.models.listed(workspace())])
 
 
-def promote(name: str) -> Activation:
+def promote(name: str) -> services.models.Activation:
     """Let a model give the verdict on its question from now on. The result says which threshold then applies."""
-    from paraphrase.services import models as service
-
-    return service.promote(workspace(), name)
+    return services.models.promote(workspace(), name)
 
 
-def rollback(question: Question | None = None) -> Activation:
+def rollback(question: Question | None = None) -> services.models.Activation:
     """Undo the last promotion, or the last for one question: "point", "facts" or "request"."""
-    from paraphrase.services import models as service
-
-    return service.rollback(workspace(), question)
+    return services.models.rollback(workspace(), question)
 
 
 def export_model(name: str, folder: str | PathLike[str]) -> Path:
     """Write a model into a new folder that transformers and sentence-transformers load, and return the folder."""
-    from paraphrase.services import models as service
-
-    service.export(workspace(), name, Path(folder))
+    services.models.export(workspace(), name, Path(folder))
     return Path(folder)

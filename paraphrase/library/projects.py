@@ -5,18 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from paraphrase import services
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import to_frame, warn
 
-if TYPE_CHECKING:
-    from paraphrase.services.imports import Receipt
-    from paraphrase.services.sources import TableSource
-
 
 def import_pairs(
-    pairs: TableSource,
+    pairs: services.sources.TableSource,
     project: str,
     *,
     annotator: str | None = None,
@@ -28,7 +25,7 @@ def import_pairs(
     positive_from: float | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> Receipt:
+) -> services.imports.Receipt:
     """Add pairs and their labels to a project, which is made if it is new.
 
     The receipt has `added`, `labels`, `replaced`, `duplicates`, `conflicts` and `rejected`.
@@ -42,13 +39,10 @@ def import_pairs(
         positive_from: The lowest grade that means the same.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    from paraphrase.services.imports import import_file
-    from paraphrase.services.sources import Choice, read_pairs
-
-    values = same if isinstance(same, Iterable) and not isinstance(same, str) else [same]
-    file = read_pairs(pairs, Choice(a, b, label, positive_from, sheet, header, tuple(map(str, values))))
+    choice = services.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    file = services.sources.read_pairs(pairs, choice)
     warn(file.notes)
-    return import_file(workspace(), project, file, annotator, replace=replace)
+    return services.imports.import_file(workspace(), project, file, annotator, replace=replace)
 
 
 def export(
@@ -61,10 +55,8 @@ def export(
         events: Every answer, with who and when, instead of final labels.
         polars: Return a Polars frame.
     """
-    from paraphrase.services.exports import format_of, project_table, save
-
-    table = project_table(workspace(), project, events=events)
+    table = services.exports.project_table(workspace(), project, events=events)
     if output is None:
         return to_frame(*table, polars=polars)
-    save(workspace(), table, path := Path(output), format_of(path))
+    services.exports.save(workspace(), table, path := Path(output), services.exports.format_of(path))
     return path

@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sized
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
+from paraphrase import services
 from paraphrase.errors import InputError
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import warn
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from paraphrase.services.score import BadRows
-    from paraphrase.services.sources import TableSource
-
 
 def score(
-    pairs: TableSource,
+    pairs: services.sources.TableSource,
     scorer: str | Callable[..., Any] = "neural",
     *,
-    bad_rows: BadRows = "raise",
+    bad_rows: services.score.BadRows = "raise",
     a: str | None = None,
     b: str | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> NDArray[np.float64]:
+) -> services.score.Scores:
     """A NumPy array with one score in [0, 1] for each pair of texts, in order.
 
     Args:
@@ -36,15 +30,13 @@ def score(
         a, b: A frame's or file's columns of sentences, where they are not found by themselves.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    from paraphrase.services.score import is_table, score_pairs, score_table
-    from paraphrase.services.sources import NO_LABEL, Choice, read_pairs
-
     if bad_rows not in ("raise", "nan"):
         raise InputError(f'bad_rows is "raise" or "nan", not {bad_rows!r}.')
-    if not (is_table(pairs) or a or b):
-        return score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
+    if not (services.score.is_table(pairs) or a or b):
+        return services.score.score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
     if isinstance(pairs, Sized) and not isinstance(pairs, str) and len(pairs) == 0:
-        return score_pairs(workspace(), [], scorer)
-    file = read_pairs(pairs, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
+        return services.score.score_pairs(workspace(), [], scorer)
+    choice = services.sources.Choice(a, b, services.sources.NO_LABEL, sheet=sheet, header=header)
+    file = services.sources.read_pairs(pairs, choice)
     warn(file.notes)
-    return score_table(workspace(), file, scorer, bad_rows=bad_rows)
+    return services.score.score_table(workspace(), file, scorer, bad_rows=bad_rows)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from paraphrase.services.sources import Columns, Rejection, Rows
+from paraphrase import services
 
 
-def to_frame(columns: Columns, rows: Rows, *, polars: bool = False) -> Any:
+def to_frame(columns: services.sources.Columns, rows: services.sources.Rows, *, polars: bool = False) -> Any:
     """A pandas frame, or a Polars one. A column of whole numbers with gaps stays whole."""
     if polars:
         import polars as pl
@@ -26,9 +25,7 @@ def is_polars(source: object) -> bool:
     return type(source).__module__.startswith("polars")
 
 
-def warn(notes: Iterable[str], rejected: Sequence[Rejection] = ()) -> None:
+def warn(notes: Iterable[str], rejected: Sequence[services.sources.Rejection] = ()) -> None:
     """Warn at the line that called the library."""
-    from paraphrase.services.sources import left_out
-
-    if message := " ".join([*notes, *left_out(rejected)]):
+    if message := " ".join([*notes, *services.sources.left_out(rejected)]):
         warnings.warn(message, stacklevel=3)

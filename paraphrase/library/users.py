@@ -2,44 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from paraphrase import services
 from paraphrase.library.current import workspace
 
-if TYPE_CHECKING:
-    from paraphrase.services.users import Invitation, Role, User
 
-
-def add(name: str, role: Role | None = None, *, port: int = 8501) -> Invitation:
+def add(name: str, role: services.users.Role | None = None, *, port: int = 8501) -> services.users.Invitation:
     """A new user, with a personal `link` that is given only once. By default only the first user is an owner."""
-    from paraphrase.services import users
-
-    return users.add(workspace(), name, role, port)
+    return services.users.add(workspace(), name, role, port)
 
 
-def replace_link(name: str, *, port: int = 8501) -> Invitation:
+def replace_link(name: str, *, port: int = 8501) -> services.users.Invitation:
     """A new `link` for someone who lost theirs. The old one stops working."""
-    from paraphrase.services import users
-
-    return users.replace_link(workspace(), name, port)
+    return services.users.replace_link(workspace(), name, port)
 
 
-def change_role(name: str, role: Role) -> User:
+def change_role(name: str, role: services.users.Role) -> services.users.User:
     """Make someone an "owner" or an "annotator". The last owner stays one."""
-    from paraphrase.services import users
-
-    return users.change_role(workspace(), name, role)
+    return services.users.change_role(workspace(), name, role)
 
 
-def remove(name: str) -> User:
+def remove(name: str) -> services.users.User:
     """Stop a person's link working, unless they are the last owner. Their labels stay."""
-    from paraphrase.services import users
-
-    return users.remove(workspace(), name)
+    return services.users.remove(workspace(), name)
 
 
-def active() -> list[User]:
+def active() -> list[services.users.User]:
     """Everyone who may sign in, with their `name` and `role`."""
-    from paraphrase.services import users
-
-    return users.active(workspace())
+    return services.users.active(workspace())

@@ -9,10 +9,9 @@ from time import monotonic
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.errors import InputError
 from paraphrase.scorers import Scorer
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.services.score import BadRows
+from paraphrase.services.score import BadRows, usable_pairs
 from paraphrase.services.workspace import Workspace
 
 LookUp = Callable[[], Scorer]
@@ -151,15 +150,8 @@ def score_batched(
     bad_rows: BadRows = "raise",
     progress: Progress = silent,
 ) -> ScoredPairs:
-    usable: dict[int, Pair] = {}
-    causes: list[str | None] = [None] * len(pairs)
-    for index, texts in enumerate(pairs):
-        try:
-            usable[index] = Pair.of(texts)
-        except InputError as error:
-            if bad_rows == "raise":
-                raise error.at(f"pairs[{index}]") from None
-            causes[index] = Pair(*texts).fault()
+    usable = usable_pairs(pairs, bad_rows)
+    causes = [None if index in usable else Pair(*texts).fault() for index, texts in enumerate(pairs)]
     found, numbers = batcher.score(_NamedScorer(workspace, scorer, project, threshold), list(usable.values()), progress)
     by_index = dict(zip(usable, numbers, strict=True))
     scores = [by_index.get(index) for index in range(len(pairs))]

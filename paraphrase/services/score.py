@@ -43,17 +43,22 @@ def score_pairs(
     bad_rows: BadRows = "raise",
 ) -> Scores:
     """One score for each of `pairs`, in order. What is not two usable texts stops the batch, or else gets NaN."""
-    usable: dict[int, Pair] = {}
-    count = 0
-    for count, texts in enumerate(pairs, 1):
-        try:
-            usable[count - 1] = Pair.of(texts)
-        except InputError as error:
-            if bad_rows == "raise":
-                raise error.at(f"pairs[{count - 1}]") from None
-    scores = np.full(count, np.nan)
+    usable = usable_pairs(given := list(pairs), bad_rows)
+    scores = np.full(len(given), np.nan)
     scores[list(usable)] = workspace.scorers.get(scorer).score(list(usable.values()))
     return scores
+
+
+def usable_pairs(pairs: Sequence[object], bad_rows: BadRows) -> dict[int, Pair]:
+    """The checked pairs, by their places."""
+    usable = {}
+    for index, texts in enumerate(pairs):
+        try:
+            usable[index] = Pair.of(texts)
+        except InputError as error:
+            if bad_rows == "raise":
+                raise error.at(f"pairs[{index}]") from None
+    return usable
 
 
 def score_table(

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import StaleError
+from paraphrase.files.names import storable
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.projects import ensure
@@ -74,7 +75,7 @@ class Imports:
         """
         check_name(name_of(project), "project's name")
         check_name(annotator, "annotator's name")
-        source = source.replace("\0", "").encode(errors="replace").decode()
+        source = storable(source)
         done = Additions()
         first, labelled = _distinct(rows, annotator, done)
         with self._database.write() as connection:

@@ -11,6 +11,7 @@ from uuid import uuid4
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
+from paraphrase.files.names import storable
 
 Answer = Literal["same", "different", "unsure", "skip", "undo"]
 QueueOrder = Literal["file", "random", "uncertain", "disagreement"]
@@ -34,7 +35,7 @@ def answer_for(label: int) -> Answer:
 def check_text(text: str, what: str, limit: int) -> None:
     if len(text) > limit:
         raise InputError(f"The {what} has {len(text):,} characters. Shorten it to {limit:,} or fewer.")
-    if "\0" in text or text != text.encode(errors="replace").decode():
+    if text != storable(text):
         raise InputError(f"The {what} holds bytes that are not text. Type it again.")
 
 

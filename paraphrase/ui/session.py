@@ -1,11 +1,14 @@
 """What every page starts from: the shared workspace, and messages that keep users' text as text."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
 from paraphrase.core.address import Address
 from paraphrase.core.messages import explain
+from paraphrase.errors import ParaphraseError
 from paraphrase.services.workspace import Workspace
 
 
@@ -28,3 +31,12 @@ def literal(text: str) -> str:
 def show_error(error: Exception) -> bool:
     st.error(literal(explain(error)), icon=":material/error:")
     return True
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """A refusal ends the block, and is shown in its place."""
+    try:
+        yield
+    except ParaphraseError as error:
+        show_error(error)

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from paraphrase.errors import InputError
 from paraphrase.services import users
 from paraphrase.services.users import Credentials
-from paraphrase.ui.session import address, literal, show_error, workspace
+from paraphrase.ui.session import address, errors_shown, literal, workspace
 
 _WATCH_SIGN_IN = (Path(__file__).parent / "sign_in.js").read_text(encoding="utf-8")
 
@@ -72,11 +71,8 @@ def _name_form(current: str) -> None:
     with st.form(f"name after {current}", border=False):
         name = st.text_input("Label as", current, placeholder="Your name", help="This browser remembers the name.")
         if st.form_submit_button("Use this name", type="secondary" if current else "primary"):
-            try:
+            with errors_shown():
                 users.choose_name(workspace(), _browser(), name)
-            except InputError as error:
-                show_error(error)
-            else:
                 st.rerun()
 
 

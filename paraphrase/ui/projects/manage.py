@@ -6,13 +6,12 @@ from functools import partial
 import streamlit as st
 
 from paraphrase.core.messages import counted
-from paraphrase.errors import InputError
 from paraphrase.services import exports, projects
 from paraphrase.services.projects import CORRECTIONS, MAX_NAME, Import, Project
 from paraphrase.services.workspace import Workspace
 from paraphrase.ui import pickers
 from paraphrase.ui.projects.upload import open_label_page
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
 
 
@@ -77,11 +76,9 @@ def name_and_deletion(project: Project) -> None:
         name = st.text_input("Name", project.name, max_chars=MAX_NAME)
         renamed = st.form_submit_button("Rename")
     if renamed:
-        try:
+        with errors_shown():
             pickers.choose_project(projects.rename(workspace(), project, name).name)
             _report("Renamed.")
-        except InputError as error:
-            show_error(error)
     if st.button("Delete this project", icon=":material/delete:"):
         _confirm_deletion(project, projects.totals(workspace(), project))
 
@@ -93,13 +90,10 @@ def _confirm_undo(project: Project, entry: Import) -> None:
         "or came in another import too."
     )
     if _confirmed("Undo the import"):
-        try:
+        with errors_shown():
             removed, kept = projects.undo_import(workspace(), project, entry)
-        except InputError as error:
-            show_error(error)
-            return
-        stayed = f" Kept, as they have answers or came in another import too: {kept:,}." if kept else ""
-        _report(f"{counted(removed, 'pair')} removed.{stayed}")
+            stayed = f" Kept, as they have answers or came in another import too: {kept:,}." if kept else ""
+            _report(f"{counted(removed, 'pair')} removed.{stayed}")
 
 
 @st.dialog("Delete this project?")
@@ -107,13 +101,10 @@ def _confirm_deletion(project: Project, totals: projects.Totals) -> None:
     labels = counted(totals.labels, "label")
     st.text(f"{project.name} holds {counted(totals.pairs, 'pair')} and {labels}. Deleting it cannot be undone.")
     if _confirmed(f"Delete it and {labels}" if totals.labels else "Delete it"):
-        try:
+        with errors_shown():
             projects.delete(workspace(), project, totals)
-        except InputError as error:
-            show_error(error)
-            return
-        pickers.choose_project(projects.listed(workspace())[0].name)
-        _report(f"Deleted {project.name}.")
+            pickers.choose_project(projects.listed(workspace())[0].name)
+            _report(f"Deleted {project.name}.")
 
 
 def _confirmed(action: str) -> bool:
@@ -134,4 +125,4 @@ def _brought(entry: Import) -> str:
 
 
 def _exported(space: Workspace, project: Project, events: bool, format: exports.Format) -> bytes:
-    return format.to_bytes(*exports.project_table(space, projects.get(space, project).name, events=events))
+    return format.to_bytes(*exports.project_table(space, project, events=events))

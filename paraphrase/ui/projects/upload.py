@@ -4,14 +4,13 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from paraphrase.errors import ParaphraseError
 from paraphrase.services import projects
 from paraphrase.services.imports import Receipt, import_file, import_sample
 from paraphrase.services.projects import MAX_NAME, Project
 from paraphrase.services.sources import storable
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import preview
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
 
 SAMPLE_PROJECT = "sample"
@@ -42,11 +41,8 @@ def upload_panel() -> None:
             help = "Where an earlier import gave a pair another label. Other people's answers stay."
             replace = st.checkbox(REPLACE, key=f"replace {upload.file_id}", help=help)
         if pressed:
-            try:
-                with st.spinner("Importing"):
-                    finish(import_file(workspace(), project, file, replace=replace))
-            except ParaphraseError as error:
-                show_error(error)
+            with errors_shown(), st.spinner("Importing"):
+                finish(import_file(workspace(), project, file, replace=replace))
 
 
 def destination(file_name: str, *, key: str) -> str | Project:

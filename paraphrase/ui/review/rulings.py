@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -48,23 +48,13 @@ def row(project: Project, pair_key: str, place: str, remark: str = "") -> None:
 
 
 def _buttons(project: Project, item: Item, place: str) -> None:
+    def button(words: str, answer: Answer, **look: Any) -> None:
+        st.button(words, key=f"{place} {item.key} {answer}", on_click=_rule, args=(project, item, answer), **look)
+
     for answer, words in RULINGS.items():
         chosen = item.ruling is not None and item.ruling.answer == answer
-        st.button(
-            words,
-            key=f"{place} {item.key} {answer}",
-            type="primary" if chosen else "secondary",
-            on_click=_rule,
-            args=(project, item, answer),
-        )
-    st.button(
-        "Undo",
-        key=f"{place} {item.key} undo",
-        type="tertiary",
-        disabled=item.ruling is None,
-        on_click=_rule,
-        args=(project, item, "undo"),
-    )
+        button(words, answer, type="primary" if chosen else "secondary")
+    button("Undo", "undo", type="tertiary", disabled=item.ruling is None)
 
 
 def _rule(project: Project, seen: Item, answer: Answer) -> None:
