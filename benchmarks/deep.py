@@ -44,9 +44,10 @@ class Run(NamedTuple):
         return self.recipe.partition("-")[0]
 
     @property
-    def reading(self) -> tuple[str, bool]:
+    def reading(self) -> tuple[str, bool, int]:
         """Runs that are alike in this can share one reading of the pairs."""
-        return self.trained_on, DEEP_RECIPES[self.recipe].design.extras
+        design = DEEP_RECIPES[self.recipe].design
+        return self.trained_on, design.extras, design.word_size
 
 
 def recorded(path: Path = DEEP_RUNS) -> list[dict[str, Any]]:

@@ -22,7 +22,7 @@ from benchmarks.deep import figures, record, recorded
 from benchmarks.deep_learning_vectors import LearningVectors
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.scorers.deep.design import DESIGNS, Design
+from paraphrase.scorers.deep.design import Design
 from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.services.workspace import Workspace
@@ -78,15 +78,10 @@ def read(workspace: Workspace, corpus: str, vectors: Path | None) -> Reading:
     return Reading(splits, inputs | dict(zip(rest, material.reader.read(rest), strict=True)))
 
 
-def sized(design: Design, *, large: bool) -> Design:
-    if large:
-        return replace(design, word_size=300, word_filters=100, state_size=100, matrix_filters=100, hidden_size=100)
-    return replace(DESIGNS["deep"], sentences=design.sentences, matrix=design.matrix, features=design.features)
-
-
 def train_and_test(run: Run, reading: Reading) -> dict[str, Any]:
     change, recipe, (splits, inputs) = CHANGES[run.change], DEEP_RECIPES[run.recipe], reading
-    recipe = replace(recipe, design=sized(recipe.design, large=change.large))
+    small = Design(recipe.design.sentences, recipe.design.matrix, recipe.design.features)
+    recipe = replace(recipe, design=small.enlarged() if change.large else small)
     learns_dev = change.all_pairs and recipe.corpora == ("msrpc",)
     examples = splits["train"] + splits["dev"] if learns_dev else splits["train"]
     inputs = {pair.swapped(): read.swapped() for pair, read in inputs.items()} | inputs
@@ -116,7 +111,7 @@ def judge(
 
 
 def table(rows: Sequence[dict[str, Any]]) -> str:
-    """A cell is the mean test figure ± half its range, the number of seeds, and the mean development AUC."""
+    """A cell is the mean test figure ± half its range, the number of seeds, and the first seed's development AUC."""
 
     def cell(change: str, recipe: str) -> str:
         runs = [row for row in rows if (row["change"], row["recipe"]) == (change, recipe)]
@@ -124,7 +119,7 @@ def table(rows: Sequence[dict[str, Any]]) -> str:
             return ""
         seen = [run[JUDGED_BY[recipe]] for run in runs]
         spread = f" ±{(max(seen) - min(seen)) / 2:.3f}" if len(seen) > 1 else ""
-        development = f"; {mean(run['dev_auc'] for run in runs):.3f}" if "dev_auc" in runs[0] else ""
+        development = f"; {runs[0]['dev_auc']:.3f}" if "dev_auc" in runs[0] else ""
         return f"{mean(seen):.3f}{spread} ({len(seen)}){development}"
 
     lines = [["Change", *JUDGED_BY], ["---"] * (1 + len(JUDGED_BY))]

@@ -30,6 +30,7 @@ from paraphrase.training.recipes import as_examples
 
 THRESHOLD = 0.5
 CHUNK_WORDS = 2_000
+LARGE_FOR_TWEETS = ("sentmod", "augdeep")  # where size is known to raise the development AUC
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class DeepRecipe:
 def _recipes(name: str, design: Design) -> dict[str, DeepRecipe]:
     """The rates and dropouts for one corpus are the paper's."""
     for_tweets = replace(design, features=(STATES, NGRAMS)) if design.features else design
+    if name in LARGE_FOR_TWEETS:
+        for_tweets = for_tweets.enlarged()
     return {
         name: DeepRecipe(
             f"The shipped `{name}`: MSRPC and PIT together", design, ("msrpc", "pit"), _adadelta(4, 0.9, 128), 0.5

@@ -33,4 +33,4 @@ def test_a_cell_of_the_table_says_how_many_seeds_it_has():
         {"recipe": "augdeep-pit", "change": "size", "f1": 0.64, "dev_auc": 0.8},
         {"recipe": "augdeep-msrpc", "change": "size", "accuracy": 0.75, "f1": 0.9},
     ]
-    assert "| size | 0.750 (1) | 0.620 ±0.020 (2); 0.750 |  |" in table(runs).splitlines()
+    assert "| size | 0.750 (1) | 0.620 ±0.020 (2); 0.700 |  |" in table(runs).splitlines()

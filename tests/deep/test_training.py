@@ -60,6 +60,14 @@ def test_the_recipes_for_one_corpus_have_the_papers_settings():
     }
 
 
+def test_a_large_recipe_trains_on_vectors_smaller_than_it_reads(train, monkeypatch):
+    recipe = DEEP_RECIPES["augdeep-pit"]
+    schedule = replace(recipe.schedule, batch_size=8)
+    monkeypatch.setitem(DEEP_RECIPES, "augdeep-pit", replace(recipe, corpora=("toy",), schedule=schedule))
+    assert recipe.design.word_size == 300  # the random vectors have 128 dimensions
+    assert accuracy(train("augdeep-pit", "model")) >= 0.9
+
+
 def test_a_stopped_run_resumes_to_the_same_weights_and_leaves_only_the_model(train, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         train("augdeep", "stopped", progress=stop_at(55))

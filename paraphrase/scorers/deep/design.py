@@ -1,6 +1,6 @@
 """Which parts of the paper's architecture a network has, and how large they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 WIDTH = 64  # tokens of each text that the similarity matrix covers
 
@@ -16,6 +16,10 @@ class Design:
     state_size: int = 24
     matrix_filters: int = 16
     hidden_size: int = 32
+
+    def enlarged(self) -> "Design":
+        """The same parts at a size usual for such networks."""
+        return replace(self, word_size=300, word_filters=100, state_size=100, matrix_filters=100, hidden_size=100)
 
 
 DESIGNS = {
