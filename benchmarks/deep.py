@@ -16,13 +16,15 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
+from paraphrase.core.decision import is_same
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import confusion, verdict_figures
 from paraphrase.evaluation.summary import DEEP_RUNS
-from paraphrase.scorers.deep import SHIPPED
-from paraphrase.scorers.deep.folder import save
+from paraphrase.scorers import Scores
+from paraphrase.scorers.models import ModelRecord
+from paraphrase.scorers.versions import SHIPPED
 from paraphrase.services.workspace import Workspace
-from paraphrase.training.deep import DEEP_RECIPES, THRESHOLD, learn, prepare, training_examples
+from paraphrase.training.deep import DEEP_RECIPES, learn, prepare, training_examples
 from paraphrase.training.recipes import as_examples
 
 SEEDS = (0, 1, 2)
@@ -68,8 +70,8 @@ def pending(recipes: Sequence[str]) -> list[Run]:
     return sorted((run for run in runs if run not in done), key=lambda run: run.reading)
 
 
-def figures(labels: ArrayLike, verdicts: ArrayLike) -> dict[str, float]:
-    counts = confusion(labels, verdicts)
+def figures(labels: ArrayLike, scores: Scores, threshold: float = ModelRecord.threshold) -> dict[str, float]:
+    counts = confusion(labels, is_same(scores, threshold))
     return {name: round(float(figure), 4) for name, figure in verdict_figures(*counts).items()}
 
 
@@ -87,10 +89,10 @@ def train_and_test(workspace: Workspace, runs: Sequence[Run], *, ship: bool) -> 
         rows = sorted(random.Random(run.seed).sample(range(len(examples)), round(run.share * len(examples))))
         network = learn(DEEP_RECIPES[run.recipe], [examples[row] for row in rows], material.inputs, run.seed)
         if ship and run.recipe in SHIPPED and run.seed == 0:
-            save(material.model(network), SHIPPED[run.recipe])
+            material.save(network, run.recipe, run.seed, SHIPPED[run.recipe])
         facts = run._asdict() | {"scorer": run.scorer, "trained_on": run.trained_on}
         results = [
-            facts | {"corpus": corpus} | figures(labels, network.probabilities(inputs) >= THRESHOLD)
+            facts | {"corpus": corpus} | figures(labels, network.probabilities(inputs))
             for corpus, (inputs, labels) in tests.items()
         ]
         record(results)

@@ -27,7 +27,7 @@ from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.services.workspace import Workspace
 from paraphrase.text.embeddings import DIMENSIONS
-from paraphrase.training.deep import DEEP_RECIPES, THRESHOLD, learn, prepare
+from paraphrase.training.deep import DEEP_RECIPES, learn, prepare
 from paraphrase.training.loop import Example
 from paraphrase.training.recipes import as_examples
 
@@ -101,12 +101,12 @@ def judge(
     network: DeepParaphrase, inputs: dict[Pair, Inputs], test: list[Example], development: list[Example]
 ) -> dict[str, float]:
     labels, scores = [row.target for row in test], network.probabilities([inputs[row.pair] for row in test])
-    found = figures(labels, scores >= THRESHOLD) | {"auc": roc_auc_score(labels, scores)}
+    found = figures(labels, scores) | {"auc": roc_auc_score(labels, scores)}
     if development:
         known = [row.target for row in development], network.probabilities([inputs[row.pair] for row in development])
         precision, recall, thresholds = precision_recall_curve(*known)
         best = thresholds[np.argmax(precision * recall / np.maximum(precision + recall, 1e-9))]
-        found |= {"dev_auc": roc_auc_score(*known), "f1_at_dev_threshold": figures(labels, scores >= best)["f1"]}
+        found |= {"dev_auc": roc_auc_score(*known), "f1_at_dev_threshold": figures(labels, scores, best)["f1"]}
     return {name: round(float(figure), 4) for name, figure in found.items()}
 
 

@@ -3,9 +3,11 @@
     python -m benchmarks.figures [--scorer NAME]... [--corpus NAME]... [--fresh]
 
 Scores that are committed or cached under a scorer's present signature are reused, so a stopped run resumes.
+The tables also take in the predictions that `benchmarks.questions` has committed.
 """
 
 import argparse
+import random
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +28,7 @@ from paraphrase.services.workspace import Workspace
 
 # Few enough that a chunk's sentences stay in the analyser's cache while every scorer reads them.
 CHUNK = 500
+TAGGED_PAWS_PAIRS = 1_000  # Tagging all its names takes ten minutes, and these scorers are at chance there.
 BUILT_IN = [name for name, corpus in POINT_CORPORA.items() if corpus.built_in]
 
 
@@ -33,6 +36,9 @@ def pairs_of(workspace: Workspace, corpus: str, scorer: Scorer) -> list[Pair]:
     """The pairs of one corpus whose scores are committed."""
     splits = [split for split in POINT_CORPORA[corpus].splits if split != "train"]
     items = [item for split in splits for item in POINT_CORPORA[corpus].read(workspace.resources, split)]
+    if corpus == "paws" and "tagger:" in scorer.signature:
+        items = POINT_CORPORA[corpus].read(workspace.resources)
+        items = random.Random(0).sample(items, len(items))[:TAGGED_PAWS_PAIRS]
     if scorer.name in PAPER_1:
         items += tuning_pairs(workspace.resources, corpus)
     return [item.pair for item in items]
@@ -106,10 +112,10 @@ def main() -> None:
         if not options.tables_only:
             names, corpora = options.scorer or SHIPPED_SCORERS, options.corpus or list(POINT_CORPORA)
             regenerate(workspace, offline, names, corpora, fresh=options.fresh)
-        summary = summarise(workspace, {name: offline.scorers.get(name).threshold for name in SHIPPED_SCORERS})
+        summary = summarise(workspace, {name: offline.scorers.get(name).threshold for name in offline.scorers.names()})
     summary.save()
     rewrite(app_root() / "docs" / "figures.md", Summary.load(), experiments())  # as rounded in the file
-    print(f"{len(summary.results)} of {len(SHIPPED_SCORERS) * len(POINT_CORPORA)} rows are in docs/figures.md.")
+    print(f"{len(summary.results)} rows are in docs/figures.md.")
 
 
 if __name__ == "__main__":

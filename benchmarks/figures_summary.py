@@ -2,15 +2,17 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.pair import LabelledPair, Pair
-from paraphrase.corpora.benchmarks import POINT_CORPORA
-from paraphrase.evaluation import curves, evaluate
+from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
+from paraphrase.evaluation import curves
 from paraphrase.evaluation.metrics import always_yes, measure
 from paraphrase.evaluation.papers import PAPER_1, PAPERS_NAMES
+from paraphrase.evaluation.report import evaluate
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import EntityShares, PooledCalibration, Result, Summary
 from paraphrase.resources import Resources
@@ -18,7 +20,9 @@ from paraphrase.scorers import Scorer, Scores, lexical
 from paraphrase.services.workspace import Workspace
 from paraphrase.text import Analyser
 
-SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")
+SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")  # these are measured on every corpus in POINT_CORPORA
+FEWEST_PAIRS = 100  # for a figure on a part of a test split
+BY_KIND = ("everyday", "pawsx")
 TUNING_PAIRS = 750
 TUNING_SEED = 0
 
@@ -46,54 +50,60 @@ def tuning_pairs(resources: Resources, corpus: str) -> list[LabelledPair]:
 
 
 def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
-    """A scorer has a result for a corpus once the whole test split is committed under its present signature."""
+    """A scorer's result rests on the test pairs whose scores are committed under its present signature."""
     summary, pooled = Summary(), []
-    for name, corpus in POINT_CORPORA.items():
+    for name, corpus in CORPORA.items():
         items = corpus.read(workspace.resources, "test")
         decided = [item for item in items if item.label is not None]
         summary.always_yes[name] = always_yes(_labels(decided))
-        if (coverage := _committed(EntityCoverage(workspace.analyser), decided)) is not None:
+        if name in POINT_CORPORA:
+            coverage = _committed(EntityCoverage(workspace.analyser), decided)
+            coverage = coverage[~np.isnan(coverage)]
             summary.entities[name] = EntityShares(*(float(np.mean(coverage == share)) for share in (1, 0.5, 0)))
+            pooled.append((_labels(decided), _whole(workspace.scorers.neural(), decided)))
         for scorer_name, threshold in thresholds.items():
             scorer = workspace.scorers.get(scorer_name)
-            if (scores := _committed(scorer, items)) is None:
+            scores = _committed(scorer, items)
+            if (known := ~np.isnan(scores)).sum() < FEWEST_PAIRS:
                 continue
-            report = evaluate(scorer, items, scores, threshold)
-            labels, scores = _labels(decided), scores[[item.label is not None for item in items]]
+            scored, scores = list(compress(items, known)), scores[known]
+            report = evaluate(scorer, scored, scores, threshold)
+            labels, scores = _labels(scored), scores[[item.label is not None for item in scored]]
             best = _best_threshold(workspace.resources, name, scorer)
             summary.results.append(
                 Result(
                     corpus=name,
                     scorer=scorer_name,
                     signature=scorer.signature,
-                    figures=report.figures,
+                    figures=report,
                     tuned=None if best is None else measure(labels, scores, best),
                     pearson=report.pearson,
                     precision_recall=curves.precision_recall(labels, scores),
                     calibration=curves.calibration(labels, scores),
-                    kinds=report.topics if name == "everyday" else [],
+                    kinds=report.topics if name in BY_KIND else [],
                 )
             )
-            if scorer_name == "neural":
-                pooled.append((labels, scores))
-    if len(pooled) == len(POINT_CORPORA):
-        labels, scores = map(np.concatenate, zip(*pooled, strict=True))
-        summary.pooled = PooledCalibration(
-            measure(labels, scores, thresholds["neural"]), curves.calibration(labels, scores)
-        )
+    labels, scores = map(np.concatenate, zip(*pooled, strict=True))
+    summary.pooled = PooledCalibration(
+        measure(labels, scores, thresholds["neural"]), curves.calibration(labels, scores)
+    )
     return summary
 
 
 def _best_threshold(resources: Resources, corpus: str, scorer: Scorer) -> float | None:
     items = tuning_pairs(resources, corpus) if scorer.name in PAPER_1 else []
-    scores = _committed(scorer, items) if items else None
-    return None if scores is None else curves.best_threshold(_labels(items), scores)
+    return curves.best_threshold(_labels(items), _whole(scorer, items)) if items else None
 
 
-def _committed(scorer: Scorer, items: Sequence[LabelledPair]) -> Scores | None:
-    scores = Shipped().get(scorer.signature, [item.pair.key() for item in items])
-    return None if np.isnan(scores).any() else scores
+def _committed(scorer: Scorer, items: Sequence[LabelledPair]) -> Scores:
+    return Shipped().get(scorer.signature, [item.pair.key() for item in items])
+
+
+def _whole(scorer: Scorer, items: Sequence[LabelledPair]) -> Scores:
+    if np.isnan(scores := _committed(scorer, items)).any():
+        raise SystemExit(f"Predictions are missing for {scorer.signature}. Run `python -m benchmarks.figures`.")
+    return scores
 
 
 def _labels(items: Sequence[LabelledPair]) -> Scores:
-    return np.array([item.label for item in items], dtype=np.float64)
+    return np.array([item.label for item in items if item.label is not None], dtype=np.float64)

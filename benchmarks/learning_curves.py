@@ -22,7 +22,7 @@ import numpy as np
 from paraphrase.cli.console import print_table
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import silent
-from paraphrase.evaluation import as_json, evaluate
+from paraphrase.evaluation.report import as_json, evaluate
 from paraphrase.labelling.queue import margins
 from paraphrase.scorers import Scorer
 from paraphrase.services import train

@@ -8,18 +8,19 @@ import random
 import re
 import time
 import tracemalloc
-from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import stats
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation.metrics import TITLES, Floats, Interval, measure, shown
+from paraphrase.evaluation.papers import PUBLISHED
+from paraphrase.evaluation.significance import paired_test
 from paraphrase.scorers.lexical import THRESHOLD
 from paraphrase.services.workspace import Workspace
 from paraphrase.wikipedia.names import as_searched
@@ -27,9 +28,6 @@ from paraphrase.wikipedia.table import NameTable
 
 MEASURED = ("msrpc", "trec9", "pit")
 SAMPLED_NAMES = 1_000
-RESAMPLES = 1_000
-
-Statistic = Callable[[NDArray[np.int64]], float]
 
 
 def cost(table: NameTable, names: list[str]) -> None:
@@ -80,38 +78,28 @@ def relatedness(table: NameTable, wire: Path) -> None:
     ]
     found = [(table.counts(*pair), float(row["relatedness"])) for pair, row in zip(titles, rows, strict=True)]
     ours, theirs = np.array([(counts.similarity, grade) for counts, grade in found if counts.a and counts.b]).T
-    rho = interval(lambda rows: stats.spearmanr(ours[rows], theirs[rows]).statistic, len(ours))
+    resampled = stats.bootstrap((ours, theirs), _rho, paired=True, n_resamples=1_000, method="percentile", rng=0)
+    rho = shown(_rho(ours, theirs), Interval(*resampled.confidence_interval))
     print(f"WiRe: Spearman's rho {rho} on the {len(ours)} of {len(rows)} pairs that are covered")
+
+
+def _rho(ours: Floats, theirs: Floats) -> float:
+    return float(stats.spearmanr(ours, theirs).statistic)
 
 
 def worth(workspace: Workspace, corpus: str, scorer: str) -> None:
     """Accuracy and F1 by name alone and with counts, and their difference on the same resampled pairs."""
     items = [item for item in CORPORA[corpus].read(workspace.resources) if item.label is not None]
-    labels, verdicts = np.array([item.label == 1 for item in items]), []
+    labels, scores = [item.label == 1 for item in items], []
     for alone in (True, False):
         workspace.wikipedia.save_names_alone(alone)
-        verdicts.append(is_same(workspace.scorers.get(scorer).score([item.pair for item in items]), THRESHOLD))
-
-    def accuracy(said: NDArray[np.bool_]) -> Statistic:
-        return lambda rows: float(np.mean(said[rows] == labels[rows]))
-
-    def f1(said: NDArray[np.bool_]) -> Statistic:
-        return lambda rows: float(2 * (said & labels)[rows].sum() / (said[rows].sum() + labels[rows].sum()))
-
-    def gain(before: Statistic, after: Statistic) -> Statistic:
-        return lambda rows: after(rows) - before(rows)
-
-    for metric in (accuracy, f1):
-        before, after = map(metric, verdicts)
-        figures = (interval(statistic, len(items)) for statistic in (before, after, gain(before, after)))
-        print(f"| {CORPORA[corpus].title} | `{scorer}` | {metric.__name__} | {' | '.join(figures)} |")
-
-
-def interval(statistic: Statistic, size: int) -> str:
-    """A statistic of some rows, with its 95% bootstrap interval."""
-    resampled = [statistic(rows) for rows in np.random.default_rng(0).integers(size, size=(RESAMPLES, size))]
-    low, high = np.quantile(resampled, [0.025, 0.975])
-    return f"{statistic(np.arange(size)):.3f} ({low:.3f} to {high:.3f})"
+        scores.append(workspace.scorers.get(scorer).score([item.pair for item in items]))
+    test = paired_test(labels, *(is_same(one, THRESHOLD) for one in scores))
+    gains = {"accuracy": shown(test.difference, test.interval), "f1": shown(test.f1_difference, test.f1_interval)}
+    for metric, gain in gains.items():
+        cells = [CORPORA[corpus].title, f"`{scorer}`", TITLES[metric]]
+        cells += [*(measure(labels, one, THRESHOLD).shown(metric) for one in scores), gain]
+        print(f"| {' | '.join(cells)} | {shown(PUBLISHED.get((corpus, scorer), {}).get(metric))} |")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """How well scores match labels. A figure that the pairs do not define is None."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -58,7 +58,7 @@ class Figures:
     positives: int
     threshold: float
     accuracy: float | None
-    balanced_accuracy: float | None = field(default=None, kw_only=True)
+    balanced_accuracy: float | None
     precision: float | None
     recall: float | None
     f1: float | None

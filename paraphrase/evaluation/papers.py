@@ -71,8 +71,8 @@ CAVEATS = (
     ),
     Caveat(
         "c",
-        "Paper 1 counts articles in the whole English Wikipedia. Our count source is named in the signature; "
-        "with none, entities match by name only.",
+        "Paper 1 counts articles in the whole English Wikipedia. Our built-in counts are from the Simple English "
+        "one, which has 4% as many.",
         frozenset({"entities", "hybrid"}),
         frozenset({"msrpc", "trec9"}),
     ),

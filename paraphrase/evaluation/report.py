@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,6 @@ class Evaluation(Figures):
     unlabelled: int  # left out of every figure but Pearson's r
     pearson: float | None
     topics: list[SliceErrors]
-
-    @property
-    def figures(self) -> Figures:
-        return Figures(**{name: getattr(self, name) for name in Figures.__dataclass_fields__})
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
 
 def evaluate(
@@ -56,3 +50,13 @@ def evaluate(
 def as_json(result: object) -> dict[str, Any]:
     """Any of this package's results as plain lists, dictionaries and numbers."""
     return dict(TypeAdapter(type(result)).dump_python(result, mode="json"))
+
+
+def as_html(lines: Sequence[str], *grids: Sequence[Sequence[str]]) -> str:
+    """For a notebook: a paragraph for each line, then a table for each grid, whose first row is its header."""
+
+    def row(cells: Sequence[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    tables = (f"<table>{row(head, 'th')}{''.join(row(cells, 'td') for cells in body)}</table>" for head, *body in grids)
+    return "".join([*(f"<p>{escape(line)}</p>" for line in lines), *tables])

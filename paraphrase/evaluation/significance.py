@@ -1,7 +1,6 @@
 """Whether two sets of verdicts on the same pairs differ by more than noise."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,9 +27,6 @@ class PairedTest:
     @property
     def significant(self) -> bool:
         return self.p < SIGNIFICANCE
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
 
 
 def paired_test(labels: ArrayLike, before: ArrayLike, after: ArrayLike) -> PairedTest:

@@ -20,7 +20,7 @@ DEEP_RUNS = DATA / "deep.json"
 
 @dataclass(frozen=True)
 class Result:
-    """One scorer on one corpus's test split."""
+    """One scorer on those pairs of one corpus's test split for which its predictions are committed."""
 
     corpus: str
     scorer: str
@@ -30,7 +30,7 @@ class Result:
     pearson: float | None
     precision_recall: list[OperatingPoint]
     calibration: list[CalibrationPoint]
-    kinds: list[SliceErrors]  # the everyday suite's
+    kinds: list[SliceErrors]  # the kinds of everyday edit, or the languages
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class EntityShares:
 
 @dataclass(frozen=True)
 class PooledCalibration:
-    """The neural scorer on the test splits of all corpora together."""
+    """The neural scorer on the test splits of all the corpora that ask its question."""
 
     figures: Figures
     points: list[CalibrationPoint]

@@ -23,5 +23,5 @@ class Shared:
 KINDS: dict[str, Callable[[Version, Shared], Scorer]] = {
     "transformer": lambda model, shared: NeuralScorer(model, shared.precision),
     "embedder": lambda model, shared: NeuralScorer(model, "fp32"),
-    "deep": lambda model, shared: DeepScorer(model.name, model.verified().folder, shared.analyser, shared.embedder),
+    "deep": lambda model, shared: DeepScorer(model, shared.analyser, shared.embedder),
 }

@@ -9,7 +9,6 @@ from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.deep import SHIPPED as SHIPPED_DEEP
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.function import FunctionScorer, ScoreFunction
 from paraphrase.scorers.kinds import KINDS, Shared
@@ -62,7 +61,6 @@ class Scorers:
         self._store = store
         self._shared = Shared(analyser, embedder, precision)
         self._lexical = lexical_scorers(analyser, wikipedia)
-        self._deep = {name: DeepScorer(name, folder, analyser, embedder) for name, folder in SHIPPED_DEEP.items()}
         self._models: LRUCache[Version, Scorer] = LRUCache(MODELS_KEPT)
 
     def names(self) -> list[str]:
@@ -71,7 +69,7 @@ class Scorers:
         shipped = [name for name in SHIPPED if name not in FIRST_ACTIVE.values()]
         models = [*FIRST_ACTIVE.values(), *trained] if trained else []
         added = self._store.preferences.get(_ADDED) or []
-        return [*_QUESTIONS, *shipped, *self._lexical, *self._deep, *models, *added]
+        return [*_QUESTIONS, *shipped, *self._lexical, *models, *added]
 
     def add(self, name: str) -> None:
         """Download and check a model named `hf:NAME_OR_FOLDER`, and list it among the names from now on."""
@@ -118,14 +116,16 @@ class Scorers:
         return NeuralScorer(version, self._shared.precision)
 
     def deep(self, name: str) -> DeepScorer:
-        return self._deep[name]
+        scorer = self._find(name)
+        assert isinstance(scorer, DeepScorer)
+        return scorer
 
     def _find(self, name: str | ScoreFunction) -> Scorer:
         if not isinstance(name, str):
             if not callable(name):
                 raise InputError("A scorer is a name, such as 'neural', or a function from pairs to scores.")
             return FunctionScorer(name)
-        if scorer := self._lexical.get(name) or self._deep.get(name):
+        if scorer := self._lexical.get(name):
             return scorer
         version = self.version(name)
         if version.record.kind not in KINDS:

@@ -17,7 +17,8 @@ from paraphrase.scorers.models import Version, damaged
 if TYPE_CHECKING:
     from paraphrase.store import Store
 
-SHIPPED = {folder.name: folder for folder in sorted(Path(__file__).with_name("shipped").iterdir())}
+_HERE = Path(__file__).parent
+SHIPPED = {folder.name: folder for place in ("shipped/*", "*/shipped/*") for folder in sorted(_HERE.glob(place))}
 FIRST_ACTIVE: dict[Question, str] = {"point": "general", "facts": "general-strict", "request": "general-intent"}
 
 

@@ -35,6 +35,11 @@ class Benchmark:
         return [entry.result for entry in self.entries]
 
     @property
+    def has_parts(self) -> bool:
+        """Whether any scorer was measured on only a part of the test split."""
+        return any(self.always_yes and result.figures.pairs < self.always_yes.pairs for result in self.results)
+
+    @property
     def caveats(self) -> list[Caveat]:
         return sorted({caveat for entry in self.entries for caveat in entry.caveats})
 

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from html import escape
 from pathlib import Path
 from typing import Annotated, Any
 
-from paraphrase import evaluation
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
-from paraphrase.evaluation import Evaluation, as_json
 from paraphrase.evaluation.metrics import AS_OBJECT, MEANINGS, TITLES, Figures, Interval, shown
+from paraphrase.evaluation.report import Evaluation, as_html, as_json, evaluate
 from paraphrase.evaluation.significance import PairedTest, paired_test
 from paraphrase.evaluation.slices import SliceErrors, error_rates
 from paraphrase.evaluation.traits import by_trait
@@ -93,8 +91,7 @@ class Measurement(Evaluation):
         return f"Measurement({self.scorer} on {self.pairs:,} pairs: {figures})"
 
     def _repr_html_(self) -> str:
-        tables = "".join(map(_html_table, [self.figure_grid(), *self.slice_grids()]))
-        return "".join(f"<p>{escape(line)}</p>" for line in [self.caption(), *self.conclusion()]) + tables
+        return as_html([self.caption(), *self.conclusion()], self.figure_grid(), *self.slice_grids())
 
 
 def load(workspace: Workspace, source: TableSource, split: str | None = None, choice: Choice | None = None) -> PairSet:
@@ -147,7 +144,7 @@ def measure(
     same: list[Mask] = []
     for one in scorers:
         scores = workspace.predictions.complete(one, [item.pair for item in items], progress, fresh=fresh)
-        reports.append(replace(evaluation.evaluate(one, items, scores), unlabelled=len(pairs.unlabelled)))
+        reports.append(replace(evaluate(one, items, scores), unlabelled=len(pairs.unlabelled)))
         same.append(is_same(scores[: len(pairs.items)], one.threshold))
     return Measurement(
         **vars(reports[0]),
@@ -157,9 +154,3 @@ def measure(
         against=None if against is None else reports[1],
         paired=None if against is None else paired_test(pairs.labels, before=same[1], after=same[0]),
     )
-
-
-def _html_table(grid: Grid) -> str:
-    header, *rows = ([escape(cell) for cell in row] for row in grid)
-    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    return f"<table><tr><th>{'</th><th>'.join(header)}</th></tr>{body}</table>"

@@ -7,6 +7,7 @@ from typing import Any
 
 from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold
 from paraphrase.errors import InputError, StaleError, UnavailableError
+from paraphrase.evaluation.papers import PAPER_2
 from paraphrase.scorers.models import ModelRecord, Version
 from paraphrase.scorers.transformer.hub import PREFIX
 from paraphrase.services.workspace import Workspace
@@ -62,10 +63,10 @@ class Activation:
 
 
 def listed(workspace: Workspace) -> list[ListedModel]:
-    """The shipped models, then the trained ones from the oldest."""
+    """The shipped models that can give a verdict, then the trained ones from the oldest."""
     active = {promotions(workspace, question)[-1]: question for question in QUESTION_SCORERS}
     models = []
-    for name in workspace.versions.names():
+    for name in [name for name in workspace.versions.names() if name not in PAPER_2]:
         try:
             version = workspace.versions.get(name).verified()
             report = report_of(workspace, version)

@@ -4,6 +4,7 @@ import copy
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -17,18 +18,19 @@ from paraphrase.errors import InputError
 from paraphrase.resources import Resources
 from paraphrase.scorers.deep.design import DESIGNS, Design
 from paraphrase.scorers.deep.features import NGRAMS, STATES
-from paraphrase.scorers.deep.folder import Card, Model, save
+from paraphrase.scorers.deep.folder import Layout, Model, save
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Inputs, Reader, vocabulary
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import VectorTable, WordVectors, read_vectors
+from paraphrase.scorers.models import ModelRecord, Version
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.text.tokens import tokenise
 from paraphrase.training.loop import Example, Schedule, fit
+from paraphrase.training.provenance import bars_commercial_use
 from paraphrase.training.recipes import as_examples
 
-THRESHOLD = 0.5
 CHUNK_WORDS = 2_000
 LARGE_FOR_TWEETS = ("sentmod", "augdeep")  # where size is known to raise the development AUC
 
@@ -85,10 +87,8 @@ def train_deep(
     seed: int = 0,
     vectors: Path | None = None,
     progress: Progress = silent,
-) -> None:
+) -> Version:
     """Train into `folder`, resuming from a checkpoint there. `vectors` is a GloVe or word2vec file."""
-    if recipe_name not in DEEP_RECIPES:
-        raise InputError(f"There is no recipe named {recipe_name!r}. Choose from {', '.join(DEEP_RECIPES)}.")
     recipe = DEEP_RECIPES[recipe_name]
     examples = training_examples(recipe, resources)
     material = prepare(examples, recipe.design, analyser, embedder, vectors, progress)
@@ -96,9 +96,7 @@ def train_deep(
     # The loop tells runs apart by examples and schedule alone, and recipes share those.
     run = hashlib.sha256(repr(recipe).encode() + material.reader.space.centre.tobytes()).hexdigest()[:12]
     network = learn(recipe, examples, material.inputs, seed, folder / f"checkpoint-{run}.safetensors", progress)
-    save(material.model(network), folder)
-    for leftover in folder.glob("checkpoint-*"):
-        leftover.unlink()
+    return replace(material.save(network, recipe_name, seed, folder), name=recipe_name)
 
 
 def training_examples(recipe: DeepRecipe, resources: Resources) -> list[Example]:
@@ -119,11 +117,17 @@ class Material:
     reader: Reader
     inputs: dict[Pair, Inputs]
 
-    def model(self, network: DeepParaphrase) -> Model:
+    def save(self, network: DeepParaphrase, recipe: str, seed: int, folder: Path) -> Version:
         vectors = self.reader.vectors
         table = vectors if isinstance(vectors, VectorTable) else None
-        card = Card(network.design, THRESHOLD, vectors.name, has_table=table is not None)
-        return Model(card, network.weights(), self.reader.space, table)
+        layout = Layout(network.design, vectors.name, has_table=table is not None)
+        save(Model(layout, network.weights(), self.reader.space, table), folder)
+        for leftover in folder.glob("checkpoint-*"):
+            leftover.unlink()
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        is_restricted = any(map(bars_commercial_use, DEEP_RECIPES[recipe].corpora))
+        ModelRecord("deep", created, seed, recipe=recipe, non_commercial=is_restricted).write(folder)
+        return Version.read(folder)
 
 
 def prepare(

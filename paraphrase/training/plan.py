@@ -7,6 +7,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Literal, NamedTuple
 
+from pydantic import TypeAdapter
+
 from paraphrase.core.decision import Question
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import LABEL_NAMES, LabelledPair, Pair
@@ -67,8 +69,7 @@ class Plan:
 
     @classmethod
     def from_text(cls, text: str) -> "Plan":
-        fields = json.loads(text)
-        return cls(**fields | {"rows": [PlannedLabel(*row) for row in fields["rows"]]})
+        return TypeAdapter(cls).validate_json(text)
 
 
 def weights_of(version: Version) -> str:
@@ -80,8 +81,8 @@ def plan_project(
 ) -> Plan:
     """Share out a project's final labels and the corrections, or raise an InputError that says what is lacking."""
     own, notes = learnable(store, resources, project)
-    keys = {item.id for item in own}
-    corrections = [item for item in learnable(store, resources, CORRECTIONS)[0] if item.id not in keys]
+    passed_over = {item.id for item in own} | _corrected_on_other_questions(store, versions, project.question)
+    corrections = [item for item in learnable(store, resources, CORRECTIONS)[0] if item.id not in passed_over]
 
     # A few stray pairs must not cost a model its freedom. A project that is mostly such a corpus has none to keep.
     restricted = restricted_pairs(resources)
@@ -147,6 +148,12 @@ def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:
         f"Training needs {FEWEST_LABELS} final labels, with {FEWEST_OF_A_CLASS} of each answer, and “{project}” has "
         f"{len(labelled):,}. Label {more} more{f', including {among}' if among else ''}."
     )
+
+
+def _corrected_on_other_questions(store: Store, versions: Versions, question: Question) -> set[str]:
+    """Whoever tells `neural` that two texts make the same point has not said that they hold the same facts."""
+    others = {name for name in versions.intact() if versions.get(name).record.question != question}
+    return {item.key for item in store.labels.items(CORRECTIONS) if any(vote.model in others for vote in item.votes)}
 
 
 def _corpora(items: list[LabelledPair], sources: Sources) -> list[str]:

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any, Literal
 
 import numpy as np
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import LabelledPair
-from paraphrase.evaluation import as_json, evaluate
 from paraphrase.evaluation.metrics import shown
+from paraphrase.evaluation.report import as_html, as_json, evaluate
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.evaluation.slices import Slices
 from paraphrase.scorers import Scorer, Scores
@@ -115,5 +114,4 @@ class TrainingReport:
         return f"{self.rival} -> {self.model}. {self.conclusion}"
 
     def _repr_html_(self) -> str:
-        rows = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in self.table())
-        return f"<p>{escape(repr(self))}</p><table>{rows}</table><p>{escape(' '.join(self.figures['notes']))}</p>"
+        return as_html([repr(self), *self.figures["notes"]], self.table())

@@ -29,7 +29,7 @@ def licence(version: Version) -> str:
         learnt = " and ".join(f"{RESOURCES[name].title} ({RESOURCES[name].licence})" for name in corpora)
         where = f" MSRPC's terms are in {MSRPC_TERMS.name}." if UNDER_MSRPC_TERMS & set(corpora) else ""
         return f"For non-commercial use only: it learnt from {learnt}.{where}"
-    why = "it neither learnt nor rehearsed any corpus that bars commercial use"
+    why = "neither it nor an ancestor learnt or rehearsed any corpus that bars commercial use"
     if version.record.project:
         if "restricted_by" not in (version.report() or {}):
             return "Unknown: its labels were not checked for pairs of non-commercial corpora. Train it again."

@@ -146,21 +146,12 @@ class Trainer:
     def _deep(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name, vectors = str(plan.recipe), Path(plan.vectors) if plan.vectors else None
         corpora = DEEP_RECIPES[name].corpora
-        restrictions = list(filter(bars_commercial_use, corpora))
-        train_deep(
-            name,
-            draft,
-            self.resources,
-            self.analyser,
-            self.embedder,
-            seed=plan.seed,
-            vectors=vectors,
-            progress=reporter,
-        )
-        ModelRecord("deep", _now(), plan.seed, recipe=name, non_commercial=bool(restrictions)).write(draft)
+        sources = self.resources, self.analyser, self.embedder
+        version = train_deep(name, draft, *sources, seed=plan.seed, vectors=vectors, progress=reporter)
         development = [row for corpus in corpora for row in development_pairs(self.resources, corpus)]
         note = "These are development pairs, on which the recipe's settings were chosen."
-        scorer = DeepScorer(name, draft, self.analyser, self.embedder)
+        scorer = DeepScorer(version, self.analyser, self.embedder)
+        restrictions = list(filter(bars_commercial_use, corpora))
         return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note], restrictions)
 
     def _active(self, plan: Plan) -> Scorer:

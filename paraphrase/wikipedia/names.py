@@ -11,9 +11,13 @@ Rule = Literal["same name", "hashtag or handle", "initials", "other name", "part
 SHORTEST_PART_OF_A_TAG = 4
 
 _LINKING_WORDS = {"the", "of", "and", "for"}
-_TRIMMINGS = {"mr", "mrs", "dr", "inc", "corp", "corporation", "ltd", "plc"}
+_TRIMMINGS = {"mr", "mrs", "dr", "jr", "sr", "inc", "co", "company", "corp", "corporation", "group", "ltd", "plc"}
 _ANOTHER_PLACE = re.compile(r"new|central|latin|(north|south|(north|south)?(east|west))(ern)?")
 _FORMS_OF_A_PLACE = {"republic", "kingdom", "state", "states", "commonwealth", "city"}
+_NAMED_AFTER_A_PLACE = {
+    *("times", "post", "journal", "herald", "tribune", "globe", "chronicle", "gazette", "observer", "news"),
+    *("airport", "airlines", "airways", "exchange", "police", "army", "navy", "senate", "court", "department"),
+}
 _OTHER_NAMES = (
     {"us", "usa", "america", "unitedstates", "unitedstatesofamerica"},
     {"uk", "britain", "greatbritain", "unitedkingdom"},
@@ -55,10 +59,19 @@ def _is_part(short: list[str], full: list[str]) -> bool:
     initials = {word[0] for word in full if word not in kept}
     if not kept or kept[-1] not in full or not set(kept) <= {*full, *initials}:
         return False
-    before = full[: min(full.index(word) for word in kept if word in full)]
+    places = [full.index(word) for word in kept if word in full]
+    before, after = full[: min(places)], full[max(places) + 1 :]
+    if _names_another_thing(kept, after):
+        return False
     if before[-1:] == ["of"]:
         return bool(_FORMS_OF_A_PLACE.intersection(before))
     return not (before and _ANOTHER_PLACE.fullmatch(before[-1]))
+
+
+def _names_another_thing(start: list[str], rest: list[str]) -> bool:
+    """One word can stand for the name that it begins, as "Dow" does. "New York" is a name already, and not "Times"."""
+    added = set(rest) - _LINKING_WORDS - _TRIMMINGS - _FORMS_OF_A_PLACE
+    return bool(added if sum(len(word) > 1 for word in start) > 1 else added & _NAMED_AFTER_A_PLACE)
 
 
 def _ends_tag(words: list[str], tag: str) -> bool:

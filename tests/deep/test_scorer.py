@@ -1,4 +1,3 @@
-import json
 import math
 import subprocess
 import sys
@@ -11,17 +10,19 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
-from paraphrase.scorers.deep import SHIPPED, DeepScorer
+from paraphrase.lexicon import nouns
+from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.features import shared_ngrams
-from paraphrase.scorers.deep.folder import Card, Model, save
+from paraphrase.scorers.deep.folder import Layout, Model, save
 from paraphrase.scorers.deep.inputs import Reader
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.space import Space
+from paraphrase.scorers.models import ModelRecord, Version
 from paraphrase.text import Analyser
 from paraphrase.training.deep import DEEP_RECIPES
 from tests.support import ROOT
 
-DESIGNS = {name: DEEP_RECIPES[name].design for name in SHIPPED}
+DESIGNS = {name: DEEP_RECIPES[name].design for name in ("sentmod", "pairwise", "deep", "augdeep")}
 SPACE = Space(np.zeros(128, dtype=np.float32), np.eye(128, 64, dtype=np.float32))
 LONG = " ".join(f"w{number}" for number in range(70))
 PAIRS = [
@@ -36,9 +37,10 @@ PAIRS = [
 def untrained(tmp_path_factory, analyser, random_vectors):
     def build(name, seed=0):
         torch.manual_seed(seed)
-        folder, weights = tmp_path_factory.mktemp(name), DeepParaphrase(DESIGNS[name]).weights()
-        save(Model(Card(DESIGNS[name], 0.4, "random"), weights, SPACE), folder)
-        return DeepScorer(name, folder, analyser, random_vectors), folder
+        folder, weights = tmp_path_factory.mktemp(name) / name, DeepParaphrase(DESIGNS[name]).weights()
+        save(Model(Layout(DESIGNS[name], "random"), weights, SPACE), folder)
+        ModelRecord("deep", "2026-01-01", seed, threshold=0.4).write(folder)
+        return DeepScorer(Version.read(folder), analyser, random_vectors), folder
 
     return build
 
@@ -115,24 +117,22 @@ def test_the_extras_say_how_each_word_is_matched(analyser, random_vectors):
 def test_the_signature_follows_the_weights_and_the_noun_source(untrained, mirror, workspace, random_vectors):
     (first, folder), (again, _), (other, _) = (untrained("augdeep", seed) for seed in (0, 0, 1))
     assert first.signature == again.signature != other.signature
-    assert first.signature.endswith("vectors:random|nouns:WordNet derivations")
-    with_catvar = DeepScorer("augdeep", folder, Analyser(workspace.resources), random_vectors)
-    assert with_catvar.signature.endswith("nouns:CatVar")
+    assert first.signature.endswith(f"vectors:random|nouns:WordNet derivations v{nouns.VERSION}")
+    with_catvar = DeepScorer(Version.read(folder), Analyser(workspace.resources), random_vectors)
+    assert with_catvar.signature.endswith(f"nouns:CatVar v{nouns.VERSION}")
 
 
-def test_the_version_enters_the_signature_from_the_second_on(untrained, monkeypatch):
-    scorer, _ = untrained("deep")
-    monkeypatch.setattr("paraphrase.scorers.deep.scorer.VERSION", 1)
-    assert scorer.signature.startswith("deep|weights:")
-    monkeypatch.setattr("paraphrase.scorers.deep.scorer.VERSION", 2)
-    assert scorer.signature.startswith("deep|version:2|weights:")
+def test_the_signature_follows_the_code(augdeep, monkeypatch):
+    before = augdeep.signature
+    monkeypatch.setattr("paraphrase.scorers.deep.scorer.VERSION", 99)
+    assert augdeep.signature != before
 
 
 def test_the_signature_and_threshold_need_no_torch(untrained):
     code = (
         "import sys, pathlib; from paraphrase.scorers.deep import DeepScorer;"
-        "from paraphrase.services.workspace import Workspace;"
-        "w = Workspace(); s = DeepScorer('x', pathlib.Path(sys.argv[1]), w.analyser, w.embedder); s.signature;"
+        "from paraphrase.scorers.models import Version; from paraphrase.services.workspace import Workspace;"
+        "w = Workspace(); s = DeepScorer(Version.read(pathlib.Path(sys.argv[1])), w.analyser, w.embedder); s.signature;"
         "print(s.threshold, 'torch' in sys.modules)"
     )
     result = subprocess.run([sys.executable, "-c", code, untrained("augdeep")[1]], capture_output=True, cwd=ROOT)
@@ -150,8 +150,8 @@ def test_a_damaged_model_says_what_to_do(untrained, file, content):
         scorer.score(PAIRS)
 
 
-def test_a_later_format_is_refused(untrained):
-    scorer, folder = untrained("deep")
-    (folder / "deep.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(UnavailableError, match=r"has format 2.*Upgrade"):
-        scorer.score(PAIRS)
+def test_weights_that_have_changed_are_refused(untrained, analyser, random_vectors):
+    (_, folder), (_, other) = untrained("deep"), untrained("deep", seed=1)
+    (other / "weights.safetensors").replace(folder / "weights.safetensors")
+    with pytest.raises(UnavailableError, match="do not match their checksum"):
+        DeepScorer(Version.read(folder), analyser, random_vectors)

@@ -3,7 +3,10 @@ import pytest
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import measure
-from paraphrase.scorers.deep import SHIPPED, DeepScorer
+from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.deep.design import DESIGNS
+from paraphrase.scorers.models import Version
+from paraphrase.scorers.versions import SHIPPED
 from paraphrase.text.embeddings import Embedder
 
 pytestmark = pytest.mark.slow
@@ -17,21 +20,21 @@ def embedder():
     return Embedder()
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", DESIGNS)
 def test_each_tells_a_rewording_from_another_subject_without_catvar(name, analyser, embedder):
-    scorer = DeepScorer(name, SHIPPED[name], analyser, embedder)
+    scorer = DeepScorer(Version.read(SHIPPED[name]), analyser, embedder)
     same, different = scorer.score([REWORDED, UNRELATED])
     assert same >= scorer.threshold > different
 
 
 def test_each_still_gives_its_committed_predictions(mirror, workspace):
     pairs = [row.pair for corpus in ("msrpc", "pit") for row in CORPORA[corpus].read(workspace.resources, "test")[:20]]
-    for scorer in map(workspace.scorers.get, SHIPPED):
+    for scorer in map(workspace.scorers.get, DESIGNS):
         assert scorer.score(pairs) == pytest.approx(workspace.predictions.known(scorer, pairs), abs=1e-4), scorer.name
 
 
 def test_the_matrix_pairs_words_of_like_meaning(analyser, embedder):
-    matrix = DeepScorer("augdeep", SHIPPED["augdeep"], analyser, embedder).matrix(
+    matrix = DeepScorer(Version.read(SHIPPED["augdeep"]), analyser, embedder).matrix(
         Pair("huge car", "automobile enormous")
     )
     assert matrix.similarities.argmax(axis=1).tolist() == [1, 0]

@@ -8,6 +8,7 @@ from paraphrase.corpora.benchmarks import CORPORA, Corpus
 from paraphrase.errors import InputError
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
+from paraphrase.training.trainer import plan_recipe
 
 WORDS = "the of and to in for that on with as said was he by at from his they have people year first new".split()  # noqa: SIM905
 
@@ -30,8 +31,8 @@ def train(monkeypatch, tmp_path, workspace, analyser, random_vectors):
         monkeypatch.setitem(DEEP_RECIPES, name, replace(DEEP_RECIPES[name], corpora=("toy",), schedule=schedule))
 
     def run(recipe, folder, **options):
-        train_deep(recipe, tmp_path / folder, workspace.resources, analyser, random_vectors, **options)
-        return DeepScorer(recipe, tmp_path / folder, analyser, random_vectors)
+        version = train_deep(recipe, tmp_path / folder, workspace.resources, analyser, random_vectors, **options)
+        return DeepScorer(version, analyser, random_vectors)
 
     return run
 
@@ -76,7 +77,11 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_leaves_only_the_model(tra
 
     assert steps == list(range(51, 61))  # after the fifth epoch of six, when the mean has already begun
     assert resumed.signature == train("augdeep", "whole").signature != train("augdeep", "seed", seed=1).signature
-    assert {path.name for path in (tmp_path / "stopped").iterdir()} == {"deep.json", "weights.safetensors"}
+    assert {path.name for path in (tmp_path / "stopped").iterdir()} == {
+        "model.json",
+        "deep.json",
+        "weights.safetensors",
+    }
     assert accuracy(resumed) >= 0.9
 
 
@@ -103,6 +108,6 @@ def test_vectors_of_another_language_are_refused(train, tmp_path):
         train("augdeep", "model", vectors=tmp_path / "de.txt")
 
 
-def test_an_unknown_recipe_lists_the_known_ones(train):
+def test_an_unknown_recipe_lists_the_known_ones():
     with pytest.raises(InputError, match="augdeep-pit"):
-        train("deeper", "model")
+        plan_recipe("deeper")

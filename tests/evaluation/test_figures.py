@@ -5,14 +5,16 @@ When one of these fails, run `python -m benchmarks.figures`; add `--fresh` if th
 
 import json
 import random
+from itertools import product
 
 import numpy as np
 import pytest
 
 from benchmarks import figures_tables
+from benchmarks.figures import TAGGED_PAWS_PAIRS, pairs_of
 from benchmarks.figures_summary import SHIPPED_SCORERS, summarise
 from paraphrase.core.settings import Settings
-from paraphrase.corpora.benchmarks import POINT_CORPORA
+from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
 from paraphrase.evaluation import curves
 from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED
 from paraphrase.evaluation.shipped import Shipped
@@ -33,27 +35,28 @@ def spaces(tmp_path_factory):
     return usual, Workspace(Settings(home=empty, mirror=empty, precision="fp32", **local))
 
 
-def pairs_of(workspace, corpus):
-    splits = [split for split in POINT_CORPORA[corpus].splits if split != "train"]
-    return [item.pair for split in splits for item in POINT_CORPORA[corpus].read(workspace.resources, split)]
-
-
 @pytest.mark.parametrize("name", SHIPPED_SCORERS)
 def test_no_committed_signature_is_stale_and_no_pair_is_missing(spaces, name):
     usual, offline = spaces
     scorers = [space.scorers.get(name) for space in spaces]
     assert set(Shipped().signatures(scorers[0].name).values()) == {scorer.signature for scorer in scorers}
     for corpus in POINT_CORPORA:
-        assert not np.isnan(usual.predictions.known(scorers[0], pairs_of(usual, corpus))).any()
-    assert not np.isnan(offline.predictions.known(scorers[1], pairs_of(offline, "sample"))).any()
+        assert not np.isnan(usual.predictions.known(scorers[0], pairs_of(usual, corpus, scorers[0]))).any()
+    assert not np.isnan(offline.predictions.known(scorers[1], pairs_of(offline, "sample", scorers[1]))).any()
+
+
+def test_no_other_scorers_committed_signature_is_stale(spaces):
+    for name in set(spaces[0].scorers.names()) - set(SHIPPED_SCORERS):
+        scorers = [space.scorers.get(name) for space in spaces]
+        assert set(Shipped().signatures(scorers[0].name).values()) <= {scorer.signature for scorer in scorers}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SHIPPED_SCORERS)
 def test_a_sample_of_the_committed_predictions_is_recomputed(spaces, name):
     workspace, chance = spaces[0], random.Random(0)
-    pairs = [pair for corpus in POINT_CORPORA for pair in chance.sample(pairs_of(workspace, corpus), 4)]
     scorer = workspace.scorers.get(name)
+    pairs = [pair for corpus in POINT_CORPORA for pair in chance.sample(pairs_of(workspace, corpus, scorer), 4)]
     assert scorer.score(pairs) == pytest.approx(
         workspace.predictions.known(scorer, pairs), abs=TOLERANCE.get(name, 1e-3)
     )
@@ -61,7 +64,7 @@ def test_a_sample_of_the_committed_predictions_is_recomputed(spaces, name):
 
 def test_the_summary_is_that_of_the_committed_predictions(spaces, tmp_path):
     committed, workspace = Summary.load(), spaces[0]
-    thresholds = {result.scorer: workspace.scorers.get(result.scorer).threshold for result in committed.results}
+    thresholds = {name: workspace.scorers.get(name).threshold for name in workspace.scorers.names()}
     summarise(workspace, thresholds).save(tmp_path / SUMMARY.name)
 
     def exact_parts(summary):  # Intervals follow NumPy's random streams, which may change between its versions.
@@ -70,9 +73,26 @@ def test_the_summary_is_that_of_the_committed_predictions(spaces, tmp_path):
     assert exact_parts(Summary.load(tmp_path / SUMMARY.name)) == exact_parts(committed)
 
 
+def test_a_figure_on_a_part_of_a_corpus_says_how_many_pairs_it_has(spaces, monkeypatch, tmp_path):
+    workspace, committed = spaces[0], Shipped().get
+    scorer, part = workspace.scorers.get("intent"), CORPORA["covid-qa"].read(workspace.resources)[::4]
+    ours = Shipped(tmp_path)
+    ours.put(scorer, [item.pair.key() for item in part], np.array([item.label for item in part]))
+    get = ours.get
+    monkeypatch.setattr(
+        Shipped, "get", lambda _, name, keys: (get if name == scorer.signature else committed)(name, keys)
+    )
+    summary = summarise(workspace, {"neural": 0.5, "intent": 0.5})
+    assert "|  | `intent` | 122 of 488 | 0.50 | 1.000 |" in figures_tables.generated(summary, [])
+    assert summary.on("quora") == []
+
+
 def test_all_ten_scorers_have_a_row_for_every_corpus():
-    rows = {(result.corpus, result.scorer) for result in Summary.load().results}
-    assert rows == {(corpus, scorer) for corpus in POINT_CORPORA for scorer in SHIPPED_SCORERS}
+    summary = Summary.load()
+    pairs = {(result.corpus, result.scorer): result.figures.pairs for result in summary.results}
+    for corpus, scorer in product(POINT_CORPORA, SHIPPED_SCORERS):
+        is_part = corpus == "paws" and scorer in ("wordnet", "catvar", "entities", "hybrid")
+        assert pairs[corpus, scorer] >= (TAGGED_PAWS_PAIRS if is_part else summary.always_yes[corpus].pairs)
     assert len(SHIPPED_SCORERS) == 10
 
 

@@ -1,7 +1,9 @@
 """The pages' logic, without a browser."""
 
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -11,6 +13,8 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.summary import Summary
 from paraphrase.resources import Resources
 from paraphrase.services import benchmarks
+from paraphrase.services.errors import scoring
+from paraphrase.services.evaluate import of_corpus
 from paraphrase.store.imports import NewPair
 from tests.support import ROOT
 
@@ -60,6 +64,23 @@ def test_a_first_visit_fetches_msrpc_and_twitter_is_one_click_away(mirror, works
     assert "4,142 labelled pairs" in html(checked(page.run()))
 
 
+def test_a_large_corpus_shows_the_scores_at_hand_and_scores_the_rest_only_when_asked(mirror, workspace, open_page):
+    from paraphrase.ui import session
+
+    pairs = [item.pair for item in CORPORA["paraquality"].read(workspace.resources)]
+    keys, scorer = [*dict.fromkeys(pair.key() for pair in pairs)], workspace.scorers.get("tfidf")
+    workspace.store.scores.put(scorer.signature, dict.fromkeys(keys[600:], 0.9))
+    missing = np.isnan(workspace.predictions.known(scorer, pairs)).sum()
+    page = open_page("errors", corpus="paraquality", scorer="tfidf")
+    assert f"has scored {4302 - missing:,} of these 4,302 pairs" in page.markdown[0].value
+    assert 'class="confusion"' in html(page)
+    key = scoring.job_key(scoring.known(workspace, of_corpus(workspace, "paraquality", "test"), "tfidf"))
+    assert session.workspace().jobs.get(key) is None
+    press(page, f"Score the other {missing:,}")
+    session.workspace().jobs.get(key).wait()
+    assert not np.isnan(workspace.predictions.known(scorer, pairs)).any()
+
+
 def test_a_link_cannot_keep_a_lost_view_or_fetch_a_model(workspace, open_page, tiny_base):
     link = {"view": "Paper 2's examples", "slice": "Topic: none", "against": f"hf:{tiny_base}", "page": "-3"}
     page = open_page("errors", corpus="Sample", scorer="tfidf", **link)
@@ -85,6 +106,16 @@ def test_benchmarks_open_each_corpus_on_its_headline_and_print_the_papers_number
     assert [figures[corpus] for corpus in ("msrpc", "pit", "quora")] == ["accuracy", "f1", "balanced_accuracy"]
     notes = json.loads(pages["pit"].get("plotly_chart")[0].proto.spec)["layout"]["annotations"]
     assert "0.751" in [note["text"] for note in notes if "AugDeepParaphrase" in str(note["y"])]
+
+
+def test_benchmarks_say_how_many_pairs_a_partial_figure_rests_on(open_page, monkeypatch):
+    summary = Summary.load()
+    whole = summary.on("msrpc")[0]
+    part = replace(whole, corpus="quora", scorer="intent-fast", figures=replace(whole.figures, pairs=1200), tuned=None)
+    monkeypatch.setattr(benchmarks, "committed", lambda: replace(summary, results=[part]))
+    plot = open_page("benchmarks", benchmark="quora").get("plotly_chart")[0]
+    notes = json.loads(plot.proto.spec)["layout"]["annotations"]
+    assert "1,200" in [note["text"] for note in notes if note["y"] == "intent-fast"]
 
 
 def test_benchmarks_say_so_where_nothing_was_measured(open_page, monkeypatch):

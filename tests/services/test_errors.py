@@ -129,6 +129,18 @@ def test_scorers_are_ranked_by_balanced_accuracy_and_their_errors_compared(works
     assert (header.split(",")[-2:], row.split(",")[-2:]) == (["score_tfidf", "score_eager"], ["", "1.0"])
 
 
+def test_scorers_that_know_different_parts_are_ranked_on_the_pairs_that_they_share(workspace):
+    pairs = table([NewPair(Pair(f"a {n}", f"b {n}"), n % 2) for n in range(300)])
+    blank, places = scoring.known(workspace, pairs, "tfidf"), np.arange(300)
+    part = replace(blank, name="part", scores=np.where(places < 100, places >= 10, np.nan) * pairs.labels)
+    whole = replace(blank, name="whole", scores=(places < 100) * pairs.labels * 1.0)  # right only where both know
+    ranked = scoring.rank([part, whole], {})
+    assert [(row.verdicts.name, row.figures.pairs, row.figures.accuracy) for row in ranked] == [
+        ("whole", 100, 1),
+        ("part", 100, 0.95),
+    ]
+
+
 def test_a_corpus_opens_with_a_scorer_that_has_figures_for_it(workspace, monkeypatch):
     results = {result.scorer: result for result in Summary.load().on("msrpc")}
     sparse = Summary([results["neural"], *(replace(results[name], corpus="quora") for name in ("tfidf", "augdeep"))])
@@ -136,3 +148,4 @@ def test_a_corpus_opens_with_a_scorer_that_has_figures_for_it(workspace, monkeyp
     first = {name: sources.first_scorer(workspace, PairSet(name, [], corpus=CORPORA[name])) for name in CORPORA}
     assert (first["msrpc"], first["covid-qa"]) == ("neural", "intent")
     assert first["quora"] in ("tfidf", "augdeep")
+    assert (sources.first_split("msrpc"), sources.first_split("quora")) == ("dev", "test")

@@ -7,11 +7,13 @@ from dataclasses import replace
 import pytest
 import torch
 
+from paraphrase.catalogue import HUB_MODELS, NLI_BASE
 from paraphrase.core.progress import silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, StaleError
 from paraphrase.library import models as library
 from paraphrase.services import train
+from paraphrase.training import terms
 from paraphrase.training.terms import MSRPC_TERMS, licence
 from tests.support import ROOT
 from tests.training.cards import PAIRS, assert_card_reproduces
@@ -69,7 +71,9 @@ def test_any_published_model_can_be_trained_promoted_and_exported(workspace, pro
     ("question", "rival", "benchmarks"),
     [("facts", "tiny-strict", ["MRPC-R1", "PAWS"]), ("request", "tiny-intent", ["Quora", "TREC-9"])],
 )
-def test_retraining_follows_the_projects_question(mirror, workspace, project, question, rival, benchmarks):
+def test_retraining_follows_the_projects_question(
+    mirror, workspace, project, tiny_base, monkeypatch, tmp_path, question, rival, benchmarks
+):
     workspace.store.projects.change(project, question=question)
     report = library.train("tickets")
     record = workspace.versions.get(report.model).record
@@ -78,6 +82,10 @@ def test_retraining_follows_the_projects_question(mirror, workspace, project, qu
     assert "no corpus was used" in report._repr_html_()
     library.promote(report.model)
     assert (workspace.versions.active(question).name, workspace.versions.active().name) == (report.model, "tiny-1")
+
+    monkeypatch.setattr(terms, "HUB_MODELS", {str(tiny_base): HUB_MODELS[NLI_BASE.name]})
+    card = (library.export_model(report.model, tmp_path / "exported") / "README.md").read_text(encoding="utf-8")
+    assert "Free for commercial use: its base model is under Apache 2.0, and neither it nor an ancestor learnt" in card
 
 
 def test_a_model_that_learns_msrpc_carries_its_terms_and_so_does_its_child(mirror, workspace, project):

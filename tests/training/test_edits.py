@@ -1,5 +1,7 @@
 import re
 
+from sklearn.feature_extraction.text import CountVectorizer
+
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.corpora.meanings import written
 
@@ -19,9 +21,9 @@ def test_training_edits_share_no_sentence_or_template_with_the_suites(workspace)
     assert len(tested) > 1000 and len(trained) > 3000
 
     assert not runs(tested) & runs(trained)
-    bags = [set(sentence) for sentence in trained]
-    for bag in map(set, tested):
-        assert not [other for other in bags if 3 * len(bag & other) >= len(bag) + len(other)]  # Jaccard of a half
+    bags = CountVectorizer(analyzer=set).fit_transform([*tested, *trained])
+    sizes, shared = bags.getnnz(axis=1), (bags[: len(tested)] @ bags[len(tested) :].T).tocoo()
+    assert (3 * shared.data < sizes[shared.row] + sizes[len(tested) + shared.col]).all()  # Jaccard under a half
 
 
 def test_development_edits_share_no_sentence_with_training_edits():

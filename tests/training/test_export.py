@@ -5,7 +5,6 @@ import pytest
 import torch
 
 from paraphrase.errors import InputError
-from paraphrase.scorers.deep import SHIPPED as SHIPPED_DEEP
 from paraphrase.scorers.models import ModelRecord
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.services import models
@@ -50,8 +49,8 @@ def test_msrpcs_terms_go_into_the_export_of_a_model_that_the_first_release_train
 
 def test_every_shipped_model_that_learnt_from_msrpc_holds_its_terms(workspace):
     bound = [folder for name, folder in SHIPPED.items() if restricted_by(workspace.versions.get(name))]
-    assert SHIPPED["general"] in bound
-    for folder in (*bound, *SHIPPED_DEEP.values()):
+    assert {"general", "sentmod", "pairwise", "deep", "augdeep"} <= {folder.name for folder in bound}
+    for folder in bound:
         assert (folder / MSRPC_TERMS.name).read_bytes() == MSRPC_TERMS.read_bytes()
     for question in ("facts", "request"):
         assert licence(workspace.versions.active(question)).startswith("Free for commercial use")

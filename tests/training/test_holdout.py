@@ -94,6 +94,17 @@ def test_a_corrected_test_pair_is_not_trained_on_even_if_typed_in(workspace):
     assert tuned in trained and tested not in trained
 
 
+@pytest.mark.parametrize(
+    ("question", "learnt"), [("point", ["general", "tfidf"]), ("facts", ["general-strict", "tfidf"])]
+)
+def test_a_correction_of_another_questions_verdict_is_not_learnt(workspace, question, learnt):
+    label_all(workspace.store, "tickets", tickets(40))
+    workspace.store.projects.change(workspace.store.projects.get("tickets"), question=question)
+    for model in ("general", "general-strict", "general-intent", "tfidf"):
+        corrections.save(workspace, Pair(model, "was on the screen"), 1, "ann", replacing=None, model=model)
+    assert [row.a for row in plan(workspace).rows if row.b == "was on the screen"] == learnt
+
+
 def test_imported_test_pairs_are_left_out_in_any_spelling_and_the_plan_says_so(workspace):
     tested = [(Pair(row.pair.b.upper(), row.pair.a), row.label) for row in CORPORA["sample"].read(workspace.resources)]
     label_all(workspace.store, "tickets", tested[:30])

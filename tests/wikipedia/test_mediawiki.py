@@ -56,10 +56,9 @@ def test_counts_are_those_counted_by_eye(cli):
     assert answer["source"].startswith("live:127.0.0.1")
 
 
-def test_names_never_together_score_zero_and_unknown_ones_are_matched(workspace):
-    apart, unknown = (workspace.wikipedia.relate("Birmingham", name) for name in ("Zürich", "Birmingham Nowhere"))
-    assert (apart.basis, apart.similarity) == ("counts", 0)
-    assert (unknown.basis, unknown.similarity) == ("no articles", 1)
+def test_names_never_together_score_zero_and_so_do_unknown_ones_unless_spelt_alike(workspace):
+    related = [workspace.wikipedia.relate("Birmingham", name) for name in ("Zürich", "Nowhere", "Birmingham Nowhere")]
+    assert [(one.basis, one.similarity) for one in related] == [("counts", 0), ("no articles", 0), ("part name", 1)]
 
 
 def test_maxlag_is_waited_out_and_then_reported(cli, pauses, monkeypatch):

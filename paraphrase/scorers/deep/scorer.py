@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,10 +10,10 @@ import numpy as np
 from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores
-from paraphrase.scorers.deep.design import DESIGNS
 from paraphrase.scorers.deep.features import ADJECTIVES
-from paraphrase.scorers.deep.folder import Card, Model, digest, load, read_card, reading
+from paraphrase.scorers.deep.folder import Layout, Model, load, read_layout, reading
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Reader, SimilarityMatrix
+from paraphrase.scorers.models import Version
 
 if TYPE_CHECKING:
     from paraphrase.scorers.deep.network import DeepParaphrase
@@ -22,25 +21,19 @@ if TYPE_CHECKING:
     from paraphrase.text.embeddings import Embedder
 
 VERSION = 1  # Raise it when the same weights would give other scores: it retires cached ones.
-SHIPPED = {name: Path(__file__).parent / "shipped" / name for name in DESIGNS}
 
 
 class DeepScorer:
-    def __init__(self, name: str, folder: Path, analyser: Analyser, embedder: Embedder) -> None:
-        self.name = name
-        self._folder = folder
+    def __init__(self, model: Version, analyser: Analyser, embedder: Embedder) -> None:
+        self.name, self.threshold = model.name, model.record.threshold
+        self._folder, self._digest = model.verified().folder, model.record.digest[:12]
         self._analyser = analyser
         self._embedder = embedder
 
     @property
-    def threshold(self) -> float:
-        return self._card.threshold
-
-    @property
     def signature(self) -> str:
-        nouns = f"|nouns:{self._analyser.nouns.source}" if ADJECTIVES in self._card.design.features else ""
-        version = f"|version:{VERSION}" if VERSION > 1 else ""  # the first version's scores are stored without it
-        return f"{self.name}{version}|weights:{self._digest}|vectors:{self._card.vectors}{nouns}"
+        nouns = f"|nouns:{self._analyser.nouns.signature}" if ADJECTIVES in self._layout.design.features else ""
+        return f"{self.name}|code:{VERSION}|weights:{self._digest}|vectors:{self._layout.vectors}{nouns}"
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         scores = np.empty(len(pairs))
@@ -54,12 +47,8 @@ class DeepScorer:
         return self._reader.matrix(pair)
 
     @once
-    def _card(self) -> Card:
-        return read_card(self._folder)
-
-    @once
-    def _digest(self) -> str:
-        return digest(self._folder)
+    def _layout(self) -> Layout:
+        return read_layout(self._folder)
 
     @once
     def _model(self) -> Model:
@@ -68,11 +57,11 @@ class DeepScorer:
     @once
     def _reader(self) -> Reader:
         model = self._model
-        return Reader(self._analyser, self._embedder, model.table or self._embedder, model.space, model.card.design)
+        return Reader(self._analyser, self._embedder, model.table or self._embedder, model.space, model.layout.design)
 
     @once
     def _network(self) -> DeepParaphrase:
         from paraphrase.scorers.deep.network import DeepParaphrase
 
         with reading(self._folder):
-            return DeepParaphrase.restore(self._model.card.design, self._model.weights)
+            return DeepParaphrase.restore(self._model.layout.design, self._model.weights)

@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from paraphrase.core.decision import QUESTION_SCORERS, QUESTION_TITLES
 from paraphrase.core.jobs import Job
@@ -15,8 +17,13 @@ from paraphrase.evaluation.slices import SliceErrors, Slices
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.services.workspace import Workspace
 
+MOST_UNASKED = 500  # missing scores of a corpus that are computed without asking
+FEWEST_RANKED = 100
+
 _KINDS = (
     {name: QUESTION_TITLES[question] for question, name in QUESTION_SCORERS.items()}
+    | {f"{name}-fast": "small" for name in QUESTION_SCORERS.values()}
+    | {"multilingual": QUESTION_TITLES["facts"]}
     | dict.fromkeys(papers.PAPER_1, "paper 1")
     | dict.fromkeys(papers.PAPER_2, "paper 2")
 )
@@ -53,6 +60,11 @@ def known(workspace: Workspace, pairs: PairSet, name: str) -> Verdicts:
     return Verdicts(pairs, name, scorer, signature, scores, applied, applied.value)
 
 
+def needs_asking(verdicts: Verdicts) -> bool:
+    """Opening a corpus must not start minutes of work. One's own pairs are opened in order to be scored."""
+    return verdicts.pairs.corpus is not None and int((~verdicts.scored).sum()) > MOST_UNASKED
+
+
 def job_key(verdicts: Verdicts) -> Hashable:
     return "scores", verdicts.signature, verdicts.pairs.digest
 
@@ -82,8 +94,11 @@ def leave(workspace: Workspace, key: Hashable, watcher: str) -> None:
 
 
 def rank(everyone: Sequence[Verdicts], traits: Slices | None) -> list[RankedScorer]:
-    """Those that have scored every pair, best first by the pairs' headline figure."""
-    measured = [(verdicts, verdicts.figures()) for verdicts in everyone if verdicts.scored.all()]
+    """Those that have scored enough, best first by the headline figure on the pairs that they have all scored."""
+    ready = [verdicts for verdicts in everyone if verdicts.scored.all() or verdicts.scored.sum() >= FEWEST_RANKED]
+    shared = np.all([verdicts.scored for verdicts in ready], axis=0)
+    alike = [replace(verdicts, scores=np.where(shared, verdicts.scores, np.nan)) for verdicts in ready]
+    measured = [(verdicts, verdicts.figures()) for verdicts in alike if shared.any()]
     measured.sort(key=lambda row: (-(getattr(row[1], row[0].pairs.headline) or 0), row[0].name))
     return [
         RankedScorer(
@@ -94,5 +109,5 @@ def rank(everyone: Sequence[Verdicts], traits: Slices | None) -> list[RankedScor
 
 
 def _weakest(verdicts: Verdicts, traits: Slices) -> SliceErrors | None:
-    worse = [row for row in verdicts.error_rates(traits) if row.error_rate > verdicts.wrong.mean()]
+    worse = [row for row in verdicts.error_rates(traits) if row.error_rate > verdicts.wrong[verdicts.scored].mean()]
     return max(worse, key=lambda row: row.interval.low, default=None)

@@ -1,18 +1,15 @@
 """The pairs to browse, and the scorer to open them with."""
 
-from contextlib import suppress
-
 from paraphrase.catalogue import RESOURCES, Resource
 from paraphrase.core.decision import QUESTION_SCORERS
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress
-from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.errors import UnavailableError
+from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
 from paraphrase.evaluation.verdicts import PairSet
 from paraphrase.services import benchmarks, train
-from paraphrase.services.evaluate import of_corpus
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Project
+from paraphrase.training.plan import learnable
 
 PROJECT_SPLITS = ("dev", "holdout", "all")
 
@@ -42,20 +39,15 @@ def of_project(workspace: Workspace, project: Project, split: str) -> PairSet:
 
 
 def held_out(workspace: Workspace, project: Project) -> set[str]:
-    """The keys of the pairs that nothing may be fitted on: the project's holdout, and any test pair."""
-    labels = workspace.store.labels
-    decided = {item.key for item in labels.items(project, answered=True) if item.label is not None}
-    marked = decided - {item.id for item in labels.trainable(project)}
-    return train.holdout_keys(workspace, project) | marked | benchmark_keys(workspace)
+    """The keys of the project's pairs that nothing may be fitted on: its holdout, and any test pair."""
+    decided = {item.id for item in workspace.store.labels.final(project) if item.label is not None}
+    learnt, _ = learnable(workspace.store, workspace.resources, project)
+    return train.holdout_keys(workspace, project) | (decided - {item.id for item in learnt})
 
 
-def benchmark_keys(workspace: Workspace) -> set[str]:
-    """The keys of the test splits at hand."""
-    keys: set[str] = set()
-    for name in CORPORA:
-        with suppress(UnavailableError):
-            keys.update(of_corpus(workspace, name, "test").keys if is_at_hand(workspace, name) else ())
-    return keys
+def first_split(name: str) -> str:
+    """Development pairs, unless only the test split has committed predictions."""
+    return CORPORA[name].splits[0] if name in POINT_CORPORA else "test"
 
 
 def first_scorer(workspace: Workspace, pairs: PairSet) -> str:

@@ -5,6 +5,8 @@ from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.services import projects
 from paraphrase.services.errors import sources
 from paraphrase.services.workspace import Workspace
+from paraphrase.training.holdout import sentences
+from paraphrase.training.provenance import benchmark_tests
 
 
 def save(workspace: Workspace, seen: Verdicts) -> None:
@@ -44,4 +46,5 @@ def _held_out(workspace: Workspace, pairs: PairSet) -> int:
     # A file may be a copy of a test split, or a project's export.
     owners = [pairs.project] if pairs.project else projects.listed(workspace)
     held = set[str]().union(*(sources.held_out(workspace, project) for project in owners))
-    return sum(key in held for key in pairs.keys)
+    tests = benchmark_tests(workspace.resources)
+    return sum(key in held or sentences(pair) in tests for key, pair in zip(pairs.keys, pairs.texts, strict=True))

@@ -66,6 +66,8 @@ def scorers(benchmark: Benchmark, metric: str) -> None:
             kind = "model-labelled pairs of our own" if corpus.built_in else "pairs"
             share = baseline.positives / baseline.pairs
             st.markdown(f"**{baseline.pairs:,} {kind}**, of which {share:.0%} mean the same.")
+        if benchmark.has_parts:
+            st.caption("Some scorers were measured on a part of them. **Pairs** says how many each figure rests on.")
         for caveat in benchmark.caveats:
             st.caption(f"**{caveat.mark}** {caveat.text}")
         if any(result.tuned for result in benchmark.results):
@@ -94,9 +96,9 @@ def curves(summary: Summary, benchmark: Benchmark) -> None:
 def table(benchmark: Benchmark) -> None:
     if by_kind := [result for result in benchmark.results if result.kinds]:
         st.subheader("Right verdicts by kind", anchor=False)
-        theme.plot(plots.kinds(by_kind), key="kinds", height=80 + 20 * len(by_kind[0].kinds))
+        theme.plot(plots.kinds(by_kind), key="kinds", height=80 + 20 * max(len(result.kinds) for result in by_kind))
     rows = [
-        {"Scorer": result.scorer, "Threshold": f"{result.figures.threshold:.2f}"}
+        {"Scorer": result.scorer, "Pairs": f"{result.figures.pairs:,}", "Threshold": f"{result.figures.threshold:.2f}"}
         | {title: result.figures.shown(name) for name, title in TITLES.items()}
         | ({} if result.pearson is None else {"Pearson's r": shown(result.pearson)})
         | {"Signature": result.signature}

@@ -41,7 +41,10 @@ def beside_papers(benchmark: Benchmark, metric: str) -> Any:
     _dots(figure, "Ours, 95% interval", ours, OURS, errors)
     _dots(figure, "Ours, tuned threshold", tuned, TUNED)
     _dots(figure, "The paper's", published, PAPERS)
-    _numbers(figure, {"Ours": ours, "Tuned": tuned, "Paper": published})
+    columns = {"Ours": _shown(ours), "Tuned": _shown(tuned), "Paper": _shown(published)}
+    if benchmark.has_parts:
+        columns["Pairs"] = {name: f"{entry.result.figures.pairs:,}" for name, entry in rows.items()}
+    _numbers(figure, columns)
     if (floor := getattr(benchmark.always_yes, metric, None)) is not None:
         figure.add_vline(floor, line=GUIDE, name="Always “same”", showlegend=True)
     figure.update_yaxes(categoryorder="array", categoryarray=list(rows)[::-1], showgrid=True)
@@ -53,16 +56,19 @@ def _row_name(entry: ScorerResult) -> str:
     return f"{scorer} · {entry.papers_name}<sup>{marks}</sup>" if entry.published else scorer
 
 
-def _numbers(figure: Any, columns: Mapping[str, Mapping[str, float | None]]) -> None:
+def _shown(values: Mapping[str, float | None]) -> dict[str, str]:
+    return {row: f"{value:.3f}" for row, value in values.items() if value is not None}
+
+
+def _numbers(figure: Any, columns: Mapping[str, Mapping[str, str]]) -> None:
     """The dots' values in columns to their right, so that none has to be hovered over."""
-    filled = {title: values for title, values in columns.items() if set(values.values()) - {None}}
+    filled = {title: values for title, values in columns.items() if values}
     figure.update_xaxes(domain=(0, 1 - NUMBERS_WIDTH * len(filled)))
     for place, (title, values) in enumerate(reversed(filled.items())):
         where = {"xref": "paper", "x": 1 - NUMBERS_WIDTH * place, "xanchor": "right", "showarrow": False}
         figure.add_annotation(text=f"<b>{title}</b>", yref="paper", y=1, yanchor="middle", **where)
-        for row, value in values.items():
-            if value is not None:
-                figure.add_annotation(text=f"{value:.3f}", y=row, **where)
+        for row, text in values.items():
+            figure.add_annotation(text=text, y=row, **where)
 
 
 def _dots(
@@ -129,7 +135,7 @@ def ablation(study: Ablation) -> Any:
     _dots(figure, "Ours, this corpus alone", means, OURS, _deviations(list(spreads.values())))
     _dots(figure, "Shipped, both corpora", study.shipped, TUNED)
     _dots(figure, "The paper's", study.published, PAPERS)
-    _numbers(figure, {"Ours": means, "Shipped": study.shipped, "Paper": study.published})
+    _numbers(figure, {"Ours": _shown(means), "Shipped": _shown(study.shipped), "Paper": _shown(study.published)})
     figure.update_yaxes(categoryorder="array", categoryarray=list(study.published)[::-1], showgrid=True)
     return figure.update_layout(legend=LEGEND, xaxis_title=f"{TITLES[study.metric]} on {study.corpus.title}")
 
@@ -179,11 +185,13 @@ def entity_shares(by_corpus: Mapping[str, EntityShares]) -> Any:
 
 
 def kinds(results: Sequence[Result]) -> Any:
-    """The share of right verdicts for each kind of everyday edit."""
+    """The share of right verdicts for each kind of everyday edit, or each pair of languages."""
+    cells = [(result.scorer, kind) for result in results for kind in result.kinds]
     heatmap = go.Heatmap(
-        x=[result.scorer for result in results],
-        y=[f"{kind.name} ({kind.pairs})" for kind in results[0].kinds],
-        z=list(zip(*([1 - kind.error_rate for kind in result.kinds] for result in results), strict=True)),
+        x=[scorer for scorer, _ in cells],
+        y=[kind.name for _, kind in cells],
+        z=[1 - kind.error_rate for _, kind in cells],
+        text=[kind.pairs for _, kind in cells],
         zmin=0,
         zmax=1,
         colorscale=[theme.DIFFERENT, "#eef1f4", theme.SAME],
@@ -191,6 +199,6 @@ def kinds(results: Sequence[Result]) -> Any:
         texttemplate="%{z:.0%}",
         xgap=2,
         ygap=2,
-        hovertemplate="%{x} on %{y}: %{z:.0%} right<extra></extra>",
+        hovertemplate="%{x} on %{y}: %{z:.0%} of %{text} right<extra></extra>",
     )
     return go.Figure(heatmap).update_xaxes(side="top").update_yaxes(autorange="reversed", showgrid=False)

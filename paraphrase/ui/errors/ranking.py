@@ -19,10 +19,12 @@ def table(shown_now: Verdicts, rivals: list[Verdicts]) -> None:
     if not standings:
         return
     metric, names = shown_now.pairs.headline, [verdicts.name for verdicts in everyone]
+    pairs = standings[0].figures.pairs
     header = [f"{TITLES[metric]}, 95% interval", "", "AUC", "Threshold", "False positives", "False negatives"]
     with st.container(key="ranking", gap=None):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html('<span class="muted">Show the errors of</span>', width=NAME_WIDTH)
+            basis = "" if pairs == len(shown_now.scored) else f"On the {pairs:,} pairs that all have scored.<br>"
+            st.html(f'<span class="muted">{basis}Show the errors of</span>', width=NAME_WIDTH)
             _cells([*header, "Weakest slice", "Against the best"], "muted")
         for standing in standings:
             name = standing.verdicts.name

@@ -42,22 +42,20 @@ def choose(row: DeltaGenerator) -> PairSet:
     if name == FILE:
         return _file(row)
     if name in named:
-        return _project(named[name], _split(row, sources.PROJECT_SPLITS))
+        return _project(named[name], _split(row, sources.PROJECT_SPLITS, "dev"))
     if name == FALLBACK and failure:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"This is the built-in sample. {literal(failure)}", icon=":material/cloud_off:")
             st.button("Try again", on_click=_try_first_again)
-    split = _split(row, CORPORA[name].splits)
+    split = _split(row, CORPORA[name].splits, sources.first_split(name))
     _require(name)
     return evaluate.of_corpus(workspace(), name, split)
 
 
 def provenance(verdicts: Verdicts) -> None:
-    pairs, scored = verdicts.pairs, int(verdicts.scored.sum())
+    pairs = verdicts.pairs
     kind = "model-labelled pair" if pairs.corpus and pairs.corpus.built_in else "labelled pair"
     facts = [f"{counted(len(pairs.items), kind)}, {pairs.labels.mean():.0%} with the same meaning."]
-    if scored < len(pairs.items):
-        facts.append(f"{scored:,} are scored so far.")
     if pairs.unlabelled:
         facts.append(f"Left out, with no agreed label: {len(pairs.unlabelled):,}.")
     if pairs.rejected:
@@ -74,8 +72,8 @@ def _title(name: str) -> str:
     return corpus.title if corpus.question == "point" else f"{corpus.title} · {QUESTION_TITLES[corpus.question]}"
 
 
-def _split(row: DeltaGenerator, splits: Sequence[str]) -> str:
-    split = LINK.one("split", {split: SPLITS[split] for split in splits}) or splits[0]
+def _split(row: DeltaGenerator, splits: Sequence[str], first: str) -> str:
+    split = LINK.one("split", {split: SPLITS[split] for split in splits}) or first
     row.segmented_control(
         "Split",
         splits,

@@ -40,7 +40,7 @@ def panel(project: Project) -> None:
         f"**{labels.same + labels.different:,} final labels** for “{QUESTION_TITLES[project.question]}”: "
         f"{labels.same:,} same, {labels.different:,} different."
     )
-    how = "About a fifth are held out to test the result. Corrections from Compare and Errors are learnt too."
+    how = "About a fifth are held out to test the result. Corrections of this question's verdicts are learnt too."
     st.caption(literal(" ".join([how, *labels.notes])))
     _start(project, disabled=bool(run and run.state == "running"))
 
