@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from paraphrase.cli import columns
-from paraphrase.cli.console import AsJson, is_terminal, print_json, progress_bar, workspace
+from paraphrase.cli.console import AsJson, is_terminal, print_json, progress_bar, remark, workspace
 from paraphrase.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ def diff(
     a, b = (service.read_document(columns.source(file)) for file in (file_a, file_b))
     with progress_bar() as progress:
         result = service.diff(workspace(), a, b, scorer, threshold, progress)
+    for note in result.notes:
+        remark(note)
     status = 0 if result.same else 1
     try:
         if as_json:

@@ -12,6 +12,7 @@ from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdi
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.documents.long_pairs import DILUTED, is_diluted
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry, Matrix
 from paraphrase.resources import Failures
@@ -21,7 +22,7 @@ from paraphrase.scorers.lexical import Evidence, Matching
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together, why_capped
 from paraphrase.text import Analyser, Word
-from paraphrase.text.differences import differences
+from paraphrase.text.differences import Difference, differences
 from paraphrase.text.embeddings import Embedder
 from paraphrase.text.values import conflicts
 from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
@@ -99,7 +100,9 @@ class Comparer:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
         thresholds = {name: self._scorers.threshold(name) for name in scores}
         same_facts = is_same(scores["strict"], thresholds["strict"].value) if "strict" in scores else None
-        found_differences = differences(pair, same_facts=same_facts)
+        found_differences = self._differences(pair, same_facts)
+        if "neural" in scores and is_diluted(pair):
+            notes.append(DILUTED)
         capped = self._capped(pair, scores)
         if capped:
             held = ", ".join(f"{name} at {scores[name]:.0%}" for name in capped)
@@ -154,6 +157,11 @@ class Comparer:
         point = self._verdict(pair, "neural", unavailable)
         scores, relation = self._attempt(ask, ["strict", "intent"], unavailable) or ({}, None)
         return ({"neural": point.probability} if point else {}) | scores, relation
+
+    def _differences(self, pair: Pair, same_facts: bool | None) -> tuple[Difference, ...]:
+        if same_facts is not None and (facts := self._scorers.for_question("facts")).takes_apart(pair):
+            return facts.diff(*pair).differences
+        return differences(pair, same_facts=same_facts)
 
     def _capped(self, pair: Pair, scores: dict[str, float]) -> dict[str, str]:
         """The scorers that a conflict of values held down, each with that conflict."""

@@ -1,5 +1,6 @@
 """Find which sentences of two documents correspond, in any order: one to one, or several to one."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -18,6 +19,7 @@ Embed = Callable[[Sequence[str]], Vectors]
 SPELLING_SHARE = 0.4  # of a similarity. The rest is meaning, which alone would confuse clauses that differ in a name.
 LEAST_SIMILARITY = 0.3
 DISTANCE_COST = 0.05  # from one end of the document to the other: it only settles near ties
+IMBALANCE_COST = 0.15
 CANDIDATES = 5
 READ_WHOLE = 3  # so many sentences against a single one are not taken apart
 CONTEXT_CHARACTERS = 800
@@ -28,6 +30,14 @@ class AlignedGroup(NamedTuple):
 
     a: tuple[int, ...]
     b: tuple[int, ...]
+
+
+def is_one_piece(a: Sequence[Excerpt], b: Sequence[Excerpt]) -> bool:
+    """One sentence against a few others needs no aligning, unless it is among them."""
+    fewer, more = sorted((a, b), key=len)
+    if len(more) <= 1 or not fewer:
+        return True
+    return len(fewer) == 1 and len(more) <= READ_WHOLE and wording(fewer[0]) not in map(wording, more)
 
 
 class Alignment:
@@ -42,7 +52,7 @@ class Alignment:
     @once
     def groups(self) -> list[AlignedGroup]:
         """Each sentence is in one. They are in A's order, and what only B has follows its predecessor in B."""
-        if not self.identical and min(len(self._a), len(self._b)) == 1 and len(self.sentences) <= READ_WHOLE + 1:
+        if not self.identical and is_one_piece(self.sentences[: len(self._a)], self.sentences[len(self._a) :]):
             return [AlignedGroup(tuple(self._a), tuple(self._b))]
         group_of = {n: group for group in self.identical for n in group.a + group.b}
         for a, b in self._links():
@@ -111,8 +121,8 @@ class Alignment:
         if (group := of_a or of_b) is None:
             return AlignedGroup((a,), (b,)) if self._similarities[a, b] >= LEAST_SIMILARITY else None
         grown = AlignedGroup(tuple(sorted({*group.a, a})), tuple(sorted({*group.b, b})))
-        fits = max(map(self._length, grown)) <= LONGEST_SENTENCE
-        return grown if fits and self._cosine(grown) > max(self._cosine(group), LEAST_SIMILARITY) else None
+        is_short = max(map(self._length, grown)) <= LONGEST_SENTENCE
+        return grown if is_short and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY) else None
 
     def _pair_in_place(self, group_of: dict[int, AlignedGroup]) -> None:
         """Two free sentences that follow counterparts stand for each other, however unlike they look."""
@@ -120,6 +130,10 @@ class Alignment:
             before = group_of[a - 1].b[-1] if a - 1 in group_of else self._b.start - 1 if a == 0 else None
             if before is not None and before + 1 in self._b and not {a, before + 1} & group_of.keys():
                 group_of[a] = group_of[before + 1] = AlignedGroup((a,), (before + 1,))
+
+    def _fit(self, group: AlignedGroup) -> float:
+        """A rewording is about as long as its source, which shows where a short sentence was merged into a long one."""
+        return self._cosine(group) - IMBALANCE_COST * abs(math.log(self._length(group.a) / self._length(group.b)))
 
     def _cosine(self, group: AlignedGroup) -> float:
         """Between the sums of each side's vectors, which grow with the root of a sentence's length."""

@@ -1,26 +1,38 @@
 """Score each aligned group of sentences, with a second look at those in doubt."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.alignment import AlignedGroup, Alignment
-from paraphrase.text.differences import differences
+from paraphrase.text.values import conflicts
 
+IN_DOUBT = 0.8  # below this, whatever the threshold, so that a score does not depend on it
 MOST_BENEFIT = 4  # of the doubt, as a factor on a group's odds
 PAIRS_A_STEP = 8
+REMEMBERED_PAIRS = 5_000  # so that a document is checked again, after an edit, at the cost of that edit
+
+_remembered: LRUCache[tuple[str, str, Pair], float] = LRUCache(REMEMBERED_PAIRS)
+_lock = threading.Lock()
 
 
 class Judge(Protocol):
     """A model that asks whether two short texts state the same facts."""
 
     @property
+    def name(self) -> str: ...
+
+    @property
     def threshold(self) -> float: ...
+
+    @property
+    def signature(self) -> str: ...
 
     def score_whole(self, pairs: Sequence[Pair]) -> NDArray[np.float64]: ...
 
@@ -32,21 +44,21 @@ def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> di
     """Each group's score, to be set against the model's own threshold. The documents' score is the least of them."""
     reworded = [group for group in alignment.groups if group not in alignment.identical]
     pairs = {group: _pair(alignment, *group) for group in reworded if group.a and group.b}
-    first = _asked(model.score_whole, list(pairs.values()), "Comparing sentences", progress)
+    first = _asked(model, model.score_whole, list(pairs.values()), "Comparing sentences", progress)
     scores = dict.fromkeys(alignment.groups, 1.0)
     benefit = min(len(reworded), MOST_BENEFIT)
 
     doubts: dict[AlignedGroup, list[list[Pair]]] = {}
     for group in reworded:
         score = scores[group] = first[pairs[group]] if group in pairs else 0.0
-        if group in pairs and not is_same(score, model.threshold) and _has_conflict(pairs[group]):
+        if group in pairs and conflicts(pairs[group]):
             continue
         scores[group] = _with_benefit(score, benefit)
-        if not is_same(scores[group], model.threshold) and len(alignment.groups) > 1:
+        if scores[group] < IN_DOUBT and len(alignment.groups) > 1:
             doubts[group] = list(_claims(alignment, group))
 
     asked = [pair for claims in doubts.values() for claim in claims for pair in claim]
-    second = _asked(model.follows, asked, "Taking a second look", progress)
+    second = _asked(model, model.follows, asked, "Taking a second look", progress)
     for group, claims in doubts.items():
         borne_out = min(max(second[pair] for pair in claim) for claim in claims)
         scores[group] = max(scores[group], _with_benefit(borne_out, benefit))
@@ -66,19 +78,21 @@ def _with_benefit(score: float, factor: int) -> float:
     return factor * score / (factor * score + 1 - score)
 
 
-def _has_conflict(pair: Pair) -> bool:
-    return any(difference.conflict for difference in differences(pair, same_facts=True))
-
-
 def _pair(alignment: Alignment, a: Sequence[int], b: Sequence[int]) -> Pair:
     return Pair(alignment.excerpt(a).text, alignment.excerpt(b).text)
 
 
 def _asked(
-    ask: Callable[[Sequence[Pair]], NDArray[np.float64]], pairs: list[Pair], note: str, progress: Progress
+    model: Judge, ask: Callable[[list[Pair]], NDArray[np.float64]], pairs: list[Pair], note: str, progress: Progress
 ) -> dict[Pair, float]:
-    pairs, answers = list(dict.fromkeys(pairs)), list[float]()
-    for start in range(0, len(pairs), PAIRS_A_STEP):
-        progress(note, start, len(pairs))
-        answers += ask(pairs[start : start + PAIRS_A_STEP]).tolist()
-    return dict(zip(pairs, answers, strict=True))
+    question = model.signature, note
+    with _lock:
+        answers = {pair: _remembered[*question, pair] for pair in pairs if (*question, pair) in _remembered}
+    new = [pair for pair in dict.fromkeys(pairs) if pair not in answers]
+    for start in range(0, len(new), PAIRS_A_STEP):
+        progress(note, start, len(new))
+        step = new[start : start + PAIRS_A_STEP]
+        answers.update(zip(step, ask(step).tolist(), strict=True))
+        with _lock:
+            _remembered.update({(*question, pair): answers[pair] for pair in step})
+    return answers

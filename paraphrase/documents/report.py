@@ -6,9 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
-from paraphrase.documents.alignment import AlignedGroup, Alignment
+from paraphrase.core.progress import Progress, silent
+from paraphrase.documents.alignment import AlignedGroup, Alignment, Embed
+from paraphrase.documents.judging import Judge, judge
 from paraphrase.documents.layout import Excerpt
-from paraphrase.documents.splitting import joined
+from paraphrase.documents.splitting import joined, split
 from paraphrase.text.differences import Difference, differences
 
 PieceStatus = Literal["identical", "reworded", "changed", "added", "dropped"]
@@ -63,6 +65,12 @@ class Diff:
         found = [each for piece in sorted(self.pieces, key=lambda piece: piece.score) for each in piece.differences]
         return tuple(sorted(found, key=lambda difference: not difference.conflict))
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Doubts about what was passed, such as an ambiguous date. A difference carries its own."""
+        passed = (piece.pair for piece in self.pieces if piece.status == "reworded" and piece.pair)
+        return tuple(dict.fromkeys(each.note for pair in passed for each in differences(pair, same_facts=True)))
+
     def to_json(self) -> dict[str, Any]:
         """What `paraphrase diff --json` prints."""
         return {
@@ -72,6 +80,7 @@ class Diff:
             "model": self.model,
             "signature": self.signature,
             "differences": [_difference_json(difference) for difference in self.differences],
+            "notes": list(self.notes),
             "pieces": [
                 {
                     "status": piece.status,
@@ -84,7 +93,13 @@ class Diff:
         }
 
 
-def pieces(
+def compare_documents(a: str, b: str, model: Judge, embed: Embed, progress: Progress = silent) -> Diff:
+    alignment = Alignment(split(a), split(b), embed)
+    pieces = _pieces(a, b, alignment, judge(alignment, model, progress), model.threshold)
+    return Diff(a, b, tuple(pieces), model.name, model.threshold, model.signature)
+
+
+def _pieces(
     a: str, b: str, alignment: Alignment, scores: Mapping[AlignedGroup, float], threshold: float
 ) -> Iterator[Piece]:
     for group, score in scores.items():

@@ -1,22 +1,14 @@
 """Check a rewrite: whether two documents state the same facts, and what was changed, added and dropped."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
 from paraphrase.core import pair
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.alignment import Alignment
-from paraphrase.documents.judging import judge
-from paraphrase.documents.layout import Excerpt
-from paraphrase.documents.report import Diff, Passage, Piece, pieces
+from paraphrase.documents.report import Diff, Passage, Piece
 from paraphrase.documents.splitting import split
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files.document import MAX_CHARACTERS, read_document
-from paraphrase.scorers import Scores
-from paraphrase.scorers.transformer.scorer import NeuralScorer, probabilities
+from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.services.workspace import Workspace
 
 __all__ = ["MAX_CHARACTERS", "Diff", "Passage", "Piece", "read_document"]
@@ -32,22 +24,20 @@ def diff(
     threshold: float | None = None,
     progress: Progress = silent,
 ) -> Diff:
-    sentences = _sentences(a, "first"), _sentences(b, "second")
+    check(a, b)
     model = workspace.scorers.get(scorer, threshold=threshold)
     if not (isinstance(model, NeuralScorer) and model.version.record.question == "facts"):
         raise InputError(
             f"Documents are compared fact by fact, which is not what {scorer} asks.",
             Remedy("choose a scorer of facts", ("scorer",), "strict"),
         )
-    alignment = Alignment(*sentences, lambda texts: workspace.embedder.sentences(texts, progress))
-    found = pieces(a, b, alignment, judge(alignment, _Judge(model), progress), model.threshold)
-    return Diff(a, b, tuple(found), model.name, model.threshold, model.signature)
+    return model.diff(a, b, progress)
 
 
 def check(a: str, b: str) -> None:
     """Raise what `diff` would about the texts themselves. No model is needed."""
-    _sentences(a, "first")
-    _sentences(b, "second")
+    _check(a, "first")
+    _check(b, "second")
 
 
 def is_long(a: str, b: str) -> bool:
@@ -62,7 +52,7 @@ def summary(result: Diff) -> str:
     return ", ".join(f"{statuses.count(status):,} {status}" for status in order if status in statuses)
 
 
-def _sentences(text: object, which: str) -> list[Excerpt]:
+def _check(text: object, which: str) -> None:
     if not isinstance(text, str):
         raise InputError(f"The {which} document is not a string. Give its text, as in path.read_text().")
     if len(text) > MAX_CHARACTERS:
@@ -77,19 +67,7 @@ def _sentences(text: object, which: str) -> list[Excerpt]:
     for start in range(0, len(words), pair.MAX_CHARACTERS):  # a model's time goes by tokens, not by characters
         if (part := words[start : start + pair.MAX_CHARACTERS]).strip() and Pair(part, part).fault():
             raise InputError(f"The {which} document is mostly symbols from “{part[:20]}” on. Leave that part out.")
-    return sentences
 
 
 def _too_long(which: str, amount: str, limit: int) -> InputError:
     return InputError(f"The {which} document has {amount} and the limit is {limit:,}. Compare it in parts.")
-
-
-class _Judge:
-    def __init__(self, scorer: NeuralScorer) -> None:
-        self._scorer, self.threshold, self.score_whole = scorer, scorer.threshold, scorer.score
-
-    def follows(self, pairs: Sequence[Pair]) -> Scores:
-        record = self._scorer.version.record
-        both = self._scorer.engine.network.order_log_odds(self._scorer.logits(pairs), record.head).double().numpy()
-        log_odds = np.where([pair > pair.swapped() for pair in pairs], both[:, -1], both[:, 0])
-        return probabilities(log_odds, record.scale, record.offset)

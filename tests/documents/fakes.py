@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from uuid import uuid4
 
 import numpy as np
 
@@ -25,10 +26,10 @@ class BagOfWords:
 class Literal:
     """A text follows from one that has all its words. Otherwise it scores `doubt`."""
 
-    threshold = 0.5
+    name, threshold = "literal", 0.5
 
     def __init__(self, doubt=0.01):
-        self.doubt, self.asked = doubt, []
+        self.doubt, self.asked, self.signature = doubt, [], str(uuid4())
 
     def follows(self, pairs):
         self.asked += pairs

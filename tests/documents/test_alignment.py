@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paraphrase.documents.alignment import Alignment
-from paraphrase.documents.judging import judge
-from paraphrase.documents.report import Diff, pieces
+from paraphrase.documents.report import compare_documents
 from paraphrase.documents.splitting import split
 from tests.documents.fakes import BagOfWords, Literal
 
@@ -15,8 +13,7 @@ REWORDED = "Weekly rent costs £80. Consent pets need. Downstairs keys stay. Yea
 
 
 def diff(a, b, model=None, embed=None):
-    alignment, model = Alignment(split(a), split(b), embed or BagOfWords()), model or Literal()
-    return Diff(a, b, tuple(pieces(a, b, alignment, judge(alignment, model), 0.5)), "literal", 0.5, "")
+    return compare_documents(a, b, model or Literal(), embed or BagOfWords())
 
 
 def rows(result):
@@ -61,6 +58,11 @@ def test_a_second_look_finds_a_name_in_the_sentence_before():
     assert result.same and [piece.status for piece in result.pieces] == ["identical", "reworded"]
 
 
+def test_no_second_look_excuses_a_conflict_of_values():
+    a = "Rent costs £80. Parking costs £180. Pets need consent."
+    assert not diff(a, "Parking costs £180. Rent costs £180. Pets need consent. It costs £80.", Literal(0.4)).same
+
+
 def test_a_close_call_passes_among_many_rewordings_but_not_alone():
     alone = diff(ORIGINAL, ORIGINAL.replace("consent", "permission"), Literal(0.4))
     assert (alone.same, alone.score) == (False, pytest.approx(0.4))
@@ -84,6 +86,8 @@ def test_the_model_reads_each_reworded_sentence_once():
     model, a = Literal(), clauses(200)
     assert diff(" ".join(a), " ".join(random.Random(0).sample(a, 200)).replace("Clause", "The clause"), model).same
     assert len(model.asked) == 200
+    assert diff(" ".join(a), " ".join(a).replace("Clause", "The clause").replace("t7z.", "the t7z."), model).same
+    assert len(model.asked) == 201
 
 
 SENTENCES = st.lists(st.sampled_from([s.text for s in split(f"{ORIGINAL} {REWORDED} No. Rent rises. ?")]), min_size=1)

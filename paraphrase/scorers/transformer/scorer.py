@@ -12,7 +12,10 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.core.sentences import identity
+from paraphrase.documents import long_pairs
+from paraphrase.documents.report import Diff, compare_documents
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.ceiling import DIFFERENT, DOUBTFUL, ceiling
 from paraphrase.scorers.models import Version
@@ -67,6 +70,8 @@ class NeuralScorer:
         # A model straight from the hub gives its published numbers, unless int8 is asked for.
         self._precision = precision or (best_precision() if version.record.digest else "fp32")
         self._reads_values = not version.name.startswith(hub.PREFIX)
+        self._aligns = self._reads_values and version.record.question == "facts"
+        self._sets_aside = self._reads_values and version.record.question == "point"
 
     def at(self, threshold: float) -> NeuralScorer:
         return NeuralScorer(self.version, self._precision, threshold)
@@ -81,6 +86,7 @@ class NeuralScorer:
             "weights": record.digest[:12],
             "reads": f"{record.head},{record.orders}",
             "values": self._reads_values and f"{values.VERSION},{record.question}",
+            "sentences": (self._aligns or self._sets_aside) and long_pairs.VERSION,
             "cosine": record.cosine_weight,
             "calibration": f"{record.scale:.4f}{record.offset:+.4f}",
             "precision": self._precision,
@@ -102,6 +108,32 @@ class NeuralScorer:
         return found + record.cosine_weight * cosines(self._as_read(pairs)) if record.cosine_weight else found
 
     def score(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
+        scores, whole = np.zeros(len(pairs)), []
+        for index, pair in enumerate(pairs):
+            if self.takes_apart(pair):
+                scores[index] = self.diff(*sorted(pair)).score
+            else:
+                whole.append(index)
+        scores[whole] = self.score_whole([pairs[index] for index in whole], None if logits is None else logits[whole])
+        return scores
+
+    def takes_apart(self, pair: Pair) -> bool:
+        """Facts are compared sentence by sentence, since one change is lost in a long text."""
+        return self._aligns and long_pairs.has_pieces(pair)
+
+    def diff(self, a: str, b: str, progress: Progress = silent) -> Diff:
+        return compare_documents(a, b, self, lambda texts: _embedder.sentences(texts, progress), progress)
+
+    def follows(self, pairs: Sequence[Pair]) -> Scores:
+        """The chance that each pair's second text follows from its first."""
+        record, read = self.version.record, self._as_read(pairs)
+        both = self.engine.network.order_log_odds(self.logits(pairs), record.head).double().numpy()
+        log_odds = np.where([pair > pair.swapped() for pair in read], both[:, -1], both[:, 0])  # from the sorted order
+        if record.cosine_weight:
+            log_odds += record.cosine_weight * cosines(read)
+        return probabilities(log_odds, record.scale, record.offset)
+
+    def score_whole(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         if not pairs:
             return np.zeros(0)
         record = self.version.record
@@ -119,12 +151,13 @@ class NeuralScorer:
 
     def ceiling(self, pair: Pair) -> float:
         """Below 1 where the texts give two values for one thing."""
-        return ceiling(pair, self.version.record.question) if self._reads_values else 1
+        own = long_pairs.without_shared(pair) if self._sets_aside else pair
+        return ceiling(own, self.version.record.question) if self._reads_values else 1
 
     def relation(self, pair: Pair, logits: Tensor | None = None) -> Relation | None:
         """How the texts relate, where a model that requires entailment both ways is sure of both."""
         classes = self.engine.network.classes
-        if self.version.record.orders != "least":
+        if self.version.record.orders != "least" or self.takes_apart(pair):
             return None
         both = (self.logits([pair]) if logits is None else logits)[0, :, : len(classes)]
         chances, best = both.softmax(dim=1).max(dim=1)
@@ -140,6 +173,8 @@ class NeuralScorer:
         return engine_for(self.version, self._precision)
 
     def _as_read(self, pairs: Sequence[Pair]) -> Sequence[Pair]:
+        if self._sets_aside:
+            pairs = [long_pairs.without_shared(pair) for pair in pairs]
         return [values.in_one_spelling(pair) for pair in pairs] if self._reads_values else pairs
 
 
