@@ -16,6 +16,7 @@ from paraphrase.ui.visitor import owners_only, visitor, watch_sign_in
 
 PAGES = {
     "compare": ":material/compare_arrows:",
+    "duplicates": ":material/content_copy:",
     "errors": ":material/troubleshoot:",
     "projects": ":material/folder:",
     "label": ":material/keyboard:",

@@ -5,12 +5,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import IO
 
 
-def measure(home: Path, *arguments: object) -> str:
+def measure(home: Path, *arguments: object, log: IO[str] | int = subprocess.DEVNULL) -> str:
     environment = os.environ | {"PARAPHRASE_HOME": str(home), "PARAPHRASE_DATABASE_URL": ""}
     command, start = [sys.executable, "-m", "paraphrase", *map(str, arguments)], time.perf_counter()
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=log)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {' '.join(command)}")

@@ -41,7 +41,7 @@ def dedupe(
     keep_highest: Annotated[str | None, typer.Option(help="Keep the highest number or date in this column.")] = None,
     candidates: Annotated[int, typer.Option(help="The most groups to judge a row against.")] = 3,
     min_cosine: Annotated[
-        float | None, typer.Option(help="Judge no rows less alike: 0.5, and up to 0.7 in a long list.")
+        float | None, typer.Option(help="Judge no rows less alike: 0.5, and up to 0.65 in a long list.")
     ] = None,
     project: Annotated[str | None, typer.Option(help="Obey this project's labels, keepers and threshold.")] = None,
     cluster: Scheduler = None,

@@ -24,6 +24,14 @@ class Hits(NamedTuple):
     judged: int
 
 
+def candidates_of(
+    queries: Vectors, targets: Vectors, top: int, most: int, progress: Progress = silent
+) -> list[list[int]]:
+    """The targets to judge for each query, closest first."""
+    rows, cosines = nearest(queries, targets, max(top, most), progress)
+    return [near[is_found].tolist() for near, is_found in zip(rows, np.isfinite(cosines), strict=True)]
+
+
 def find_hits(
     queries: Repeats,
     targets: Repeats,
@@ -42,9 +50,8 @@ def find_hits(
     wanted: list[tuple[int, int]] = []
     if asked:
         vectors = embed([queries.texts[n] for n in asked], progress)
-        rows, cosines = nearest(vectors, target_vectors(), max(top, candidates), progress)
-        for n, near, is_found in zip(asked, rows, np.isfinite(cosines), strict=True):
-            wanted += [(n, target) for target in near[is_found].tolist() if target != exact[n]]
+        for n, near in zip(asked, candidates_of(vectors, target_vectors(), top, candidates, progress), strict=True):
+            wanted += [(n, target) for target in near if target != exact[n]]
         scores = judge([Pair(queries.texts[n], targets.texts[target]) for n, target in wanted], progress)
         for (n, target), score in zip(wanted, scores.tolist(), strict=True):
             hits[n] += [Hit(line, score, False) for line in targets.lines[target][:top]]

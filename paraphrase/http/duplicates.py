@@ -49,7 +49,7 @@ class DedupeBody(TableBody):
     keep: Keep = "central"
     keep_highest: str | None = Field(None, description="Keep the highest number or date under this key.")
     candidates: int = Field(CANDIDATES, description="The most groups to judge a row against.")
-    min_cosine: float | None = Field(None, description="Judge no rows less alike: 0.5, and up to 0.7 in a long list.")
+    min_cosine: float | None = Field(None, description="Judge no rows less alike: 0.5, and up to 0.65 in a long list.")
     project: str | None = Field(None, description="Obey this project's labels, keepers and threshold.")
 
 

@@ -45,7 +45,7 @@ def dedupe(
         keep: Keep the most central row of a group, or its first.
         keep_highest: Keep instead the row with the highest number or date in this column.
         candidates: The most groups to judge a row against. A warning says if more were left.
-        min_cosine: Judge no rows that are less alike than this: by default 0.5, and up to 0.7 in a long list.
+        min_cosine: Judge no rows that are less alike than this: by default 0.5, and up to 0.65 in a long list.
         project: Obey this project's labels, chosen keepers and threshold.
         cluster: A Dask scheduler's address, to embed and judge on its workers.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.

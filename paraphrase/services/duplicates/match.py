@@ -66,12 +66,14 @@ class Matched:
         matched = {line for line, hits in self.hits.by_line.items() if is_same(hits[0].score, self.threshold)}
         return Export(self.listing.columns, (cells for line, cells in self.listing.rows.items() if line not in matched))
 
+    def matched_at(self, threshold: float) -> int:
+        return sum(is_same(hits[0].score, threshold) for hits in self.hits.by_line.values())
+
     def counts(self) -> dict[str, int]:
-        best = [hits[0] for hits in self.hits.by_line.values()]
         return {
             "rows": len(self.listing.rows),
-            "matched": sum(is_same(hit.score, self.threshold) for hit in best),
-            "exact": sum(hit.is_exact for hit in best),
+            "matched": self.matched_at(self.threshold),
+            "exact": sum(hits[0].is_exact for hits in self.hits.by_line.values()),
             "judged": self.hits.judged,
             "not_compared": len(self.listing.rejected),
             "against_not_compared": len(self.against.rejected),

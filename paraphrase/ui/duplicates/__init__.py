@@ -1,0 +1,1 @@
+"""The Duplicates page: upload, watch, review, download."""
