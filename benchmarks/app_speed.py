@@ -45,37 +45,43 @@ def visit(browser: Any, url: str) -> tuple[Any, float, float]:
     return page, painted, perf_counter() - began
 
 
-def submit_ms(page: Any, pair: Pair) -> float:
+def submit_ms(page: Any, pair: Pair) -> list[float]:
+    """To the verdict, and to the whole page."""
     for label, text in zip(("First sentence", "Second sentence"), pair, strict=True):
         page.get_by_label(label).fill(text)
         page.get_by_label(label).blur()
-    return float(page.evaluate(TIME_SUBMIT, pair.a))
+    return list(page.evaluate(TIME_SUBMIT, pair.a))
 
 
 def megabytes(pid: int, field: str) -> float:
     return int(re.findall(rf"{field}:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
 
 
-def main(count: int = 20, visitors: int = 5) -> None:
+def main(count: int = 20, visitors: int = 3) -> None:
     print(f"paraphrase --help: {median(help_seconds() for _ in range(HELP_RUNS)):.2f} s")
     pairs = (labelled.pair for labelled in CORPORA["msrpc"].read(Workspace().resources, "dev"))
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         os.environ["PARAPHRASE_HOME"] = home
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         with Server(Path(home) / "server.log") as server:
+            began = perf_counter()
             page, painted, drawn = visit(browser, server.url)
-            print(f"First visit: painted in {painted:.1f} s, models loaded and all drawn in {drawn:.1f} s")
-            times = sorted(submit_ms(page, next(pairs)) for _ in range(count))
+            is_stored = page.get_by_text("This example's result was stored").count()
+            page.get_by_text("The models load once").wait_for(state="detached")
             print(
-                f"Submit to fully drawn, {count} new MSRPC pairs: median {median(times):.0f}, worst {times[-1]:.0f} ms"
+                f"First visit: painted in {painted:.1f} s, {'stored' if is_stored else 'live'} example drawn in "
+                f"{drawn:.1f} s, models loaded in {perf_counter() - began:.1f} s"
             )
+            times = zip(*(submit_ms(page, next(pairs)) for _ in range(count)), strict=True)
+            for what, each in zip(("verdict", "whole page"), times, strict=True):
+                print(f"Submit to the {what}, {count} MSRPC pairs: median {median(each):.0f}, worst {max(each):.0f} ms")
             print(f"Memory with one visitor: {megabytes(server.process.pid, 'VmRSS'):.0f} MB")
             paints = []
             for _ in range(visitors):
-                page, painted, _ = visit(browser, server.url)
-                paints.append(painted)
+                page, _, drawn = visit(browser, server.url)
+                paints.append(drawn)
                 submit_ms(page, next(pairs))
-            print(f"Later visitors, with an empty browser cache: painted in {median(paints):.1f} s")
+            print(f"Later visitors, with an empty browser cache: example drawn in {median(paints):.1f} s")
             now, peak = (megabytes(server.process.pid, field) for field in ("VmRSS", "VmHWM"))
             print(f"Memory with {visitors} more: {now:.0f} MB; at its peak, {peak:.0f} MB")
 

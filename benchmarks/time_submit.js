@@ -1,15 +1,21 @@
-// Milliseconds from a click on Compare to the frame in which the new sentence and matrix are drawn and the run is over.
+// Milliseconds from a click on Compare to the frames that first show the new verdict, and then the whole page.
 async (sentence) => {
   const find = (selector) => document.querySelector(selector);
   const matrix = () => find(".st-key-panel-matrix .hm image")?.getAttribute("href");
   const before = matrix();
-  const isDrawn = () =>
-    find(".st-key-panel-sentences .users-text")?.textContent === sentence &&
+  const hasVerdict = () => find(".st-key-panel-verdict .users-text")?.textContent === sentence;
+  const isWhole = () =>
     ![undefined, null, before].includes(matrix()) &&
     find('[data-testid="stApp"]').dataset.testScriptState === "notRunning";
 
   const began = performance.now();
-  find('[data-testid="stFormSubmitButton"] button').click();
-  while (!isDrawn()) await new Promise(requestAnimationFrame);
-  return performance.now() - began;
+  const until = async (holds) => {
+    while (!holds()) {
+      if (performance.now() - began > 60_000) throw new Error(`Not drawn in a minute: ${sentence}`);
+      await new Promise(requestAnimationFrame);
+    }
+    return performance.now() - began;
+  };
+  find(".st-key-compare-submit button").click();
+  return [await until(hasVerdict), await until(isWhole)];
 }

@@ -1,6 +1,8 @@
 """Compare two texts: a verdict, and all the evidence beside it."""
 
-from paraphrase.comparison import Comparison, removal, wording
+from collections.abc import Callable
+
+from paraphrase.comparison import Comparison, Verdict, removal, wording
 from paraphrase.comparison.removal import Removal
 from paraphrase.comparison.result import Entities, WordMatrix
 from paraphrase.core.pair import Pair
@@ -8,29 +10,52 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.lexicon import Entry, Kinship
 from paraphrase.services.workspace import Workspace
 from paraphrase.text.differences import Difference, differences
-from paraphrase.text.unmatched import unmatched
 
 __all__ = [
     "Comparison",
     "Difference",
     "Entities",
     "Removal",
+    "Verdict",
     "WordMatrix",
     "differences",
-    "unmatched",
     "wording",
 ]
 
 
-def compare(workspace: Workspace, a: str, b: str, scorer: str = "neural", *, wait: bool = True) -> Comparison:
-    """`scorer` gives the verdict. Without `wait`, live Wikipedia counts are fetched in the background."""
+def compare(
+    workspace: Workspace,
+    a: str,
+    b: str,
+    scorer: str = "neural",
+    *,
+    wait: bool = True,
+    on_verdict: Callable[[str, Verdict], None] | None = None,
+) -> Comparison:
+    """`scorer` gives the verdict, and `on_verdict` hears it, with its scorer, before the evidence is gathered.
+
+    Without `wait`, live Wikipedia counts are fetched in the background.
+    """
     pair = Pair.of((a, b))
-    return workspace.comparer.compare(pair, scorer, wait=wait)
+    return workspace.comparer.compare(pair, scorer, wait=wait, on_verdict=on_verdict)
 
 
 def scorer_names(workspace: Workspace) -> list[str]:
     """Those that can give the verdict without a new model being named."""
     return workspace.scorers.names()
+
+
+def fact_scorer_names(workspace: Workspace) -> list[str]:
+    """Those of them that ask `strict`'s question, and so can compare documents."""
+    models = workspace.versions
+    asking = {"strict", *(name for name in models.intact() if models.get(name).record.question == "facts")}
+    return [name for name in scorer_names(workspace) if name in asking]
+
+
+def standing(workspace: Workspace, scorer: str) -> tuple[str, str, float]:
+    """The model, signature and threshold behind a scorer's name now, to key a result that is kept."""
+    found = workspace.scorers.get(scorer)
+    return found.name, found.signature, found.threshold
 
 
 def add_scorer(workspace: Workspace, name: str) -> None:

@@ -38,9 +38,16 @@ def submit(page, a, b):
 
 
 def expect_shown(page, a, b):
-    shown = panel(page, "sentences").locator(".users-text")
+    shown = panel(page, "verdict").locator(".users-text")
     expect(shown).to_have_text([a, b])
     assert shown.all_text_contents() == [a, b]
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+
+
+def await_models(page):
+    expect(panel(page, "matrix")).to_be_visible()
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+    expect(page.get_by_text("The models load once")).to_have_count(0)
 
 
 def working(page):
@@ -55,11 +62,16 @@ def test_a_real_pair_is_compared_and_corrected_and_the_correction_outlives_a_res
     labelled = CORPORA["msrpc"].read(workspace.resources, "test")[0]  # PCCW's officers, a paraphrase
     server = serve()
     page.goto(server.url)
-    expect(panel(page, "verdict").locator("h2")).to_contain_text("Same meaning")  # the worked example
+    expect(page.get_by_text("This example's result was stored")).to_be_attached()
+    stored = panel(page, "verdict").locator("h2").inner_text()
+    expect(working(page)).to_contain_text(re.compile(r"Google.*\d+ articles with both"))
+    await_models(page)
+    assert "Same meaning" in stored
+    assert panel(page, "verdict").locator("h2").inner_text() == stored
 
     submit(page, *labelled.pair)
     expect_shown(page, *labelled.pair)
-    expect(panel(page, "verdict").locator("h2")).to_contain_text("Same meaning")
+    expect(panel(page, "verdict").locator("h2")).to_contain_text(re.compile("Same (meaning|point)"))
     expect(panel(page, "scores").locator("abbr")).to_have_text(
         ["hybrid", "catvar", "entities", "wordnet", "tfidf", "augdeep"]
     )
@@ -67,12 +79,10 @@ def test_a_real_pair_is_compared_and_corrected_and_the_correction_outlives_a_res
     expect(ticks(page, "y").filter(has_text="officer")).to_have_count(2)
     expect(panel(page, "conversions").get_by_role("row", name="operating operate operation CatVar")).to_be_visible()
     expect(page.get_by_role("radio", name="Alex Arena and Alex Arena: 1.00")).to_be_attached()
-    expect(panel(page, "verdict").locator(".questions small")).to_have_text(
-        ["Same point?", "Same facts?", "Same request?"]
-    )
+    expect(panel(page, "verdict").locator(".question")).to_have_text(["Same point?", "Same facts?", "Same request?"])
     for name in PANELS:
         expect(panel(page, name)).to_be_in_viewport(ratio=0.95)
-    percent = panel(page, "verdict").locator(".chance b").inner_text()
+    percent = panel(page, "verdict").locator(".chance").inner_text()
 
     panel(page, "matrix").locator(".nsewdrag").hover(position={"x": 8, "y": 24}, force=True)
     expect(page.locator(".hovertext")).to_contain_text("Common ancestor")
@@ -106,6 +116,7 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(server.url)
+    await_models(page)
     expect(panel(page, "verdict")).to_contain_text("likely to mean the same")
     expect(panel(page, "conversions")).to_contain_text("WordNet derivations")
     expect(panel(page, "entities")).to_contain_text("Built-in counts")
@@ -115,7 +126,7 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
 
     page.get_by_text("Negated", exact=True).click()
-    expect(panel(page, "sentences").locator(".sentence mark.negation")).to_have_text("not")
+    expect(panel(page, "verdict").locator(".sentence mark.negation").last).to_contain_text("not")
     expect(panel(page, "verdict").locator("h2")).to_contain_text("Different meaning")
     expect(panel(page, "scores")).to_contain_text("disagree with the verdict")
 
@@ -125,8 +136,8 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     expect(page.get_by_test_id("stPopoverBody").locator("tbody td").first).to_have_text("not")
     page.keyboard.press("Escape")
 
-    submit(page, "x" * 2001, "kept")
-    expect(page.get_by_text("the limit is 2,000")).to_be_visible()
+    submit(page, "x" * 50_001, "kept")
+    expect(page.get_by_text("the limit is 50,000")).to_be_visible()
     expect(page.get_by_label("Second sentence")).to_have_value("kept")
 
     with (CASES / "text-stays-text.csv").open(encoding="utf-8", newline="") as file:
@@ -141,12 +152,55 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     page.goto(f"{server.url}/?{urlencode(pair._asdict())}")
     expect_shown(page, *pair)
     expect(ticks(page, "y")).to_have_text(["see", "www.x.io/&lt;b", "1", "2"])
+
+    compare_documents(page)
     assert [url for url in requests if not url.startswith((server.url, "data:", "blob:"))] == []
+
+
+def upload(page, which, name, data):
+    field = page.get_by_test_id("stFileUploader").filter(has_text=f"{which} document").locator("input")
+    field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+
+def compare_documents(page):
+    shared = " ".join(f"Room {number} is on the map." for number in range(100, 200))  # past a pair's limit
+    a = f"{shared}\r\n\r\n😀 The <img src=x> permit costs £80. Marie Curie signed the form. Dogs must wait outside."
+    b = f"{shared}\n\n😀 The <img src=x> permit costs £180. The form was signed by Marie Curie."
+    button(page, "Upload").click()
+    upload(page, "First", "draft.pdf", b"%PDF-1.7")
+    expect(page.get_by_text("it is a PDF file")).to_be_visible()
+    upload(page, "First", "draft.txt", a.encode("utf-16"))
+    expect(page.get_by_label("First sentence")).to_have_value(a.replace("\r", ""))
+    upload(page, "Second", "rewrite.md", b.encode())
+    answer, rows = panel(page, "verdict"), panel(page, "aligned").locator(".row")
+    expect(answer.locator("h2")).to_contain_text("Not the same facts: £80 became £180")
+    page.keyboard.press("Escape")
+    expect(answer).to_contain_text("Verdict by strict")
+    expect(rows.filter(has=page.locator(":checked")).locator("mark")).to_have_text(["£80", "£180"])
+    expect(rows.filter(has_text="permit")).to_be_in_viewport()
+    expect(ticks(page, "y").filter(has_text="permit")).to_have_count(1)
+    expect(page.locator(".st-key-compare img")).to_have_count(0)
+
+    page.get_by_label("Only differences").check()
+    expect(rows.filter(visible=True).locator(".status")).to_have_text(["changed", "dropped"])
+    page.get_by_label("Only differences").uncheck()
+    rows.filter(has_text="Dogs").click()
+    expect(panel(page, "row")).to_contain_text("Only A has this sentence")
+    page.keyboard.press("ArrowUp")
+    expect(working(page)).to_contain_text("Marie Curie and Marie Curie")
+    expect(panel(page, "conversions")).to_contain_text("signed")
+
+    page.get_by_role("link", name="Open as a pair").click()
+    expect_shown(page, "Marie Curie signed the form.", "The form was signed by Marie Curie.")
+    page.go_back()
+    expect(answer.locator("h2")).to_contain_text("£80 became £180")
+    page.reload()
+    expect(page.get_by_text("An address cannot hold long documents")).to_be_visible()
 
 
 def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, serve, page, tmp_path):
     page.goto(serve().url)
-    expect(working(page)).to_contain_text(re.compile(r"Google.*\d+ with both.*log 197,146"))
+    expect(working(page)).to_contain_text(re.compile(r"Google.*\d+ articles with both.*log 197,146"))
     page.get_by_text("Other names", exact=True).click()
     page.get_by_role("radio", name="U.S. and United States: 1.00").check()
     expect(working(page)).to_contain_text("U.S. and United States: initials")
@@ -173,7 +227,7 @@ def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, se
     expect_shown(page, "Joseph Chamberlain spoke.", "He spoke in Birmingham.")
     page.get_by_role("combobox", name="Verdict by").click()
     page.get_by_role("option", name="hybrid").click()
-    expect(panel(page, "verdict")).to_contain_text("Scorer: hybrid")
+    expect(panel(page, "verdict")).to_contain_text("Verdict by hybrid")
     build_an_index_that_fails_and_one_that_works(page, tmp_path)
 
 
@@ -201,5 +255,5 @@ def build_an_index_that_fails_and_one_that_works(page, folder):
     expect(page.get_by_label("its path on the machine")).to_be_disabled()
     button(page, "Build the index").click()
     expect(panel(page, "entities")).to_contain_text("Counts from the local index of mine.xml")
-    expect(working(page)).to_contain_text(re.compile("2 with both.*log 4 − log 2.*0.49.*handful"))
+    expect(working(page)).to_contain_text(re.compile("2 articles with both.*log 4 − log 2.*0.49.*handful"))
     expect(page.get_by_text("index was not built")).to_have_count(0)

@@ -1,73 +1,88 @@
-"""The two sentences and the scorer. They live in the address, so that every comparison is a link."""
+"""The two texts, the scorer and the view. They live in the address, so that every comparison of a pair is a link."""
 
+import zlib
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from paraphrase.core.pair import Pair
-from paraphrase.services.compare import scorer_names
-from paraphrase.ui.session import workspace
+from paraphrase.errors import InputError
+from paraphrase.services import diff
+from paraphrase.services.compare import fact_scorer_names, scorer_names
+from paraphrase.services.sources import Upload
+from paraphrase.ui.compare.examples import EXAMPLES
+from paraphrase.ui.session import show_error, workspace
 from paraphrase.ui.visitor import visitor
 
-EXAMPLES = {
-    "Reworded": Pair(
-        "Google announced on Monday that it will acquire YouTube, which surprised many developers.",
-        "Google's announcement on Monday of its acquisition of YouTube came as a surprise to many programmers.",
-    ),
-    "Roles swapped": Pair(
-        "Portugal defeated France in the final, and the fans celebrated in Paris.",
-        "France defeated Portugal in the final, and the fans celebrated in Paris.",
-    ),
-    "Negated": Pair(
-        "The European Commission approved the merger after a lengthy investigation.",
-        "The European Commission did not approve the merger after investigating it at length.",
-    ),
-    "Another figure": Pair(
-        "Toyota recalled 40,000 cars in Canada because the brakes could fail.",
-        "Toyota recalled 400,000 cars in Canada over a possible brake failure.",
-    ),
-    "Other names": Pair(
-        "Einstein lectured in the U.S. and Zurich.", "Bohr lectured in the United States and Copenhagen."
-    ),
-    "Tweets": Pair(
-        "cant believe Spurs won that in the last minute 😱 #COYS",
-        "Spurs win it with a last minute goal, unbelievable",
-    ),
-    "Word forms": Pair(  # the paper's Example 1
-        "The transformation of word forms is an improvement for the sentence similarity.",
-        "Converting word forms enhances the sentence similarity.",
-    ),
-}
+SHORT_CHARACTERS = 280  # a message this short is one thought, however many full stops it has
 
-_FIRST = next(iter(EXAMPLES.values()))
 _A, _B, _EXAMPLE, _PICKER = "compare a", "compare b", "compare example", "compare picker"
+_REFUSED_FILE = "compare refused file"
 # Unlike a widget's state, these outlast a visit to another page.
-_SHOWN, _SCORER, _LINK = "compare pair", "compare scorer", "compare link"
+_ASKED, _LINK, _DOCUMENTS = "compare asked", "compare link", "compare documents"
 
 
-def pair_and_scorer() -> tuple[Pair, str]:
-    """The pair last submitted, chosen or linked to, and the scorer that gives the verdict."""
+@dataclass(frozen=True)
+class Asked:
+    pair: Pair = EXAMPLES["Reworded"]
+    scorer: str = "neural"
+    view: str = ""  # "pair" or "sentences", where somebody chose
+
+    @property
+    def is_long(self) -> bool:
+        return all(map(str.strip, self.pair)) and diff.is_long(*self.pair)
+
+    @property
+    def by_sentence(self) -> bool:
+        is_short = max(map(len, self.pair)) <= SHORT_CHARACTERS
+        wanted = self.view == "sentences" if self.view else not is_short
+        return (wanted or bool(self.pair.fault())) and self.is_long
+
+    @property
+    def fact_scorer(self) -> str:
+        return self.scorer if self.scorer in fact_scorer_names(workspace()) else "strict"
+
+    def parameters(self) -> dict[str, str]:
+        """Texts past a pair's limit could make an address that the server refuses, so it only names them."""
+        texts = (
+            {"documents": f"{zlib.crc32(repr(self.pair).encode()):08x}"} if self.pair.fault() else self.pair._asdict()
+        )
+        scorer = "" if self.scorer == "neural" else self.scorer
+        choices = {"scorer": scorer, "view": "sentences" if scorer and self.by_sentence else self.view}
+        return texts | {name: value for name, value in choices.items() if value}
+
+
+def controls() -> Asked:
+    """What was last submitted, chosen or linked to."""
     _follow_link()
-    state = st.session_state
-    pair, scorer = shown(), state[_SCORER]
-    state[_EXAMPLE] = next((name for name, example in EXAMPLES.items() if example == pair), None)
+    asked = _asked()
+    st.session_state[_EXAMPLE] = next((name for name, example in EXAMPLES.items() if example == asked.pair), None)
     with st.container(horizontal=True, vertical_alignment="center", key="compare-texts"):
         # Not a form, which would hide new sentences from the buttons that label the old ones.
         for key, label in ((_A, "First sentence"), (_B, "Second sentence")):
-            st.text_area(label, key=key, height=68, placeholder=label, label_visibility="collapsed", on_change="ignore")
+            hint = f"{label} or document"
+            st.text_area(label, key=key, height=68, placeholder=hint, label_visibility="collapsed", on_change="ignore")
         st.button("Compare", type="primary", on_click=submit, shortcut="Mod+Enter", key="compare-submit")
     with st.container(horizontal=True, vertical_alignment="center", key="compare-examples"):
         st.pills("Examples", list(EXAMPLES), key=_EXAMPLE, on_change=_choose, label_visibility="collapsed")
         st.space("stretch")
-        _scorer_picker(scorer)
-        if not pair.fault():
-            _share()
-    return pair, scorer
+        _scorer_picker(asked)
+        _uploads()
+        _share(asked)
+    return asked
+
+
+def other_view() -> None:
+    """For texts that can be read both ways, a button that turns to the other."""
+    asked = _asked()
+    if not asked.pair.fault() and asked.is_long:
+        label, view = ("Read as one pair", "pair") if asked.by_sentence else ("Read sentence by sentence", "sentences")
+        st.button(label, type="tertiary", on_click=_ask, args=(replace(asked, view=view),))
 
 
 def shown() -> Pair:
-    pair: Pair = st.session_state[_SHOWN]
-    return pair
+    return _asked().pair
 
 
 def typed() -> Pair:
@@ -76,39 +91,50 @@ def typed() -> Pair:
 
 
 def submit() -> None:
-    st.session_state[_SHOWN] = typed()
-    _write_link()
+    asked = _asked()
+    _ask(asked if typed() == asked.pair else Asked(typed(), asked.scorer))
+
+
+def _asked() -> Asked:
+    asked: Asked = st.session_state[_ASKED]
+    return asked
+
+
+def _ask(asked: Asked) -> None:
+    link = st.session_state[_LINK] = asked.parameters()
+    st.session_state[_ASKED] = asked
+    if "documents" in link:
+        st.session_state[_DOCUMENTS] = {link["documents"]: asked.pair}
+    st.query_params.from_dict(link)
 
 
 def _follow_link() -> None:
-    """Show what the address holds if it has changed. Back from another page, with nothing in it, show the last pair."""
+    """Show what the address holds if it has changed. Back from another page with an empty one, show the last texts."""
     state, link = st.session_state, st.query_params.to_dict()
-    is_arriving, has_pair = _A not in state, "a" in link or "b" in link
+    is_arriving = _A not in state
     if not is_arriving and link == state[_LINK]:
         return
-    if is_arriving and not has_pair and state.get(_LINK):
-        _write_link()
+    if is_arriving and not link and state.get(_LINK):
+        _ask(_asked())
     else:
-        state[_LINK] = link
-        state[_SHOWN] = Pair(link.get("a", ""), link.get("b", "")) if has_pair else _FIRST
-        scorer = link.get("scorer", "neural")
-        # Following a link must never fetch a model: a new one has to be typed.
-        if scorer != "neural" and scorer not in scorer_names(workspace()):
-            st.toast("This link names a scorer that is not here, so the verdict is `neural`'s.", icon=":material/info:")
-            scorer = "neural"
-        state[_SCORER] = scorer
-    state[_A], state[_B] = state[_SHOWN]
+        state[_LINK], state[_ASKED] = link, _linked(link)
+    state[_A], state[_B] = shown()
 
 
-def _parameters() -> dict[str, str]:
-    scorer = st.session_state[_SCORER]
-    return shown()._asdict() | ({} if scorer == "neural" else {"scorer": scorer})
-
-
-def _write_link() -> None:
-    if not shown().fault():  # A text past the limit could make an address that the server refuses.
-        st.query_params.from_dict(_parameters())
-    st.session_state[_LINK] = st.query_params.to_dict()
+def _linked(link: dict[str, str]) -> Asked:
+    asked = Asked(scorer=link.get("scorer", "neural"), view=link.get("view", ""))
+    # Following a link must never fetch a model: a new one has to be typed.
+    if asked.scorer != "neural" and asked.scorer not in scorer_names(workspace()):
+        st.toast("This link names a scorer that is not here, so the verdict is `neural`'s.", icon=":material/info:")
+        asked = replace(asked, scorer="neural")
+    if "a" in link or "b" in link:
+        asked = replace(asked, pair=Pair(link.get("a", ""), link.get("b", "")))
+    elif kept := st.session_state.get(_DOCUMENTS, {}).get(link.get("documents")):
+        asked = replace(asked, pair=kept)
+    elif "documents" in link:
+        st.toast("An address cannot hold long documents. Paste or upload them again.", icon=":material/info:")
+    # Errors and Train link to one scorer's verdict on a whole pair.
+    return replace(asked, view="pair") if "scorer" in link and "a" in link and not asked.view else asked
 
 
 def _choose() -> None:
@@ -117,28 +143,55 @@ def _choose() -> None:
         submit()
 
 
-def _scorer_picker(scorer: str) -> None:
+def _scorer_picker(asked: Asked) -> None:
     def pick() -> None:
         name = (st.session_state[_PICKER] or "neural").strip()
         if visitor().is_owner or name in scorer_names(workspace()):
-            st.session_state[_SCORER] = name
+            st.session_state[_ASKED] = replace(asked, scorer=name)
             submit()
 
+    if asked.by_sentence:
+        scorer, names = asked.fact_scorer, fact_scorer_names(workspace())
+    else:
+        scorer, names = asked.scorer, scorer_names(workspace())
     st.session_state[_PICKER] = scorer
     st.caption("Verdict by", width="content")
     st.selectbox(
         "Verdict by",
-        list(dict.fromkeys([*scorer_names(workspace()), scorer])),
+        list(dict.fromkeys([*names, scorer])),
         key=_PICKER,
         on_change=pick,
-        accept_new_options=visitor().is_owner,
+        accept_new_options=visitor().is_owner and not asked.by_sentence,
         placeholder="or type hf:NAME",
         label_visibility="collapsed",
-        width=170,
+        width=140,
     )
 
 
-def _share() -> None:
-    with st.popover("Share", icon=":material/link:", type="tertiary"):
-        st.caption("This link holds both sentences. It opens for anyone who can use this app.")
-        st.code(f"{st.context.url or ''}?{urlencode(_parameters())}", language=None, width=460)
+def _uploads() -> None:
+    with st.popover("Upload", icon=":material/upload:", type="tertiary"), st.container(width=380):
+        st.caption(f"Plain text or Markdown, of up to {diff.MAX_CHARACTERS:,} characters each.")
+        for box, label in ((_A, "First document"), (_B, "Second document")):
+            st.file_uploader(label, key=f"{box} file", on_change=_read_file, args=(box,), max_upload_size=1)
+        if error := st.session_state.pop(_REFUSED_FILE, None):
+            show_error(error)
+
+
+def _read_file(box: str) -> None:
+    """A file fills its box, and the second of two starts the comparison."""
+    state = st.session_state
+    if upload := state[f"{box} file"]:
+        try:
+            text = diff.read_document(Upload(upload.name, upload.getvalue()))
+        except InputError as error:
+            state[_REFUSED_FILE], state[f"{box} read"] = error, None
+            return
+        state[box] = state[f"{box} read"] = text.replace("\r\n", "\n").replace("\r", "\n")  # as a text box has them
+        if typed() == (state.get(f"{_A} read"), state.get(f"{_B} read")):
+            submit()
+
+
+def _share(asked: Asked) -> None:
+    with st.popover("Share", icon=":material/link:", type="tertiary", disabled=bool(asked.pair.fault())):
+        st.caption("This link holds both texts. It opens for anyone who can use this app.")
+        st.code(f"{st.context.url or ''}?{urlencode(asked.parameters())}", language=None, width=460)

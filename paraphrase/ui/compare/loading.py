@@ -1,43 +1,50 @@
 """Get a comparison without ever leaving the page blank, and say what it lacks."""
 
 import time
+from collections.abc import Callable
 
 import streamlit as st
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
-from paraphrase.services import compare
-from paraphrase.services.compare import Comparison
+from paraphrase.services import compare, example
+from paraphrase.services.compare import Comparison, Verdict
 from paraphrase.services.wikipedia import is_fetching
 from paraphrase.ui.jobs import POLL_SECONDS, background
 from paraphrase.ui.session import literal, show_error, workspace
-from paraphrase.ui.wikipedia import build_status
 
-PAINT_SECONDS = 1
+PAINT_SECONDS = 1.5
+
+_MODELS = "compare models"
 
 
-def comparison_of(pair: Pair, scorer: str) -> Comparison:
+def stored_example(pair: Pair, scorer: str) -> Comparison | None:
+    """Until the models have loaded, the first example's stored comparison stands in for the live one."""
+    job = workspace().jobs.get(_MODELS)
+    if (pair, scorer) != (example.PAIR, "neural") or (job and job.state == "done"):
+        return None
+    return example.stored(workspace())
+
+
+def comparison_of(pair: Pair, scorer: str, on_verdict: Callable[[str, Verdict], None]) -> Comparison:
     """The page ends here, with the reason, while the models load or if the pair cannot be compared."""
-    with st.container(key="compare-status"):
-        build_status()
-        try:
-            pair.checked()
-            _await_models()
-            with st.spinner("Comparing"):
-                compare.add_scorer(workspace(), scorer)
-                comparison = compare.compare(workspace(), *pair, scorer, wait=False)
-        except ParaphraseError as error:
-            show_error(error)
-            st.stop()
-        _notices(comparison)
-    return comparison
+    try:
+        pair.checked()
+        await_models()
+        with st.spinner("Comparing"):
+            compare.add_scorer(workspace(), scorer)
+            return compare.compare(workspace(), *pair, scorer, wait=False, on_verdict=on_verdict)
+    except ParaphraseError as error:
+        show_error(error)
+        st.stop()
 
 
-def _await_models() -> None:
-    job = background("compare models", _load)
+def await_models(meanwhile: str = "") -> None:
+    """The page ends here until they have loaded."""
+    job = background(_MODELS, _load)
     if job.state == "running":
-        st.caption("The models load once after each start. The very first start also downloads them, about 1 GB.")
+        st.caption(f"{meanwhile} The models load once after each start. The first start also downloads about 1 GB.")
     if job.state != "done":
         st.stop()
 
@@ -48,16 +55,14 @@ def _load(progress: Progress) -> None:
     compare.load(workspace(), progress)
 
 
-def _notices(comparison: Comparison) -> None:
-    for note in comparison.notes:
-        st.info(literal(note), icon=":material/info:")
-    failures = [pair.error for pair in comparison.entities.pairs if pair.error][:1]
+def failures(comparison: Comparison) -> None:
+    reasons = [pair.error for pair in comparison.entities.pairs if pair.error][:1]
     for reason in dict.fromkeys(comparison.unavailable.values()):
         missing = ", ".join(name for name, its_reason in comparison.unavailable.items() if its_reason == reason)
-        failures.append(f"Not shown: {missing}. {reason}")
-    if failures:
+        reasons.append(f"Not shown: {missing}. {reason}")
+    if reasons:
         row = st.container(horizontal=True, vertical_alignment="center")
-        row.warning("  \n".join(map(literal, failures)), icon=":material/warning:")
+        row.warning("  \n".join(map(literal, reasons)), icon=":material/warning:")
         row.button("Try again", on_click=compare.retry, args=(workspace(),))
 
 

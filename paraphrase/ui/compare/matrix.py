@@ -16,7 +16,9 @@ from paraphrase.ui.compare.markup import DARK_CELL, SHADES, element, heading, no
 from paraphrase.ui.session import workspace
 
 VIEWS = {"wordnet": "WordNet", "catvar": "With CatVar", "embeddings": "Embeddings", "augdeep": "augdeep"}
-HEIGHT = 330
+LEAST_HEIGHT = 305
+ROW_HEIGHT = 13  # the least at which labels do not touch
+HEADER_HEIGHT = 80
 MOST_CELLS_EXPLAINED = 1_600  # beyond this, only best matches have their senses looked up
 MOST_WORDS_WITH_FIGURES = 13
 MOST_WORDS_LABELLED = 30
@@ -33,7 +35,8 @@ _EXPLANATION = (
 @st.fragment
 def word_matrix(comparison: Comparison) -> None:
     views = [view for view in VIEWS if view in comparison.matrices]
-    titles = VIEWS if compare.has_catvar(workspace()) else VIEWS | {"catvar": "With nouns"}
+    is_stored = comparison.matrices["catvar"].entries is None  # and then the lexicon is not to be waited for
+    titles = VIEWS if is_stored or compare.has_catvar(workspace()) else VIEWS | {"catvar": "With nouns"}
     with st.container(horizontal=True, vertical_alignment="center", key="compare-views"):
         st.html(panel(heading("Word similarity", _EXPLANATION)))
         view = st.segmented_control(
@@ -46,7 +49,8 @@ def word_matrix(comparison: Comparison) -> None:
         )
     words = comparison.matrices[view]
     if words.a and words.b:
-        theme.plot(figure(words), key="compare matrix", height=HEIGHT)
+        height = HEADER_HEIGHT + ROW_HEIGHT * min(len(words.a), MOST_WORDS_LABELLED)
+        theme.plot(figure(words), key="compare matrix", height=max(height, LEAST_HEIGHT))
     else:
         st.html(panel(note("One sentence has no words of the kind that this view compares. Try another view.")))
     key = note("Rows are A, columns B. Best matches are outlined. Point at a cell for details.")
@@ -73,8 +77,9 @@ def figure(words: WordMatrix) -> Any:
         cells.update(xgap=2, ygap=2)
     if max(scores.shape) <= MOST_WORDS_WITH_FIGURES:
         traces += [_figures(scores, scores < DARK_CELL, None), _figures(scores, scores >= DARK_CELL, "white")]
+    slant = 35 if len(words.b) <= MOST_WORDS_WITH_FIGURES else 60
     layout = {
-        "xaxis": _axis(words.b) | {"side": "top", "range": [-0.55, _extent(words.b)], "tickangle": 35},
+        "xaxis": _axis(words.b) | {"side": "top", "range": [-0.55, _extent(words.b)], "tickangle": slant},
         "yaxis": _axis(words.a) | {"range": [_extent(words.a), -0.55]},
         "showlegend": False,
         "template": "none",

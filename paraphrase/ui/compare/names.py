@@ -76,7 +76,7 @@ def _working(pair: Relatedness) -> Html:
 
 def _together(pair: Relatedness) -> str:
     if pair.counts and pair.basis == "counts":
-        return f"{pair.counts.both:,} with both"
+        return f"{counted(pair.counts.both, 'article')} with both"
     return ""
 
 

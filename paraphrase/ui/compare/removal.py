@@ -1,12 +1,11 @@
-"""The sentences with their differences marked and, on request, the words that move the verdict."""
+"""On request, the words that move the verdict."""
 
 from functools import partial
 
 import streamlit as st
 
 from paraphrase.services.compare import Comparison, Removal, removals, wording
-from paraphrase.ui import highlight
-from paraphrase.ui.compare.markup import Html, element, note, panel, table
+from paraphrase.ui.compare.markup import element, note, panel, table
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace
 
@@ -14,20 +13,8 @@ REMOVALS_SHOWN = 12
 LEAST_CHANGE = 0.001
 
 
-def differences(comparison: Comparison) -> None:
-    rows = (
-        element("p", element("span", letter, css="letter"), Html(text), css="sentence")
-        for letter, text in zip("AB", highlight.highlighted(comparison.pair), strict=True)
-    )
-    st.html(panel(element("div", *rows, css="scrolls", tabindex="0")))
-    with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
-        st.html(highlight.legend())
-        if comparison.has_verdict:
-            _on_request(comparison)
-
-
 @st.fragment
-def _on_request(comparison: Comparison) -> None:
+def on_request(comparison: Comparison) -> None:
     corner = st.container(horizontal_alignment="right")
     request = corner.popover("Which words move the verdict?", type="tertiary", key="compare removal", on_change="rerun")
     if request.open:
