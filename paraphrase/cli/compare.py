@@ -46,7 +46,7 @@ def compare(
         print_json(comparison.to_json())
     else:
         _print(comparison)
-    no_verdict = comparison.unavailable.get(scorer)
+    no_verdict = comparison.unavailable.get(comparison.scorer)
     for note in (*comparison.notes, *dict.fromkeys(comparison.unavailable.values())):
         if note != no_verdict:
             remark(note)

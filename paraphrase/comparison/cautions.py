@@ -1,15 +1,15 @@
 """Reasons to trust the scores of a text less than usual."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from paraphrase.lexicon import WordNet
 from paraphrase.text import Sentence
-from paraphrase.text.vocabulary import STOP_WORDS
+from paraphrase.text.language import looks_english
 
-FEWEST_WORDS_TO_JUDGE = 3
-SHORTEST_TELLING_WORD = 4  # WordNet has an abbreviation for most shorter strings: "el", "la", "der", "un"
-ENGLISH_SHARE = 0.45
+ENGLISH_ONLY = (
+    "does not look like English. Only multilingual reads other languages: the three questions, the other scores, "
+    "the word matrix, conversions and entities are for English alone."
+)
 
 
 def cautions(a: Sentence, b: Sentence, wordnet: WordNet) -> Iterator[str]:
@@ -24,26 +24,9 @@ def cautions(a: Sentence, b: Sentence, wordnet: WordNet) -> Iterator[str]:
 
 def _caution(sentence: Sentence, wordnet: WordNet) -> str | None:
     if not any(character.isalpha() for character in sentence.text):
-        return "has no words. Every scorer was made for English words, so the scores say little."
-    if not _looks_english(sentence, wordnet):
-        return "does not look like English. Every scorer was made for English, so do not rely on the scores."
+        return "has no words. Every scorer was made for words, so the scores say little."
+    if not looks_english(sentence, wordnet):
+        return ENGLISH_ONLY
     if not sentence.words:
         return "has only words that the word-matching scorers skip, such as “it” and “the”. Go by the verdict."
     return None
-
-
-def _looks_english(sentence: Sentence, wordnet: WordNet) -> bool:
-    letters = [character for character in sentence.text if character.isalpha()]
-    if sum("LATIN" in unicodedata.name(letter, "") for letter in letters) < len(letters) / 2:
-        return False
-    entries = {word.start: word.entry for word in sentence.words}
-    spelt = [token for token in sentence.tokens if token.text.isalpha()]
-    # Past the first word a capital suggests a name, and English text is full of foreign names.
-    plain = spelt[:1] + [token for token in spelt[1:] if token.text.islower()]
-    english = sum(
-        token.lower in STOP_WORDS
-        or (token.start in entries and wordnet.is_attested(entries[token.start].lemma))
-        or (len(token.text) >= SHORTEST_TELLING_WORD and token.start in entries and entries[token.start] in wordnet)
-        for token in plain
-    )
-    return len(plain) < FEWEST_WORDS_TO_JUDGE or english >= ENGLISH_SHARE * len(plain)

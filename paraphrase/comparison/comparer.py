@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict, Weights, WordMatrix
-from paraphrase.core.decision import is_same
+from paraphrase.core.decision import MULTILINGUAL, is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.long_pairs import DILUTED, is_diluted
@@ -24,6 +24,7 @@ from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_
 from paraphrase.text import Analyser, Word
 from paraphrase.text.differences import Difference, differences
 from paraphrase.text.embeddings import Embedder
+from paraphrase.text.language import looks_english
 from paraphrase.text.values import conflicts
 from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
 
@@ -76,9 +77,12 @@ class Comparer:
     ) -> Comparison:
         """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile.
 
-        `on_verdict` gets the scorer's name and its verdict before the other models run.
+        `on_verdict` gets the scorer's name and its verdict before the other models run. `neural` gives way to
+        `multilingual` where a text is not English, if that model can be had.
         """
         pair, unavailable = pair.checked(), dict[str, str]()
+        if scorer == "neural" and not self._is_english(pair) and self._verdict(pair, MULTILINGUAL, unavailable):
+            scorer = MULTILINGUAL
         verdict = self._verdict(pair, scorer, unavailable)
         if verdict and on_verdict:
             on_verdict(scorer, verdict)
@@ -99,8 +103,9 @@ class Comparer:
             if found.truncated:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
         thresholds = {name: self._scorers.threshold(name) for name in scores}
-        same_facts = is_same(scores["strict"], thresholds["strict"].value) if "strict" in scores else None
-        found_differences = self._differences(pair, same_facts)
+        facts = MULTILINGUAL if scorer == MULTILINGUAL else "strict"
+        same_facts = is_same(scores[facts], thresholds[facts].value) if facts in scores else None
+        found_differences = self._differences(pair, facts, same_facts)
         if "neural" in scores and is_diluted(pair):
             notes.append(DILUTED)
         capped = self._capped(pair, scores)
@@ -122,8 +127,11 @@ class Comparer:
             weights=Weights(evidence.nouns.count, evidence.names.count),
             notes=tuple(notes),
             unavailable=unavailable,
-            _verdict=verdict and replace(verdict, relation=relation),
+            _verdict=verdict and replace(verdict, relation=relation if facts == "strict" else None),
         )
+
+    def _is_english(self, pair: Pair) -> bool:
+        return all(looks_english(self._analyser.analyse(text), self._analyser.wordnet) for text in pair)
 
     def _evidence(self, pair: Pair, wait: bool, unavailable: dict[str, str]) -> tuple[Evidence, Entities]:
         a, b = map(self._analyser.analyse, pair)
@@ -158,9 +166,12 @@ class Comparer:
         scores, relation = self._attempt(ask, ["strict", "intent"], unavailable) or ({}, None)
         return ({"neural": point.probability} if point else {}) | scores, relation
 
-    def _differences(self, pair: Pair, same_facts: bool | None) -> tuple[Difference, ...]:
-        if same_facts is not None and (facts := self._scorers.for_question("facts")).takes_apart(pair):
-            return facts.diff(*pair).differences
+    def _differences(self, pair: Pair, facts: str, same_facts: bool | None) -> tuple[Difference, ...]:
+        judge = None if same_facts is None else self._scorers.get(facts)
+        if isinstance(judge, NeuralScorer) and judge.takes_apart(pair):
+            return judge.diff(*pair).differences
+        if facts == MULTILINGUAL and same_facts:  # values are read as English writes them
+            return ()
         return differences(pair, same_facts=same_facts)
 
     def _capped(self, pair: Pair, scores: dict[str, float]) -> dict[str, str]:

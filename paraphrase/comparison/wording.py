@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from paraphrase.comparison.result import Comparison, Entities
-from paraphrase.core.decision import QUESTION_SCORERS, QUESTION_TITLES, is_same
+from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, QUESTION_TITLES, is_same
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.scorers import lexical
 from paraphrase.text.differences import Difference
@@ -48,7 +48,7 @@ def headline(comparison: Comparison) -> str:
 def answer(comparison: Comparison) -> str:
     """The headline up to its colon."""
     same, scorer = comparison.verdict.paraphrase, comparison.scorer
-    if same and "strict" in comparison.scores and not says_same(comparison, "strict"):
+    if same and scorer != MULTILINGUAL and "strict" in comparison.scores and not says_same(comparison, "strict"):
         return f"{questions(comparison).get(scorer, f'Same by {scorer}')}, but not the same facts"
     return LABEL_NAMES[same]
 

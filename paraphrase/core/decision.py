@@ -12,6 +12,7 @@ Question = Literal["point", "facts", "request"]
 
 QUESTION_TITLES: dict[Question, str] = {"point": "Same point", "facts": "Same facts", "request": "Same request"}
 QUESTION_SCORERS: dict[Question, str] = {"point": "neural", "facts": "strict", "request": "intent"}
+MULTILINGUAL = "multilingual"  # the scorer that asks about facts in other languages, and across them
 
 
 class Threshold(NamedTuple):

@@ -59,7 +59,7 @@ class Alignment:
             if group := self._linked(a, b, group_of.get(a), group_of.get(b)):
                 group_of |= dict.fromkeys(group.a + group.b, group)
         self._pair_in_place(group_of)
-        places, place = {}, -1
+        places, place = dict[AlignedGroup, tuple[int, int]](), -1
         for n in (*self._a, *self._b):
             group = group_of.get(n) or (AlignedGroup((n,), ()) if n in self._a else AlignedGroup((), (n,)))
             place = group.a[0] if group.a else -1 if n == self._b.start else place

@@ -21,7 +21,7 @@ _QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 def split(text: str) -> list[Excerpt]:
     """Every word of the text is in one of them."""
-    sentences = []
+    sentences: list[Excerpt] = []
     for block in blocks(text):
         ends = [stop.end() for stop in _STOP.finditer(block.text) if _ends_sentence(block.text, stop)]
         for start, end in pairwise([0, *ends, len(block.text)]):

@@ -29,7 +29,7 @@ def with_close_calls(quick: Judge, careful: Judge, threshold: float) -> Judge:
 
     def judge(pairs: Sequence[Pair], progress: Progress) -> Scores:
         scores = quick(pairs, progress)
-        close = np.flatnonzero((low <= scores) & (scores <= high))
+        close = np.flatnonzero((low <= scores) & (scores <= high)).tolist()
         scores[close] = careful([pairs[index] for index in close], progress)
         return scores
 

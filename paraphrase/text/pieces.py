@@ -145,11 +145,11 @@ def mark_negations(a: Side, b: Side) -> None:
 
 def drop_rewordings(a: Side, b: Side) -> None:
     """Clear the words that have a synonym or a relative among the other side's, and names against their initials."""
-    meanings = [
+    in_a, in_b = (
         {piece: _meanings(side.spelling(piece)) for piece in side.free if piece.roles[0] in ("word", "name")}
         for side in (a, b)
-    ]
-    for side, own, others in ((a, *meanings), (b, *meanings[::-1])):
+    )
+    for side, own, others in ((a, in_a, in_b), (b, in_b, in_a)):
         known = set().union(*others.values())
         side.free = [piece for piece in side.free if known.isdisjoint(own.get(piece, ()))]
     for short, full in ((a, b), (b, a)):

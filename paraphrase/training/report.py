@@ -104,10 +104,11 @@ class TrainingReport:
 
     def table(self) -> list[list[str]]:
         """A header, then the holdout's figures and each general benchmark's."""
+        parts: list[dict[str, Any]] = [self.figures | {"corpus": "Holdout"}, *self.figures["general"]]
         return [["", "Pairs", "Accuracy", "F1"]] + [
             [part["corpus"], str(part["after"]["pairs"])]
             + [f"{shown(part['before'][metric])} -> {shown(part['after'][metric])}" for metric in ("accuracy", "f1")]
-            for part in [self.figures | {"corpus": "Holdout"}, *self.figures["general"]]
+            for part in parts
         ]
 
     def __repr__(self) -> str:

@@ -47,7 +47,14 @@ def neural():
 
 
 @pytest.fixture
-def comparer(workspace, neural, monkeypatch):
+def multilingual():
+    scorer = FakeNeural()
+    scorer.name = scorer.signature = "multilingual"
+    return scorer
+
+
+@pytest.fixture
+def comparer(workspace, neural, multilingual, monkeypatch):
     """Real lexical scorers and store, with no model to load."""
     workspace.analyser.entity_tagger = CapitalsTagger()
     matrix = SimpleNamespace(a=["x"], b=["y"], similarities=np.zeros((1, 1)), truncated=False)
@@ -61,8 +68,8 @@ def comparer(workspace, neural, monkeypatch):
         def matrix(self, pair):
             return matrix
 
-    find = workspace.scorers._find
-    monkeypatch.setattr(workspace.scorers, "_find", lambda name: neural if name == "neural" else find(name))
+    find, fakes = workspace.scorers._find, {"neural": neural, "multilingual": multilingual}
+    monkeypatch.setattr(workspace.scorers, "_find", lambda name: fakes.get(name) or find(name))
     monkeypatch.setattr("paraphrase.comparison.comparer._facts_and_request", lambda *_: (QUESTIONS, None))
     monkeypatch.setattr(workspace.scorers, "deep", lambda name: Deep())
     embedder = SimpleNamespace(words=lambda words: np.ones((len(words), 1)))
@@ -236,6 +243,7 @@ def test_a_score_is_not_rounded_up_to_a_threshold_that_it_misses():
         ("El gato está en la casa.", "not look like English"),
         ("Der Hund schläft im Garten.", "not look like English"),
         ("猫が好きです", "not look like English"),
+        ("Kathy와 그녀의 남편 Pete Beale(Peter Dean)은 안정적입니다.", "not look like English"),
         ("😀 !!", "no words"),
         ("it is what it is", "skip"),
     ],
@@ -245,6 +253,29 @@ def test_cautions_name_the_sentence(workspace, text, caution):
     (found,) = cautions(english, odd, workspace.analyser.wordnet)
     assert found.startswith("The second sentence")
     assert caution in found
+
+
+def test_multilingual_gives_the_verdict_on_another_language_and_reads_no_english_figures(comparer):
+    found = comparer.compare(Pair("The parcel weighs 1,500 grams.", "Das Paket wiegt genau 1.500 Gramm."))
+    assert (found.scorer, found.verdict.model, found.differences) == ("multilingual", "multilingual", ())
+    assert wording.headline(found) == "Same meaning"
+    assert "for English alone" in found.notes[0]
+
+
+def test_english_and_a_chosen_scorer_never_load_multilingual(comparer, multilingual):
+    assert comparer.compare(PAIR).scorer == "neural"
+    assert comparer.compare(Pair("El gato está en la casa.", "Hay un gato."), "tfidf").scorer == "tfidf"
+    assert multilingual.calls == 0
+
+
+def test_without_multilingual_the_english_model_answers_and_says_so(comparer, multilingual):
+    def offline(pairs):
+        raise UnavailableError("The hub is out of reach.")
+
+    multilingual.score = offline
+    found = comparer.compare(Pair("El gato está en la casa.", "Hay un gato en la casa."))
+    assert (found.scorer, found.unavailable) == ("neural", {"multilingual": "The hub is out of reach."})
+    assert "not look like English" in found.notes[0]
 
 
 def test_removal_finds_the_word_that_decides(neural):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from paraphrase.catalogue import MULTILINGUAL_BASE
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.core.sentences import identity
@@ -69,9 +70,10 @@ class NeuralScorer:
         self.threshold = version.record.threshold if threshold is None else threshold
         # A model straight from the hub gives its published numbers, unless int8 is asked for.
         self._precision = precision or (best_precision() if version.record.digest else "fp32")
-        self._reads_values = not version.name.startswith(hub.PREFIX)
-        self._aligns = self._reads_values and version.record.question == "facts"
-        self._sets_aside = self._reads_values and version.record.question == "point"
+        is_ours = not version.name.startswith(hub.PREFIX)
+        self._reads_values = is_ours and version.record.base != MULTILINGUAL_BASE.name  # 1.500 is 1,500 in German
+        self._aligns = is_ours and version.record.question == "facts"
+        self._sets_aside = is_ours and version.record.question == "point"
 
     def at(self, threshold: float) -> NeuralScorer:
         return NeuralScorer(self.version, self._precision, threshold)
@@ -111,7 +113,7 @@ class NeuralScorer:
         scores, whole = np.zeros(len(pairs)), []
         for index, pair in enumerate(pairs):
             if self.takes_apart(pair):
-                scores[index] = self.diff(*sorted(pair)).score
+                scores[index] = self.diff(min(pair), max(pair)).score
             else:
                 whole.append(index)
         scores[whole] = self.score_whole([pairs[index] for index in whole], None if logits is None else logits[whole])
@@ -147,7 +149,7 @@ class NeuralScorer:
                 self.log_odds(again, self.logits(again, fine=True)), record.scale, record.offset
             )
         scores[[identity(a) == identity(b) for a, b in self._as_read(pairs)]] = 1
-        return np.minimum(scores, ceilings)
+        return np.asarray(np.minimum(scores, ceilings))
 
     def ceiling(self, pair: Pair) -> float:
         """Below 1 where the texts give two values for one thing."""
