@@ -39,5 +39,7 @@ def score(
         else:
             scoring.write(data_output(), format, progress)
     remark(f"Signature: {scoring.scorer.signature}; threshold {scoring.scorer.threshold:g}")
+    if scoring.caps.count:
+        remark(str(scoring.caps))
     if scoring.unscored:
         remark(f'{scoring.unscored:,} of {len(pairs):,} rows have no score: see "cause".')

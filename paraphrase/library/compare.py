@@ -37,5 +37,5 @@ def downloads() -> list[services.downloads.Download]:
 
 
 def fetch(*names: str) -> list[services.downloads.Download]:
-    """Download now what would otherwise be downloaded on first use: these of `downloads()`, or the usual ones."""
+    """Download now what would otherwise be downloaded on first use: these of `downloads()`, or all of them."""
     return services.downloads.fetch(workspace(), names)

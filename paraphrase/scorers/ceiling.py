@@ -6,7 +6,7 @@ import re
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.text.values import Agreement, Match, conflicts, matches
-from paraphrase.text.values.value import Moment, Quantity
+from paraphrase.text.values.value import Code, Moment, Quantity
 from paraphrase.text.vocabulary import STOP_WORDS
 
 DIFFERENT = 0.1
@@ -24,10 +24,16 @@ def ceiling(pair: Pair, question: Question) -> float:
     """Two reports of one event often quote two figures, and readers still find the same point in them.
 
     So under that question a conflict decides only in a rewording, and elsewhere takes away the confidence.
+    A name with a digit in it may be mistyped, so there it is left to the network like any other name.
     """
-    if not (found := conflicts(pair)):
+    found = [match for match in conflicts(pair) if question != "point" or not _is_name(match)]
+    if not found:
         return 1
     return DIFFERENT if question != "point" or _is_rewording(pair, found) else DOUBTFUL
+
+
+def _is_name(conflict: Match) -> bool:
+    return all(value and isinstance(value.likeliest, Code) and value.text[0].isalpha() for value in conflict[:2])
 
 
 def _is_rewording(pair: Pair, found: list[Match]) -> bool:

@@ -10,7 +10,7 @@ from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.scorers import Scorer
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.transformer.scorer import NeuralScorer, why_capped
 from paraphrase.services.score import BadRows, usable_pairs
 from paraphrase.services.workspace import Workspace
 
@@ -156,11 +156,12 @@ def score_batched(
     by_index = dict(zip(usable, numbers, strict=True))
     scores = [by_index.get(index) for index in range(len(pairs))]
     verdicts = [None if score is None else is_same(score, found.threshold) for score in scores]
-    warnings = [
-        f"pairs[{index}]: It is too long for {found.name}, so its end was not read."
-        for index, pair in usable.items()
-        if _is_cut(found, pair)
-    ]
+    warnings = []
+    for index, pair in usable.items():
+        if _is_cut(found, pair):
+            warnings.append(f"pairs[{index}]: It is too long for {found.name}, so its end was not read.")
+        if conflict := why_capped(found, pair, by_index[index]):
+            warnings.append(f"pairs[{index}]: {conflict}, so the score was capped.")
     return ScoredPairs(scores, verdicts, causes, warnings, found.name, found.threshold, found.signature)
 
 

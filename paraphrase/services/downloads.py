@@ -32,12 +32,12 @@ def listed(workspace: Workspace) -> list[Download]:
 
 
 def fetch(workspace: Workspace, names: Sequence[str] = (), progress: Progress = silent) -> list[Download]:
-    """Fetch now what would otherwise be fetched on first use. By default: the data, and the models of Compare."""
+    """Fetch now what would otherwise be fetched on first use. By default: everything."""
     downloads = listed(workspace)
     known = dict.fromkeys(download.name for download in downloads)
     if unknown := [name for name in names if name not in known]:
         raise InputError(f"There is no download named {unknown[0]!r}. Choose from {', '.join(known)}.")
-    wanted = [download for download in downloads if download.name in (names or [*RESOURCES, MODELS])]
+    wanted = [download for download in downloads if download.name in (names or known)]
     for download in wanted:
         if download.name in RESOURCES:
             workspace.resources.fetch(download.name, progress, retry=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Literal
 import numpy as np
 
 from paraphrase.core.decision import is_same
+from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, Remedy
@@ -23,6 +25,7 @@ from paraphrase.files.replacing import check_not_live, is_same_file, replacing
 from paraphrase.files.table import Upload
 from paraphrase.files.writer import Columns, Format, Value
 from paraphrase.scorers.cluster import score_on_cluster
+from paraphrase.scorers.transformer.scorer import why_capped
 from paraphrase.services.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,7 +35,24 @@ if TYPE_CHECKING:
 BadRows = Literal["raise", "nan"]
 
 CHUNK_ROWS = 256
+NAMED_CAPS = 3
 RESULT: Columns = {"a": str, "b": str, "score": float, "paraphrase": bool, "cause": str, "line": int}
+
+
+class Caps:
+    """The scores that a conflict of values held down: how many, and the first few."""
+
+    def __init__(self) -> None:
+        self.count, self._named = 0, list[str]()
+
+    def add(self, place: str, conflict: str) -> None:
+        self.count += bool(conflict)
+        if conflict and self.count <= NAMED_CAPS:
+            self._named.append(f"{place}, where {conflict}")
+
+    def __str__(self) -> str:
+        rest = f"; and {self.count - NAMED_CAPS:,} more" if self.count > NAMED_CAPS else ""
+        return f"A conflict of values capped {counted(self.count, 'score')}: {'; '.join(self._named)}{rest}."
 
 
 def score_pairs(
@@ -45,7 +65,12 @@ def score_pairs(
     """One score for each of `pairs`, in order. What is not two usable texts stops the batch, or else gets NaN."""
     usable = usable_pairs(given := list(pairs), bad_rows)
     scores = np.full(len(given), np.nan)
-    scores[list(usable)] = workspace.scorers.get(scorer).score(list(usable.values()))
+    found, caps = workspace.scorers.get(scorer), Caps()
+    scores[list(usable)] = found.score(list(usable.values()))
+    for index, pair in usable.items():
+        caps.add(f"pairs[{index}]", why_capped(found, pair, scores[index]))
+    if caps.count:
+        logging.getLogger("paraphrase").warning("%s", caps)
     return scores
 
 
@@ -89,7 +114,7 @@ class FileScoring:
     def __init__(self, workspace: Workspace, file: PairFile, scorer: str, cluster: str | None = None) -> None:
         self._workspace, self._file, self._name, self._cluster = workspace, file, scorer, cluster
         self.scorer = workspace.scorers.get(scorer)
-        self.unscored = 0
+        self.unscored, self.caps = 0, Caps()
 
     def write(self, stream: IO[bytes], format: Format, progress: Progress = silent) -> None:
         def rows() -> Iterator[list[Value]]:
@@ -139,7 +164,10 @@ class FileScoring:
 
     def _result(self, row: PairRow, score: float | None) -> list[Value]:
         self.unscored += score is None
-        verdict = None if score is None else is_same(score, self.scorer.threshold)
+        verdict = None
+        if score is not None:
+            verdict = is_same(score, self.scorer.threshold)
+            self.caps.add(f"line {row.line}", why_capped(self.scorer, row.pair, score))
         others = (row.extra.get(name, "") for name in self._file.other_columns)
         return [*map(names.storable, row.pair), score, verdict, row.cause, row.line, *others]
 

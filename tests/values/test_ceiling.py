@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+import paraphrase
 from paraphrase.core.pair import Pair
 from paraphrase.scorers.ceiling import ceiling
 from paraphrase.scorers.transformer.scorer import NeuralScorer, why_capped
+from paraphrase.services.batching import Batcher, score_batched
 
 FEE = Pair("A fee of £80 is due on arrival.", "On arrival, you pay a charge of £180.")
 REPORTS = Pair("Acme shares rose 4% to $21.50 in New York.", "Shares of Acme gained 6% to $21.90 on Nasdaq.")
@@ -23,6 +25,7 @@ def credulous(tiny_model):
         (REPORTS, 0.6, 0.1),
         (Pair("It opens on Monday at 9 am.", "It opens on Tuesday at 10 am."), 0.1, 0.1),
         (Pair("The mayor announced the plan on Monday.", "The mayor unveiled the plan on Tuesday."), 0.6, 0.1),
+        (Pair("How does COVID-19 spread?", "How is COVID-10 spread?"), 1, 0.1),
         (Pair("It costs $4.2 million.", "It costs $4,230,000."), 1, 1),
         (Pair("It costs £80.", "It is not free."), 1, 1),
     ],
@@ -38,6 +41,19 @@ def test_a_conflict_caps_the_score_and_can_be_named(credulous):
     assert (fee, reports) == (0.1, 0.6) and other > 0.9
     assert why_capped(scorer, FEE, fee) == "£80 conflicts with £180"
     assert why_capped(scorer, FEE, 0.02) == why_capped(scorer, pairs[2], 0.1) == ""
+
+
+def test_score_says_what_it_capped_in_every_face(credulous, workspace, cli, tmp_path, caplog):
+    credulous.record.write(credulous.folder)
+    pairs = [Pair("It is open.", "It is shut."), *[FEE] * 4]
+    assert paraphrase.score(pairs).tolist()[1:] == [0.1] * 4
+    assert caplog.messages[-1].startswith("A conflict of values capped 4 scores: pairs[1], where £80 conflicts with")
+    assert caplog.messages[-1].endswith("pairs[3], where £80 conflicts with £180; and 1 more.")
+
+    (file := tmp_path / "pairs.tsv").write_text("\n".join(map("\t".join, ["ab", *pairs[:2]])), encoding="utf-8")
+    assert "capped 1 score: line 3, where £80 conflicts with £180." in cli("score", file).err
+    served = score_batched(workspace, Batcher(), pairs[:2])
+    assert served.warnings == ["pairs[1]: £80 conflicts with £180, so the score was capped."]
 
 
 def test_two_spellings_of_a_value_score_as_one(tiny_model):
