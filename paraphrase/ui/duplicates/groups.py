@@ -10,7 +10,7 @@ from paraphrase.services.duplicates import review
 from paraphrase.services.duplicates.dedupe import Deduped
 from paraphrase.ui.duplicates import panel, runs
 from paraphrase.ui.duplicates.board import Board
-from paraphrase.ui.label.naming import named_visitor
+from paraphrase.ui.visitor import named_visitor
 
 PAGE_GROUPS = 20
 
