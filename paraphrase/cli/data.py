@@ -25,9 +25,7 @@ def list_downloads(as_json: AsJson = False) -> None:
 
 @data.command()
 def fetch(
-    names: Annotated[
-        list[str] | None, typer.Argument(help="Names from `data list`; by default, all of them.")
-    ] = None,
+    names: Annotated[list[str] | None, typer.Argument(help="Names from `data list`; by default, all of them.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Download now what would otherwise be downloaded on first use."""
