@@ -23,7 +23,7 @@ GENERAL = ModelRecord("transformer", "", 0, NLI_BASE.name, non_commercial=True)
 STRICT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="facts", orders="least")
 INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=14.0)
 STRICT_FAST = replace(STRICT, base=SMALL_BASE.name, orders="one")
-INTENT_FAST = replace(STRICT_FAST, question="request", head="request")
+INTENT_FAST = replace(STRICT_FAST, question="request", head="request", cosine_weight=6.0)
 MULTILINGUAL = replace(STRICT, base=MULTILINGUAL_BASE.name, non_commercial=True)
 
 
@@ -103,6 +103,7 @@ _DISTILLED = Recipe(
     Schedule(1, 8e-4, by_length=False),
     record=STRICT_FAST,
     loss=distillation.answers_loss,
+    accepts=0.95,
 )
 
 RECIPES = {
@@ -132,7 +133,10 @@ RECIPES = {
     ),
     "strict-fast": _DISTILLED,
     "intent-fast": replace(
-        _DISTILLED, summary="The shipped `intent-fast`: `strict-fast`'s weights, read for requests", record=INTENT_FAST
+        _DISTILLED,
+        summary="The shipped `intent-fast`: `strict-fast`'s weights, read for requests",
+        record=INTENT_FAST,
+        accepts=0.93,
     ),
     "multilingual": Recipe(
         "The shipped `multilingual`: PAWS-X in six languages and against English, PAWS, and our own groups",

@@ -59,8 +59,9 @@ def test_a_second_look_finds_a_name_in_the_sentence_before():
 
 
 def test_no_second_look_excuses_a_conflict_of_values():
-    a = "Rent costs £80. Parking costs £180. Pets need consent."
-    assert not diff(a, "Parking costs £180. Rent costs £180. Pets need consent. It costs £80.", Literal(0.4)).same
+    others = "Parking costs £180. Water costs £80."  # among which a literal model finds both figures
+    result = diff(f"Rent costs £80. {others}", f"Rent costs £180. {others}")
+    assert [piece.status for piece in result.pieces] == ["changed", "identical", "identical"]
 
 
 def test_a_close_call_passes_among_many_rewordings_but_not_alone():

@@ -143,6 +143,6 @@ def test_a_cluster_embeds_and_judges_to_the_same_result(run, ruler, monkeypatch)
 
 
 def test_the_least_cosine_rises_with_the_length_of_the_list_unless_it_is_given(run):
-    assert [usual_min_cosine(texts) for texts in (0, 1_000, 10_000, 100_000, 1_000_000)] == [0.5, 0.5, 0.58, 0.65, 0.65]
+    assert [usual_min_cosine(texts) for texts in (0, 1_000, 20_000, 100_000, 1_000_000)] == [0.5, 0.5, 0.6, 0.65, 0.65]
     far = ["cat 0", "cat 130"]  # 65 degrees apart: a cosine of 0.42
     assert [run(far, **options).counts()["judged"] for options in ({}, {"min_cosine": 0.4})] == [0, 1]

@@ -15,6 +15,7 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.meanings import Related
 from paraphrase.scorers.models import ADAPTER_FILE, Version
 from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training import distillation
 from paraphrase.training.calibration import calibrate_to_accept
 from paraphrase.training.distillation import Answers, answers_loss
@@ -37,6 +38,14 @@ def test_a_recipe_reads_only_its_free_corpora_and_no_pair_that_is_tested(mirror,
 
     tested = {row.pair.key() for corpus in CORPORA.values() for row in corpus.read(resources, "test")}
     assert tested.isdisjoint(pair.key() for pair in pairs)
+
+
+def test_each_shipped_transformer_is_what_its_recipe_makes_and_all_are_small():
+    versions = [Version.read(folder).verified() for folder in SHIPPED.values()]
+    for version in (each for each in versions if each.record.kind == "transformer"):
+        record, recipe = version.record, RECIPES[version.name.removeprefix("general-")]
+        assert replace(record, created="", recipe=None, scale=1, offset=0, digest="", weights_of=None) == recipe.record
+    assert sum(file.stat().st_size for folder in SHIPPED.values() for file in folder.iterdir()) < 60e6
 
 
 def test_no_request_is_drawn_from_the_third_that_is_held_out(mirror, workspace):

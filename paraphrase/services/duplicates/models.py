@@ -45,7 +45,7 @@ class RunModels:
         deciding = workspace.scorers.get(name, project, threshold)
         self.name, self.threshold, self.signature = deciding.name, deciding.threshold, deciding.signature
         self._judge = self._judge_by(name, deciding)
-        if scorer is None and QUICK in SHIPPED and workspace.scorers.version(CAREFUL).name in SHIPPED:
+        if scorer is None and workspace.scorers.version(CAREFUL).name in SHIPPED:
             quick, (low, high) = workspace.scorers.get(QUICK), close_band(self.threshold)
             self._judge = with_close_calls(self._judge_by(QUICK, quick), self._judge, self.threshold)
             self.name = f"{QUICK}, then {CAREFUL}"
