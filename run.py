@@ -119,7 +119,7 @@ def install(requirements: str, *also: str) -> None:
 def test(arguments: "list[str]") -> int:
     install("requirements-dev.txt")
     checks = [] if arguments else [[str(BIN / tool), *rest] for tool, *rest in CHECKS]
-    commands = [*checks, [PYTHON, "-m", "pytest", *arguments]]
+    commands = [*checks, [PYTHON, "-m", "pytest", *(arguments or ["--numprocesses=2", "--dist=worksteal"])]]
     return max(abs(subprocess.call(command, cwd=ROOT)) for command in commands)
 
 

@@ -7,6 +7,9 @@ from hypothesis import settings
 
 from tests.support import MIRROR, require
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers share the cores, and torch's threads spin while they wait
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

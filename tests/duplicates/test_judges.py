@@ -7,7 +7,6 @@ import pytest
 
 from paraphrase.library.duplicates import dedupe, match
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.versions import SHIPPED
 from paraphrase.text.embeddings import DIMENSIONS, Embedder
 from tests.duplicates.fakes import Ruler
 
@@ -25,7 +24,6 @@ class Doubter(Ruler):
 @pytest.fixture
 def doubter(ruler, monkeypatch):
     doubter = Doubter()
-    monkeypatch.setitem(SHIPPED, "intent-fast", SHIPPED["general-intent"])
     monkeypatch.setattr(Scorers, "_find", lambda self, name: ruler if name == "intent-fast" else doubter)
     return doubter
 
