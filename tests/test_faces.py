@@ -16,7 +16,7 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
-A, B = "Ada opened 3 shops in Paris.", "Four shops were opened by Ada in Paris."
+A, B = "Ada opened 3 shops in Paris.", "Three shops were opened by Ada in Rome."
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_the_page_the_command_python_and_http_give_the_same_numbers(served, cli,
     assert (comparison["verdict"]["model"], thresholds["tfidf"]) == ("tiny-1", 0.123)
 
     shown = compare_page(served)
-    assert f"<b>{wording.percent(scores['neural'])}</b>" in shown
+    assert f'<b class="chance">{wording.percent(scores["neural"])}</b>' in shown
     for name in "tfidf", "hybrid", "augdeep":
         assert f"<b>{wording.figure(scores[name], thresholds[name])}</b>" in shown
 

@@ -72,7 +72,7 @@ def _tables(connection: sa.Connection) -> list[sa.Table]:
     @sa.event.listens_for(metadata, "column_reflect")
     def as_declared(_inspector: object, _table: object, column: dict[str, Any]) -> None:
         if isinstance(column["type"], sa.DateTime):
-            column["type"] = schema.Moment()
+            column["type"] = schema.UtcTime()
         elif isinstance(column["type"], sa.JSON):
             column["type"] = sa.JSON(none_as_null=True)
 

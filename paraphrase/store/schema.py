@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, I
 REVISION = "0002"
 
 
-class Moment(sa.TypeDecorator[datetime]):
+class UtcTime(sa.TypeDecorator[datetime]):
     """A time in UTC. SQLite forgets the zone, and PostgreSQL answers in the server's own."""
 
     impl = sa.DateTime(timezone=True)
@@ -66,8 +66,8 @@ users = Table(
     Column("name", Text, nullable=False, unique=True),
     Column("role", Text, nullable=False),
     Column("key_hash", Text, nullable=False, unique=True),
-    Column("created_at", Moment, nullable=False, default=now),
-    Column("revoked_at", Moment),
+    Column("created_at", UtcTime, nullable=False, default=now),
+    Column("revoked_at", UtcTime),
 )
 
 projects = Table(
@@ -81,7 +81,7 @@ projects = Table(
     Column("overlap_share", Double, nullable=False),  # this share of the pairs gets at least two labels
     Column("blind", Boolean, nullable=False),
     Column("handed_out", BigInteger, nullable=False, default=0),  # how many pairs the queue has dealt
-    Column("created_at", Moment, nullable=False, default=now),
+    Column("created_at", UtcTime, nullable=False, default=now),
     Column("uid", Text, nullable=False),  # random, so that no project of another home or backup ever has it
     Column("version", Integer, nullable=False),  # rises each time that the settings change
     Column("question", Text, nullable=False),
@@ -98,7 +98,7 @@ imports = Table(
     Column("annotator", Text, nullable=False),
     Column("added", Integer, nullable=False),
     Column("labels", Integer, nullable=False),
-    Column("created_at", Moment, nullable=False, default=now),
+    Column("created_at", UtcTime, nullable=False, default=now),
     sqlite_autoincrement=True,
 )
 
@@ -154,7 +154,7 @@ events = Table(
     Column("probability", Double),
     Column("held_out", Boolean, nullable=False),  # a benchmark's test pair: never trained on, in any project
     Column("chosen_by_model", Boolean, nullable=False),  # dealt by a model-driven order: unfit for a holdout
-    Column("created_at", Moment, nullable=False),
+    Column("created_at", UtcTime, nullable=False),
     Index("events_by_pair", "pair_id", "annotator", "id"),
     Index("events_by_annotator", "project_id", "annotator", "id"),
     Index("events_by_import", "import_id"),
@@ -168,5 +168,5 @@ leases = Table(
     Column("project_id", ForeignKey("projects.id", ondelete="CASCADE"), nullable=False),
     Column("position", BigInteger, nullable=False),
     Column("chosen_by_model", Boolean, nullable=False),
-    Column("expires_at", Moment, nullable=False),
+    Column("expires_at", UtcTime, nullable=False),
 )

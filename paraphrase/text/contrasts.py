@@ -6,7 +6,7 @@ A dictionary takes them for near neighbours, and the lists of stop words drop mo
 import re
 from typing import NamedTuple
 
-from paraphrase.text.pieces import Piece, Side
+from paraphrase.text.pieces import Side, Stretch
 from paraphrase.text.values.numerals import any_of
 
 # For each topic, the ways to say each alternative. A word takes the regular endings where "+" follows it.
@@ -49,7 +49,7 @@ _TOPICS = {
 ANCHORS_NEEDED = {"bound": 1, "order": 1, "share": 1, "switch": 1, "place": 1, "link": 2}
 
 
-class Choice(NamedTuple):
+class Stance(NamedTuple):
     topic: str
     alternative: int
 
@@ -62,7 +62,7 @@ def _forms(entry: str) -> list[str]:
 
 
 _CHOICES = {
-    form: Choice(topic, n)
+    form: Stance(topic, n)
     for topic, alternatives in _TOPICS.items()
     for n, entries in enumerate(alternatives)
     for entry in entries.split(",")
@@ -74,10 +74,10 @@ _PATTERN = re.compile(rf"(?:\b|(?=')){any_of(_CHOICES)}(?=n't|\b(?!'t))", re.IGN
 FUTURE = _CHOICES["will"]  # by itself it is only a tense
 
 
-def choices(side: Side) -> dict[Choice, list[Piece]]:
+def choices(side: Side) -> dict[Stance, list[Stretch]]:
     """Where a text makes each choice, outside what has been taken from it."""
-    found: dict[Choice, list[Piece]] = {}
+    found: dict[Stance, list[Stretch]] = {}
     for match in _PATTERN.finditer(side.text.replace("’", "'")):
-        if side.is_open(piece := Piece(*match.span(), ("word",))):
+        if side.is_open(piece := Stretch(*match.span(), ("word",))):
             found.setdefault(_CHOICES[re.sub(r"[\s-]", " ", match[0].lower())], []).append(piece)
     return found

@@ -9,8 +9,8 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Choice, choices
-from paraphrase.text.pieces import CLAUSE, Piece, Role, Side, drop_rewordings, mark_negations, paired, sides, surplus
+from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Stance, choices
+from paraphrase.text.pieces import CLAUSE, Role, Side, Stretch, drop_rewordings, mark_negations, paired, sides, surplus
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.unmatched import stem
 from paraphrase.text.values import Agreement, Match, Value, matches, swaps
@@ -55,8 +55,8 @@ class _Rank(IntEnum):
 
 class _Found(NamedTuple):
     rank: _Rank
-    a: Piece | None
-    b: Piece | None
+    a: Stretch | None
+    b: Stretch | None
     note: str = ""
 
 
@@ -122,8 +122,8 @@ def _of_match(match: Match) -> _Found:
     return _Found(rank, _piece(match.a), _piece(match.b), ambiguity(match.a) or ambiguity(match.b))
 
 
-def _piece(value: Value) -> Piece:
-    return Piece(value.start, value.end, ("date" if value.is_date else "number",))
+def _piece(value: Value) -> Stretch:
+    return Stretch(value.start, value.end, ("date" if value.is_date else "number",))
 
 
 def _contrasts(a: Side, b: Side) -> Iterator[_Found]:
@@ -136,10 +136,10 @@ def _contrasts(a: Side, b: Side) -> Iterator[_Found]:
 
 
 def _spare_choices(
-    side: Side, own: dict[Choice, list[Piece]], other: Side, others: dict[Choice, list[Piece]]
-) -> dict[str, list[Piece]]:
+    side: Side, own: dict[Stance, list[Stretch]], other: Side, others: dict[Stance, list[Stretch]]
+) -> dict[str, list[Stretch]]:
     """By topic. The rest have their match, so their marks are cleared."""
-    spare: dict[str, list[Piece]] = {}
+    spare: dict[str, list[Stretch]] = {}
     for choice, pieces in own.items():
         extra = surplus(side, pieces, other, others.get(choice, []))
         spare.setdefault(choice.topic, []).extend(extra)
@@ -164,7 +164,7 @@ def _opposites(a: Side, b: Side) -> Iterator[_Found]:
                 yield _Found(_Rank.NEGATION, *((negated, base) if side is a else (base, negated)))
 
 
-def _of_runs(a: Side, b: Side, here: Piece | None, there: Piece | None) -> _Found:
+def _of_runs(a: Side, b: Side, here: Stretch | None, there: Stretch | None) -> _Found:
     pieces = [piece for piece in (here, there) if piece]
     roles, weights = {role for piece in pieces for role in piece.roles}, [p.weight if p else 0 for p in (here, there)]
     if abs(weights[0] - weights[1]) >= CLAUSE:
@@ -189,7 +189,7 @@ def _moved(pair: Pair) -> list[_Found]:
     found = []
     for a_start, a_end, b_start, b_end in _edits(*keys):
         here, there = (
-            Piece(run[0][1].start, run[-1][1].end, tuple(piece.roles[0] for _, piece in run)) if run else None
+            Stretch(run[0][1].start, run[-1][1].end, tuple(piece.roles[0] for _, piece in run)) if run else None
             for run in (sequences[0][a_start:a_end], sequences[1][b_start:b_end])
         )
         is_small = not any(piece and piece.weight for piece in (here, there))
@@ -197,14 +197,14 @@ def _moved(pair: Pair) -> list[_Found]:
     return _likeliest(found)
 
 
-def _sequence(pair: Pair, n: int) -> list[tuple[str, Piece]]:
+def _sequence(pair: Pair, n: int) -> list[tuple[str, Stretch]]:
     """The tokens of one text, with each value as a single token that has the key of its counterpart."""
     values = {str(index): _piece(value) for index, match in enumerate(matches(pair)) if (value := match[:2][n])}
     found = [(f"value {index}", piece) for index, piece in values.items()]
     for token in tokenise(pair[n].rstrip(". \n")):
         is_link = token.is_punctuation or token.lower in STOP_WORDS
         role: Role = "link" if is_link else "name" if token.text.istitle() else "word"
-        piece = Piece(token.start, token.end, ("negation" if token.lower in NEGATIONS else role,))
+        piece = Stretch(token.start, token.end, ("negation" if token.lower in NEGATIONS else role,))
         if token.lower not in ("a", "an", "the") and not any(map(piece.overlaps, values.values())):
             found.append((token.lower, piece))
     return sorted(found, key=lambda each: each[1])

@@ -20,7 +20,7 @@ COMMON_SENSES = 3
 LONGEST_BRIDGE = 3  # words between two unmatched ones that are still one piece
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     start: int
     end: int
     roles: tuple[Role, ...]  # one for each unmatched word or value in it
@@ -29,7 +29,7 @@ class Piece(NamedTuple):
     def weight(self) -> int:
         return len(self.roles) - self.roles.count("link")
 
-    def overlaps(self, other: "Piece") -> bool:
+    def overlaps(self, other: "Stretch") -> bool:
         return self.start < other.end and other.start < self.end
 
 
@@ -41,61 +41,61 @@ class Side:
         self.words = [token for token in tokenise(text) if not token.is_punctuation]
         self._taken: set[int] = set()
         self.free = [
-            Piece(start, end, ("link" if text[start:end].lower() in STOP_WORDS else kind,))
+            Stretch(start, end, ("link" if text[start:end].lower() in STOP_WORDS else kind,))
             for start, end, kind in unmatched_words
             if kind != "negation"
         ]
         starts = {piece.start for piece in self.free}
         self._shared = [word for word in self.words if word.start not in starts and word.lower not in STOP_WORDS]
 
-    def spelling(self, piece: Piece) -> str:
+    def spelling(self, piece: Stretch) -> str:
         return self.text[piece.start : piece.end].lower()
 
     def add(self, start: int, end: int, role: Role) -> None:
         """Mark this as unmatched, in place of the marks that it overlaps."""
-        if self.is_open(piece := Piece(start, end, (role,))):
+        if self.is_open(piece := Stretch(start, end, (role,))):
             self.clear(piece)
             self.free = sorted([*self.free, piece])
 
-    def clear(self, piece: Piece) -> None:
+    def clear(self, piece: Stretch) -> None:
         self.free = [other for other in self.free if not other.overlaps(piece)]
 
-    def take(self, piece: Piece) -> Piece:
+    def take(self, piece: Stretch) -> Stretch:
         self.clear(piece)
         self._taken.update(range(piece.start, piece.end))
         return piece
 
-    def is_open(self, piece: Piece) -> bool:
+    def is_open(self, piece: Stretch) -> bool:
         return self._taken.isdisjoint(range(piece.start, piece.end))
 
-    def runs(self, role: Role | None = None) -> list[Piece]:
+    def runs(self, role: Role | None = None) -> list[Stretch]:
         """The free pieces, or those of one role, joined where only small words stand between them."""
-        found: list[Piece] = []
+        found: list[Stretch] = []
         for piece in self.free:
             if role and piece.roles != (role,):
                 continue
             if found and self._is_bridge(found[-1], piece, words=0 if role else LONGEST_BRIDGE):
-                found[-1] = Piece(found[-1].start, piece.end, found[-1].roles + piece.roles)
+                found[-1] = Stretch(found[-1].start, piece.end, found[-1].roles + piece.roles)
             else:
                 found.append(piece)
         return found
 
-    def anchors(self, piece: Piece) -> tuple[str, str]:
+    def anchors(self, piece: Stretch) -> tuple[str, str]:
         """The stem of the nearest word on each side of a piece that the other text has too, or else nothing."""
         return _neighbours(self._shared, piece)
 
-    def in_place_of(self, other: "Side", piece: Piece) -> Piece | None:
+    def in_place_of(self, other: "Side", piece: Stretch) -> Stretch | None:
         """Take the word that stands between the neighbours of the other's piece. It has a match, but elsewhere."""
         wanted = _neighbours(other.words, piece)
         for word in self.words if piece.weight == 1 else ():
-            found = Piece(word.start, word.end, ("word",))
+            found = Stretch(word.start, word.end, ("word",))
             if _neighbours(self.words, found) == wanted and self.is_open(found):
                 return None if any(map(found.overlaps, self.runs())) else self.take(found)
         return None
 
-    def _is_bridge(self, first: Piece, second: Piece, words: int) -> bool:
+    def _is_bridge(self, first: Stretch, second: Stretch, words: int) -> bool:
         between = self.text[first.end : second.start].lower()
-        if re.search(r"[.,;:!?()\n]", between) or not self.is_open(Piece(first.end, second.start, ())):
+        if re.search(r"[.,;:!?()\n]", between) or not self.is_open(Stretch(first.end, second.start, ())):
             return False
         small = re.findall(r"'?\w+", between.replace("’", "'"))
         is_long = first.weight > 1 and len(small) <= words  # a clause may hold a word that the other text has too
@@ -108,8 +108,8 @@ def sides(pair: Pair) -> tuple[Side, Side]:
 
 
 def paired(
-    a: Side, b: Side, here: Sequence[Piece], there: Sequence[Piece], least: int = 0
-) -> Iterator[tuple[Piece, Piece]]:
+    a: Side, b: Side, here: Sequence[Stretch], there: Sequence[Stretch], least: int = 0
+) -> Iterator[tuple[Stretch, Stretch]]:
     """Take pieces of like size that share `least` anchors. With none shared, they must be the last two."""
     anchors_a, anchors_b = ({piece: side.anchors(piece) for piece in own} for side, own in ((a, here), (b, there)))
     options = [(_likeness(anchors_a[x], anchors_b[y]), x, y) for x, y in product(here, there)]
@@ -120,11 +120,11 @@ def paired(
             yield a.take(x), b.take(y)
 
 
-def surplus(side: Side, own: Sequence[Piece], other: Side, others: Sequence[Piece]) -> list[Piece]:
+def surplus(side: Side, own: Sequence[Stretch], other: Side, others: Sequence[Stretch]) -> list[Stretch]:
     """Where a side has more pieces of some kind than the other, those whose places are least like the other's."""
     places = {other.anchors(piece) for piece in others}
 
-    def likeness(piece: Piece) -> int:
+    def likeness(piece: Stretch) -> int:
         anchors = side.anchors(piece)
         return max((_likeness(anchors, place) for place in places), default=0)
 
@@ -134,7 +134,7 @@ def surplus(side: Side, own: Sequence[Piece], other: Side, others: Sequence[Piec
 def mark_negations(a: Side, b: Side) -> None:
     """Those that one side has more of. "n't" is marked with its verb."""
     found = [
-        [p for word in side.words if word.lower in NEGATIONS and side.is_open(p := Piece(word.start, word.end, ()))]
+        [p for word in side.words if word.lower in NEGATIONS and side.is_open(p := Stretch(word.start, word.end, ()))]
         for side in (a, b)
     ]
     for side, own, other, others in ((a, found[0], b, found[1]), (b, found[1], a, found[0])):
@@ -155,11 +155,11 @@ def drop_rewordings(a: Side, b: Side) -> None:
     for short, full in ((a, b), (b, a)):
         for word in short.words:
             if word.text.isupper() and (spelt_out := _spelt_out(word.text, full.words)):
-                short.clear(Piece(word.start, word.end, ()))
+                short.clear(Stretch(word.start, word.end, ()))
                 full.clear(spelt_out)
 
 
-def _neighbours(words: Sequence[Token], piece: Piece) -> tuple[str, str]:
+def _neighbours(words: Sequence[Token], piece: Stretch) -> tuple[str, str]:
     first, after = (bisect_left(words, place, key=lambda word: word.start) for place in (piece.start, piece.end))
     return stem(words[first - 1].lower) if first else "", stem(words[after].lower) if after < len(words) else ""
 
@@ -178,11 +178,11 @@ def _meanings(word: str) -> set[int | str]:
     return found
 
 
-def _spelt_out(initials: str, words: Sequence[Token]) -> Piece | None:
+def _spelt_out(initials: str, words: Sequence[Token]) -> Stretch | None:
     letters = initials.replace(".", "")
     for run in _capitalised_runs(word for word in words if word.lower not in ("of", "and", "for", "the")):
         if len(letters) > 1 and "".join(word.text[0] for word in run).endswith(letters):
-            return Piece(run[-len(letters)].start, run[-1].end, ())
+            return Stretch(run[-len(letters)].start, run[-1].end, ())
     return None
 
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from paraphrase.lexicon import WordNet
 from paraphrase.scorers.deep.design import WIDTH
-from paraphrase.scorers.deep.features import Side, shared_ngrams
+from paraphrase.scorers.deep.features import ReadText, shared_ngrams
 from paraphrase.scorers.deep.space import unit
 from paraphrase.text.embeddings import Vectors
 from paraphrase.text.vocabulary import STOP_WORDS
@@ -28,7 +28,7 @@ RAREST = 12  # about WordNet.rarity of a word that it has never seen
 STOP_WORD_WEIGHT = 0.1
 
 
-def word_traits(ours: Side, theirs: Side, matrix: Vectors, wordnet: WordNet) -> Vectors:
+def word_traits(ours: ReadText, theirs: ReadText, matrix: Vectors, wordnet: WordNet) -> Vectors:
     """For each row of the matrix: how its word is matched, and what kind of word it is."""
     rows, columns = matrix.shape
     partners, tags = matrix.argmax(axis=1), ours.tags[:rows]
@@ -55,8 +55,8 @@ def word_traits(ours: Side, theirs: Side, matrix: Vectors, wordnet: WordNet) -> 
     return np.array(traits, dtype=np.float32).T
 
 
-def pair_features(a: Side, b: Side, matrix: Vectors, wordnet: WordNet, sentence_cosine: float) -> list[float]:
-    def meanings(side: Side, matched: NDArray[np.bool_]) -> Vectors:
+def pair_features(a: ReadText, b: ReadText, matrix: Vectors, wordnet: WordNet, sentence_cosine: float) -> list[float]:
+    def meanings(side: ReadText, matched: NDArray[np.bool_]) -> Vectors:
         """Of all words, of all but shared names, and of the unmatched ones."""
         kept = np.array([np.ones_like(matched), ~(matched & _capitalised(side)), ~matched])
         return unit((kept * _weights(side, wordnet)) @ side.vectors[:WIDTH])
@@ -80,13 +80,13 @@ def _overlap(a: Sequence[str], b: Sequence[str], size: int) -> list[float]:
     return [math.log1p(count) for count in (len(ours & theirs), len(ours | theirs), *alone)]
 
 
-def _weights(side: Side, wordnet: WordNet) -> Vectors:
+def _weights(side: ReadText, wordnet: WordNet) -> Vectors:
     words = zip(side.tokens[:WIDTH], side.lemmas, strict=False)
     weights = [STOP_WORD_WEIGHT if t.lower() in STOP_WORDS else wordnet.rarity(lemma) / RAREST for t, lemma in words]
     return np.array(weights, dtype=np.float32)
 
 
-def _capitalised(side: Side) -> NDArray[np.bool_]:
+def _capitalised(side: ReadText) -> NDArray[np.bool_]:
     return np.array([place > 0 and token[:1].isupper() for place, token in enumerate(side.tokens[:WIDTH])])
 
 

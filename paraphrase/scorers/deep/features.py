@@ -12,7 +12,7 @@ TFIDF, MEAN_VECTORS, VERBS, NOUNS, ADJECTIVES, STATES, NGRAMS = range(1, 8)
 GRAM_SIZES = (1, 2, 3)
 
 
-class Side(NamedTuple):
+class ReadText(NamedTuple):
     """One text of a pair. All fields but the first have an item for each token that is read."""
 
     sentence: Sentence
@@ -27,7 +27,7 @@ def feature_count(wanted: Sequence[int]) -> int:
     return sum({STATES: 0, NGRAMS: 2 * len(GRAM_SIZES)}.get(feature, 1) for feature in wanted)
 
 
-def features(wanted: Sequence[int], a: Side, b: Side, analyser: Analyser) -> list[float]:
+def features(wanted: Sequence[int], a: ReadText, b: ReadText, analyser: Analyser) -> list[float]:
     """The wanted features, the same in either order. The cosine of the LSTM's states is left to the network."""
     values = []
     if TFIDF in wanted:

@@ -9,7 +9,7 @@ import numpy as np
 from paraphrase.core.pair import Pair
 from paraphrase.scorers.deep.design import WIDTH, Design
 from paraphrase.scorers.deep.extras import pair_features, word_traits
-from paraphrase.scorers.deep.features import Side, features
+from paraphrase.scorers.deep.features import ReadText, features
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import WordVectors
 from paraphrase.text import Analyser, Sentence
@@ -77,7 +77,7 @@ class Reader:
         vectors = dict(zip(texts, self.embedder.sentences(texts), strict=True))
         return [float(vectors[a] @ vectors[b]) for a, b in pairs]
 
-    def _inputs(self, a: Side, b: Side, sentence_cosine: float) -> Inputs:
+    def _inputs(self, a: ReadText, b: ReadText, sentence_cosine: float) -> Inputs:
         matrix, values = _similarities(a, b), features(self.design.features, a, b, self.analyser)
         traits = matrix[:, :0], matrix.T[:, :0]
         if self.design.extras:
@@ -99,16 +99,18 @@ def _read(tokens: Sequence[Token]) -> list[Token]:
     return [token for token in tokens if not token.is_punctuation] or list(tokens) or [Token("", 0, 0)]
 
 
-def _side(sentence: Sentence, vectors: dict[str, Vectors]) -> Side:
+def _side(sentence: Sentence, vectors: dict[str, Vectors]) -> ReadText:
     tokens, lemma_at = _read(sentence.tokens), {word.start: word.lemma for word in sentence.words}
     words = [token.lower for token in tokens]
     lemmas = [lemma_at.get(token.start) or cardinal(word) or word for token, word in zip(tokens, words, strict=True)]
     tag_of = dict(zip(sentence.tokens, sentence.tags, strict=True))
     tags = [tag_of.get(token, "") for token in tokens]
-    return Side(sentence, [token.text for token in tokens], lemmas, tags, np.array([vectors[word] for word in words]))
+    return ReadText(
+        sentence, [token.text for token in tokens], lemmas, tags, np.array([vectors[word] for word in words])
+    )
 
 
-def _similarities(a: Side, b: Side) -> Vectors:
+def _similarities(a: ReadText, b: ReadText) -> Vectors:
     """A word matches its own lemma fully, with or without a vector. A number matches nothing else: 12 is not 13."""
     ours, theirs = a.lemmas[:WIDTH], b.lemmas[:WIDTH]
     matrix: Vectors = (a.vectors[:WIDTH] @ b.vectors[:WIDTH].T).clip(-1, 1)
