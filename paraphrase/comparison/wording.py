@@ -94,9 +94,8 @@ def chance(comparison: Comparison) -> tuple[str, str]:
     """The verdict's number, and what it is. A word matcher's or an outside model's may be no probability."""
     score, scorer = comparison.verdict.probability, comparison.scorer
     if scorer in lexical.NAMES or scorer.startswith("hf:"):
-        return figure(
-            score, comparison.thresholds[scorer]
-        ), f"against a threshold of {comparison.thresholds[scorer]:.2f}"
+        threshold = comparison.thresholds[scorer]
+        return figure(score, threshold), f"against a threshold of {threshold:.2f}"
     return percent(score), "likely to mean the same"
 
 
