@@ -22,7 +22,6 @@ DISTANCE_COST = 0.05  # from one end of the document to the other: it only settl
 IMBALANCE_COST = 0.15
 CANDIDATES = 5
 READ_WHOLE = 3  # so many sentences against a single one are not taken apart
-CONTEXT_CHARACTERS = 800
 
 
 class AlignedGroup(NamedTuple):
@@ -69,15 +68,16 @@ class Alignment:
     def excerpt(self, numbers: Iterable[int]) -> Excerpt:
         return joined([self.sentences[n] for n in numbers])
 
-    def context(self, sentence: int, counterparts: Sequence[int]) -> list[int]:
-        """What the other document says that could bear a sentence out: its counterparts, and what they lean on."""
+    def premises(self, sentence: int, counterparts: Sequence[int]) -> list[tuple[int, ...]]:
+        """What the other document says that could bear a sentence out: its counterparts, alone or with one more.
+
+        A network overlooks what a long premise says, so several short ones do better than all of them as one.
+        """
         other = self._b if sentence in self._a else self._a
         closest = [other[n] for n in np.argsort(-self._similarities[sentence, other], kind="stable")[:2]]
-        chosen = {*counterparts} or {closest[0]}
-        for n in (min(chosen) - 1, *closest):
-            if n in other and self._length({*chosen, n}) <= self._length(counterparts) + CONTEXT_CHARACTERS:
-                chosen.add(n)
-        return sorted(chosen)
+        own = counterparts or closest[:1]
+        more = [n for n in (own[0] - 1, own[-1] + 1, *closest) if n in other]
+        return list(dict.fromkeys([tuple(own), *(tuple(sorted({*own, n})) for n in more)]))
 
     def _identical(self) -> Iterator[AlignedGroup]:
         """Runs first, so that a sentence that recurs is matched where it stands, and then whatever has moved."""

@@ -14,7 +14,6 @@ from paraphrase.documents.alignment import AlignedGroup, Alignment
 from paraphrase.text.values import conflicts
 
 IN_DOUBT = 0.8  # below this, whatever the threshold, so that a score does not depend on it
-MOST_BENEFIT = 4  # of the doubt, as a factor on a group's odds
 PAIRS_A_STEP = 8
 REMEMBERED_PAIRS = 5_000  # so that a document is checked again, after an edit, at the cost of that edit
 
@@ -46,14 +45,12 @@ def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> di
     pairs = {group: _pair(alignment, *group) for group in reworded if group.a and group.b}
     first = _asked(model, model.score_whole, list(pairs.values()), "Comparing sentences", progress)
     scores = dict.fromkeys(alignment.groups, 1.0)
-    benefit = min(len(reworded), MOST_BENEFIT)
 
     doubts: dict[AlignedGroup, list[list[Pair]]] = {}
     for group in reworded:
-        score = scores[group] = first[pairs[group]] if group in pairs else 0.0
+        scores[group] = first[pairs[group]] if group in pairs else 0.0
         if group in pairs and conflicts(pairs[group]):
             continue
-        scores[group] = _with_benefit(score, benefit)
         if scores[group] < IN_DOUBT and len(alignment.groups) > 1:
             doubts[group] = list(_claims(alignment, group))
 
@@ -61,7 +58,7 @@ def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> di
     second = _asked(model, model.follows, asked, "Taking a second look", progress)
     for group, claims in doubts.items():
         borne_out = min(max(second[pair] for pair in claim) for claim in claims)
-        scores[group] = max(scores[group], _with_benefit(borne_out, benefit))
+        scores[group] = max(scores[group], borne_out)
     return scores
 
 
@@ -69,13 +66,7 @@ def _claims(alignment: Alignment, group: AlignedGroup) -> Iterator[list[Pair]]:
     """For each sentence, the ways in which it might follow from the other document. One is enough."""
     for own, counterparts in (group, group[::-1]):
         for sentence in own:
-            premises = counterparts, alignment.context(sentence, counterparts)
-            yield [_pair(alignment, premise, [sentence]) for premise in premises if premise]
-
-
-def _with_benefit(score: float, factor: int) -> float:
-    """Among many reworded sentences, one or two score low by chance. A lone one keeps the score that it has alone."""
-    return factor * score / (factor * score + 1 - score)
+            yield [_pair(alignment, premise, [sentence]) for premise in alignment.premises(sentence, counterparts)]
 
 
 def _pair(alignment: Alignment, a: Sequence[int], b: Sequence[int]) -> Pair:

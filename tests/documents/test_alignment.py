@@ -64,11 +64,10 @@ def test_no_second_look_excuses_a_conflict_of_values():
     assert [piece.status for piece in result.pieces] == ["changed", "identical", "identical"]
 
 
-def test_a_close_call_passes_among_many_rewordings_but_not_alone():
-    alone = diff(ORIGINAL, ORIGINAL.replace("consent", "permission"), Literal(0.4))
-    assert (alone.same, alone.score) == (False, pytest.approx(0.4))
-    assert diff(ORIGINAL, REWORDED.replace("Consent", "Permission"), Literal(0.4)).same
-    assert not diff(ORIGINAL, REWORDED.replace("Consent", "Permission"), Literal(0.01)).same
+@pytest.mark.parametrize("others", [ORIGINAL, REWORDED], ids=["alone", "among rewordings"])
+def test_a_close_call_keeps_its_own_score(others):
+    result = diff(ORIGINAL, others.replace("onsent", "ash"), Literal(0.4))
+    assert (result.same, result.score) == (False, pytest.approx(0.4))
 
 
 def clauses(count):
