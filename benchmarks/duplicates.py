@@ -120,8 +120,8 @@ class Trial:
         matched = match(self._workspace, read_listing(list(queries)), read_listing(list(against)), self._scorer)
         firsts = np.array([matched.hits.by_line[line][0].line - 1 for line in matched.listing.rows])
         peer, ours = offered[(asked @ vectors.T).argmax(axis=1)] != wanted, offered[firsts] != wanted
-        candidates = candidates_of(asked, vectors, 1, CANDIDATES)
-        held = np.mean([meaning in offered[rows] for meaning, rows in zip(wanted, candidates, strict=True)])
+        candidates = candidates_of(asked, vectors, CANDIDATES)
+        held = np.mean([meaning in offered[[*rows]] for meaning, rows in zip(wanted, candidates, strict=True)])
         sizes, fewer = f"{len(queries):,} in {len(against):,}", f"{1 - ours.sum() / max(peer.sum(), 1):.0%}"
         _print_row(name, sizes, peer.sum(), ours.sum(), fewer, f"{held:.3f}")
         self._errors("matched", [([*queries][n], [*against][firsts[n]]) for n in np.flatnonzero(ours)])

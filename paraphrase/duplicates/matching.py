@@ -1,21 +1,27 @@
 """Each text of one list against the texts of another."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.duplicates import Embed, Judge
+from paraphrase.duplicates.judging import log_odds
 from paraphrase.duplicates.neighbours import nearest
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.text.embeddings import Vectors
+
+COSINE_LOG_ODDS = 20  # chosen on the development lists of benchmarks.duplicates
 
 
 class Hit(NamedTuple):
     line: int
     score: float
+    cosine: float
     is_exact: bool
 
 
@@ -24,12 +30,36 @@ class Hits(NamedTuple):
     judged: int
 
 
+Ranking = Callable[[list[Hit]], list[Hit]]
+
+
+def by_score(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def by_score_and_cosine(threshold: float, hits: list[Hit]) -> list[Hit]:
+    """A judge tells a duplicate from a near miss, but the cosine is better at choosing among texts that it accepts.
+
+    So paraphrases come first, in an order that both decide. No hit then keeps a score above that of the one before it.
+    """
+
+    def merit(hit: Hit) -> tuple[bool, bool, float]:
+        return hit.is_exact, is_same(hit.score, threshold), float(log_odds(hit.score)) + COSINE_LOG_ODDS * hit.cosine
+
+    ranked = sorted(hits, key=merit, reverse=True)
+    scores = accumulate((hit.score for hit in ranked), min)
+    return [hit._replace(score=score) for hit, score in zip(ranked, scores, strict=True)]
+
+
 def candidates_of(
-    queries: Vectors, targets: Vectors, top: int, most: int, progress: Progress = silent
-) -> list[list[int]]:
-    """The targets to judge for each query, closest first."""
-    rows, cosines = nearest(queries, targets, max(top, most), progress)
-    return [near[is_found].tolist() for near, is_found in zip(rows, np.isfinite(cosines), strict=True)]
+    queries: Vectors, targets: Vectors, count: int, progress: Progress = silent
+) -> list[dict[int, float]]:
+    """The targets to judge for each query, with their cosines, closest first."""
+    rows, cosines = nearest(queries, targets, count, progress)
+    return [
+        {row: cosine for row, cosine in zip(*found, strict=True) if np.isfinite(cosine)}
+        for found in zip(rows.tolist(), cosines.tolist(), strict=True)
+    ]
 
 
 def find_hits(
@@ -38,6 +68,7 @@ def find_hits(
     target_vectors: Callable[[], Vectors],
     embed: Embed,
     judge: Judge,
+    ranking: Ranking,
     *,
     top: int,
     candidates: int,
@@ -45,15 +76,16 @@ def find_hits(
 ) -> Hits:
     """The `top` rows for each query, of its closest `candidates` texts. Where exact hits fill them, no model runs."""
     exact = [targets.find(text) for text in queries.texts]
-    hits = [[] if n is None else [Hit(line, 1.0, True) for line in targets.lines[n][:top]] for n in exact]
+    hits = [[] if n is None else [Hit(line, 1.0, 1.0, True) for line in targets.lines[n][:top]] for n in exact]
     asked = [n for n, found in enumerate(hits) if len(found) < top]
-    wanted: list[tuple[int, int]] = []
+    wanted: list[tuple[int, int, float]] = []
     if asked:
         vectors = embed([queries.texts[n] for n in asked], progress)
-        for n, near in zip(asked, candidates_of(vectors, target_vectors(), top, candidates, progress), strict=True):
-            wanted += [(n, target) for target in near if target != exact[n]]
-        scores = judge([Pair(queries.texts[n], targets.texts[target]) for n, target in wanted], progress)
-        for (n, target), score in zip(wanted, scores.tolist(), strict=True):
-            hits[n] += [Hit(line, score, False) for line in targets.lines[target][:top]]
-    best = [sorted(found, key=lambda hit: -hit.score)[:top] for found in hits]
+        near = candidates_of(vectors, target_vectors(), max(top, candidates), progress)
+        for n, cosines in zip(asked, near, strict=True):
+            wanted += [(n, target, cosine) for target, cosine in cosines.items() if target != exact[n]]
+        scores = judge([Pair(queries.texts[n], targets.texts[target]) for n, target, _ in wanted], progress)
+        for (n, target, cosine), score in zip(wanted, scores.tolist(), strict=True):
+            hits[n] += [Hit(line, score, cosine, False) for line in targets.lines[target][:top]]
+    best = [ranking(found)[:top] for found in hits]
     return Hits({line: found for lines, found in zip(queries.lines, best, strict=True) for line in lines}, len(wanted))

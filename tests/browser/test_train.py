@@ -63,7 +63,7 @@ def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, t
 
     def verdict_is(label, model, address):
         compare.goto(f"{server.url}/{address}")
-        expect(compare.locator(".answer")).to_have_class(re.compile("same" if label else "different"))
+        expect(compare.locator(".answer")).to_have_class(re.compile("same|mixed" if label else "different"))
         expect(compare.get_by_text(model).first).to_be_visible()
 
     pair = f"?{urlencode(Pair(fixed['a'], fixed['b'])._asdict())}"

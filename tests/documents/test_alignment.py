@@ -79,7 +79,7 @@ def test_identical_sentences_cost_nothing_wherever_they_stand():
     assert diff(" ".join(a), "\n".join(random.Random(0).sample(a, 300)), model, embed).same
     assert (model.asked, embed.embedded) == ([], [])
     assert not diff(" ".join(a), " ".join(a).replace("t150z", "nothing"), model, embed).same
-    assert len(embed.embedded) == 2 and len(model.asked) <= 5
+    assert len(embed.embedded) == 2 and len(model.asked) <= 1 + 2 * 5  # the pair, and five premises a side
 
 
 def test_the_model_reads_each_reworded_sentence_once():

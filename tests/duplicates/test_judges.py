@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from paraphrase.duplicates.matching import Hit, by_score_and_cosine
 from paraphrase.library.duplicates import dedupe, match
 from paraphrase.scorers.registry import Scorers
 from paraphrase.text.embeddings import DIMENSIONS, Embedder
@@ -34,6 +35,12 @@ def test_the_quick_judge_scores_every_pair_and_the_careful_one_decides_its_close
     assert (len(ruler.judged), doubter.judged) == (3, [("dog 0", "dog 40")])
     assert result.attrs["summary"]["signature"] == "ruler|1; from 0.27 to 0.73: doubter|1"
     assert match(["cat 5", "dog 40"], ["cat 0", "dog 0"])["verdict"].tolist() == ["paraphrase", "no match"]
+
+
+def test_among_paraphrases_a_much_closer_text_comes_first_and_scores_never_rise_down_the_list():
+    sure, close, near_miss = Hit(1, 0.95, 0.7, False), Hit(2, 0.8, 0.9, False), Hit(3, 0.4, 0.99, False)
+    ranked = by_score_and_cosine(0.5, [near_miss, sure, close])
+    assert [(hit.line, hit.score) for hit in ranked] == [(2, 0.8), (1, 0.8), (3, 0.4)]
 
 
 def test_the_close_calls_follow_the_threshold(doubter):

@@ -139,6 +139,14 @@ def match(
 
         queries = Repeats(listing.texts)
         hits = find_hits(
-            queries, targets, target_vectors, run.embed, run.judge, top=top, candidates=candidates, progress=progress
+            queries,
+            targets,
+            target_vectors,
+            run.embed,
+            run.judge,
+            run.ranking,
+            top=top,
+            candidates=candidates,
+            progress=progress,
         )
     return Matched(listing, other, hits, run.name, run.signature, run.threshold)

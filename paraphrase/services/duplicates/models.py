@@ -11,6 +11,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.duplicates import Judge
 from paraphrase.duplicates.judging import close_band, with_close_calls
+from paraphrase.duplicates.matching import Ranking, by_score, by_score_and_cosine
 from paraphrase.duplicates.vectors import Encode, embed_through
 from paraphrase.errors import InputError
 from paraphrase.scorers import Scorer, Scores
@@ -45,9 +46,11 @@ class RunModels:
         deciding = workspace.scorers.get(name, project, threshold)
         self.name, self.threshold, self.signature = deciding.name, deciding.threshold, deciding.signature
         self._judge = self._judge_by(name, deciding)
+        self.ranking: Ranking = by_score
         if scorer is None and workspace.scorers.version(CAREFUL).name in SHIPPED:
             quick, (low, high) = workspace.scorers.get(QUICK), close_band(self.threshold)
             self._judge = with_close_calls(self._judge_by(QUICK, quick), self._judge, self.threshold)
+            self.ranking = partial(by_score_and_cosine, self.threshold)
             self.name = f"{QUICK}, then {CAREFUL}"
             self.signature = f"{quick.signature}; from {low:.2f} to {high:.2f}: {deciding.signature}"
 
