@@ -14,13 +14,12 @@ import tempfile
 from pathlib import Path
 from urllib.parse import urlencode
 
-import pandas as pd
-from playwright.sync_api import FilePayload, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import app_root
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.corpora.others import clinc_intents, is_held_out, stackfaq_questions
+from paraphrase.corpora.others import clinc_intents
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import NewPair
 from paraphrase.ui.compare.examples import EXAMPLES
@@ -32,7 +31,7 @@ PICTURES = {
     "compare": (f"?{urlencode(EXAMPLES['Another figure']._asdict())}", ".st-key-panel-matrix .hm"),
     "rewrite": (f"?{urlencode(EXAMPLES['Documents']._asdict())}", ".st-key-panel-matrix .hm"),
     "duplicates": ("duplicates", ".js-plotly-plot .point"),
-    "errors": ("errors", "table.slices"),
+    "errors": ("errors?corpus=everyday", "table.slices"),
     "benchmarks": ("benchmarks", ".js-plotly-plot .point"),
     "label": ("label?project=sample", "[data-part=card][data-ready=true]"),
     "train": ("train?project=helpdesk", "table.report"),
@@ -41,7 +40,6 @@ HELP_DESK = """account_blocked card_declined damaged_card new_card pin_change ro
 credit_score improve_credit_score credit_limit credit_limit_change redeem_rewards rewards_balance payday
 direct_deposit"""
 LABELS = 320
-FAQ_QUESTIONS = 30
 
 
 def help_desk_pairs(workspace: Workspace) -> list[NewPair]:
@@ -53,15 +51,6 @@ def help_desk_pairs(workspace: Workspace) -> list[NewPair]:
         own, other = chance.sample(unused, 2)
         pairs.append(NewPair(Pair(own.pop(), (own if n % 2 else other).pop()), n % 2))
     return pairs
-
-
-def faq_csv(workspace: Workspace) -> bytes:
-    """Some of the StackFAQ questions that no model of ours has learnt, with up to two rephrasings each, shuffled."""
-    questions = stackfaq_questions(workspace.resources.fetch("stackfaq"))
-    unseen = [question for question in questions if is_held_out(question)][:FAQ_QUESTIONS]
-    rows = [text for n, question in enumerate(unseen) for text in (question, *questions[question][: n % 3])]
-    random.Random(0).shuffle(rows)
-    return str(pd.DataFrame({"question": rows}).to_csv(index_label="id")).encode()
 
 
 def furnish(workspace: Workspace, pictures: list[str]) -> None:
@@ -83,8 +72,7 @@ def photograph(pictures: list[str], folder: Path, log: Path, scheme: str) -> Non
             address, last = PICTURES[name]
             page.goto(f"{server.url}/{address}")
             if name == "duplicates":
-                faq = FilePayload(name="faq.csv", mimeType="text/csv", buffer=faq_csv(Workspace()))
-                page.locator("input[type=file]").first.set_input_files(faq)
+                page.locator("input[type=file]").first.set_input_files(app_root() / "docs" / "faq.csv")
                 page.get_by_role("button", name="Find duplicates").click()
             page.locator(last).first.wait_for()
             page.wait_for_timeout(2_500)

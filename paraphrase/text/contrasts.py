@@ -13,7 +13,8 @@ from paraphrase.text.values.numerals import any_of
 _TOPICS = {
     "modal": (
         "must,shall,have to,has to,need to,needs to,required to,obliged to,obligated to,mandatory,compulsory",
-        "may,might,can,cannot,can't,could,allowed to,permitted to,entitled to,able to,optional,possibly,perhaps",
+        "may,might,can,cannot,can't,could,allowed to,permitted to,entitled to,able to,optional,perhaps,"
+        "possibly,possible,potentially,potential",
         "should,ought to,advised to,recommended,encouraged to",
         "will,won't,'ll,going to",
     ),

@@ -35,8 +35,8 @@ def plot(title: str, rows: list[int], chosen: tuple[float, int]) -> None:
     dot = {"color": theme.SAME, "size": 11}
     figure.add_scatter(x=chosen[:1], y=chosen[1:], mode="markers", marker=dot, cliponaxis=False, hovertemplate=hover)
     figure.update_layout(showlegend=False)
-    figure.update_xaxes(range=(0, 1), title={"text": "Threshold", "standoff": 4})
-    figure.update_yaxes(rangemode="tozero", title={"text": title, "standoff": 4})
+    figure.update_xaxes(range=(0, 1), title={"text": "Threshold", "standoff": 12})
+    figure.update_yaxes(rangemode="tozero", title={"text": title, "standoff": 12})
     theme.plot(figure, key="rows by threshold", height=170)
 
 
