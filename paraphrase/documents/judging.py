@@ -58,7 +58,8 @@ def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> di
     second = _asked(model, model.follows, asked, "Taking a second look", progress)
     for group, claims in doubts.items():
         borne_out = min(max(second[pair] for pair in claim) for claim in claims)
-        scores[group] = max(scores[group], borne_out)
+        if borne_out >= IN_DOUBT:  # the best of several premises may scrape through by chance
+            scores[group] = borne_out
     return scores
 
 

@@ -76,6 +76,12 @@ def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Differen
     return tuple(_difference(pair, each) for each in found)
 
 
+def differ_plainly(pair: Pair) -> bool:
+    """Whether one figure, name, negation, modal or condition stands against another. The order cannot matter."""
+    found = _every_piece(min(pair, pair.swapped()), without_synonyms=True)
+    return any(each.a and each.b and each.rank <= _Rank.CONTRAST for each in found)
+
+
 def _every_piece(pair: Pair, *, without_synonyms: bool) -> list[_Found]:
     """Each step takes its pieces out of the sides, so that none overlap."""
     a, b = sides(pair)

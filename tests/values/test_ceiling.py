@@ -56,6 +56,13 @@ def test_score_says_what_it_capped_in_every_face(credulous, workspace, cli, tmp_
     assert served.warnings == ["pairs[1]: £80 conflicts with £180, so the score was capped."]
 
 
+@pytest.mark.parametrize(("offset", "expected"), [(1, [0.27, 0.73]), (3, [0.95, 0.95])])
+def test_a_plain_difference_decides_the_facts_only_where_the_network_is_in_doubt(tiny_model, offset, expected):
+    record = replace(tiny_model.record, question="facts", scale=0, offset=offset)
+    pairs = [Pair("Enter if you pay.", "Enter only if you pay."), Pair("Enter if you pay.", "If you pay, go in.")]
+    assert NeuralScorer(replace(tiny_model, record=record)).score(pairs).round(2).tolist() == expected
+
+
 def test_two_spellings_of_a_value_score_as_one(tiny_model):
     two, one = (Pair(f"It weighs {weight}.", "The weight is 1,500 grams.") for weight in ("1.5 kg", "1,500 grams"))
     scorer = NeuralScorer(tiny_model)

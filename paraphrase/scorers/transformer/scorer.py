@@ -16,6 +16,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.core.sentences import identity
 from paraphrase.documents import long_pairs
+from paraphrase.documents.judging import IN_DOUBT
 from paraphrase.documents.report import Diff, compare_documents
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.ceiling import DIFFERENT, DOUBTFUL, ceiling
@@ -23,6 +24,7 @@ from paraphrase.scorers.models import Version
 from paraphrase.scorers.second_look import is_close, with_second_look
 from paraphrase.scorers.transformer import hub
 from paraphrase.text import values
+from paraphrase.text.differences import differ_plainly
 from paraphrase.text.embeddings import Embedder
 
 if TYPE_CHECKING:
@@ -149,7 +151,12 @@ class NeuralScorer:
                 self.log_odds(again, self.logits(again, fine=True)), record.scale, record.offset
             )
         scores[[identity(a) == identity(b) for a, b in self._as_read(pairs)]] = 1
-        return np.asarray(np.minimum(scores, ceilings))
+        scores = np.minimum(scores, ceilings)
+        if self._aligns and self._reads_values:  # the network is lenient with "if" for "only if"; the rules are not
+            for index in np.flatnonzero((scores > 0.5) & (scores < IN_DOUBT)):
+                if differ_plainly(pairs[index]):
+                    scores[index] = 1 - scores[index]
+        return np.asarray(scores)
 
     def ceiling(self, pair: Pair) -> float:
         """Below 1 where the texts give two values for one thing."""

@@ -50,7 +50,7 @@ class Listing:
 
     def highest_first(self, column: str) -> dict[int, str]:
         """The texts by a column of numbers or dates. Empty cells come last."""
-        found = [n for n, name in enumerate(self.columns) if name == column]
+        found = [n for form in (str, names.plain) for n, name in enumerate(self.columns) if form(name) == form(column)]
         if not found:
             raise InputError(f'{self.name} has no column "{column}". Choose from {", ".join(self.columns)[:400]}.')
         heights = {}
