@@ -34,7 +34,7 @@ PICTURES = {
     "errors": ("errors?corpus=everyday", "table.slices"),
     "benchmarks": ("benchmarks", ".js-plotly-plot .point"),
     "label": ("label?project=sample", "[data-part=card][data-ready=true]"),
-    "train": ("train?project=helpdesk", "table.report"),
+    "train": ("train?project=helpdesk", "table.of-pairs"),
 }
 HELP_DESK = """account_blocked card_declined damaged_card new_card pin_change routing order_checks report_fraud
 credit_score improve_credit_score credit_limit credit_limit_change redeem_rewards rewards_balance payday
