@@ -59,6 +59,9 @@ def test_a_wheel_from_a_git_url_holds_every_file_and_works_offline(mirror, works
     outside = {"cwd": tmp_path, "env": {name: value for name, value in os.environ.items() if name not in left_behind}}
     answer = subprocess.check_output([program, "compare", "Ann sold it.", "It was sold by Ann.", "--json"], **outside)
     assert json.loads(answer)["verdict"]["paraphrase"] is True
+    lectures = "Einstein lectured in Zurich.", "Bohr lectured in Copenhagen."
+    names = json.loads(subprocess.check_output([program, "compare", *lectures, "--json"], **outside))["entities"]
+    assert [pair["basis"] for pair in names["pairs"]] == ["counts"] * 4
 
     url, requested = serve(program=[program], **outside).url, []
     page.on("request", lambda request: requested.append(request.url))
