@@ -52,7 +52,8 @@ def test_a_wheel_from_a_git_url_holds_every_file_and_works_offline(mirror, works
         f"paraphrase/_app/{n}" for n in tracked if n.startswith(("app.py", "pages/", "db/", ".streamlit/"))
     } <= packed
 
-    workspace.resources.fetch("catvar")  # with the models, this is the first download
+    for name in "catvar", "msrpc":  # with the models, these are what the first visit downloads
+        workspace.resources.fetch(name)
     (packages / "no_network.py").write_text(NO_NETWORK)
     (packages / "no_network.pth").write_text("import no_network")
     left_behind = ("PYTHONPATH", "PARAPHRASE_MIRROR")

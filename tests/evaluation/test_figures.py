@@ -83,7 +83,8 @@ def test_a_figure_on_a_part_of_a_corpus_says_how_many_pairs_it_has(spaces, monke
         Shipped, "get", lambda _, name, keys: (get if name == scorer.signature else committed)(name, keys)
     )
     summary = summarise(workspace, {"neural": 0.5, "intent": 0.5})
-    assert "|  | `intent` | 122 of 488 | 0.50 | 1.000 (1.000 to 1.000) |" in figures_tables.generated(summary, [])
+    # Two more rows of the corpus repeat one of these 122.
+    assert "|  | `intent` | 124 of 488 | 0.50 | 1.000 |" in figures_tables.generated(summary, [])
     assert summary.on("quora") == []
 
 

@@ -153,7 +153,7 @@ class NeuralScorer:
         scores[[identity(a) == identity(b) for a, b in self._as_read(pairs)]] = 1
         scores = np.minimum(scores, ceilings)
         if self._aligns and self._reads_values:  # the network is lenient with "if" for "only if"; the rules are not
-            for index in np.flatnonzero((scores > 0.5) & (scores < IN_DOUBT)):
+            for index in np.flatnonzero((scores > 0.5) & (scores < IN_DOUBT)).tolist():
                 if differ_plainly(pairs[index]):
                     scores[index] = 1 - scores[index]
         return np.asarray(scores)
