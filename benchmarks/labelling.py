@@ -64,6 +64,11 @@ def key_to_next_pair(url: str, presses: int) -> None:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_default_timeout(120_000)
         page.goto(url)
+        name = page.get_by_placeholder("Your name")  # only a home's first browser is not asked
+        page.locator("[data-ready=true]").or_(name).first.wait_for()
+        if name.is_visible():
+            name.fill("timer")
+            name.press("Enter")
         page.wait_for_selector("[data-ready=true]")
         page.evaluate(TIMER)
         for letter in islice(cycle("sd"), presses):
