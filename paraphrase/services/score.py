@@ -172,9 +172,9 @@ class FileScoring:
         return [*map(names.storable, row.pair), score, verdict, row.cause, row.line, *others]
 
 
-_worker_workspace = cache(Workspace)
+worker_workspace = cache(Workspace)
 
 
-def worker_scorer(name: str) -> Scorer:
+def worker_scorer(name: str, threshold: float | None = None) -> Scorer:
     """Runs on a worker, with that machine's own settings."""
-    return _worker_workspace().scorers.get(name)
+    return worker_workspace().scorers.get(name, threshold=threshold)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from paraphrase.core.pair import Pair
@@ -17,6 +17,7 @@ from paraphrase.errors import InputError
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.cluster import Cluster, ClusterScorer
 from paraphrase.scorers.versions import SHIPPED
+from paraphrase.services.score import worker_scorer, worker_workspace
 from paraphrase.services.workspace import Workspace
 from paraphrase.text.embeddings import Vectors, reusing
 
@@ -72,7 +73,7 @@ class RunModels:
         if self._cluster:
             if not isinstance(name, str):
                 raise InputError("A cluster's workers build the scorer from its name. Give a name, not a function.")
-            build = partial(_worker_scorer, name, scorer.threshold)
+            build = partial(worker_scorer, name, scorer.threshold)
             scorer = ClusterScorer(self._cluster, build, scorer, self._vectors)
         return partial(self._workspace.predictions.complete, scorer)
 
@@ -90,12 +91,5 @@ def models(
         yield RunModels(workspace, scorer, threshold, project, workers)
 
 
-_worker_workspace = cache(Workspace)
-
-
-def _worker_scorer(name: str, threshold: float) -> Scorer:
-    return _worker_workspace().scorers.get(name, threshold=threshold)
-
-
 def _worker_vectors(texts: Sequence[str]) -> Vectors:
-    return _worker_workspace().embedder.sentences(texts)
+    return worker_workspace().embedder.sentences(texts)
