@@ -68,21 +68,21 @@ class _Column:
         return is_alike and differs and (self.is_likely_label() or names.is_check(self.title))
 
 
-def locate(table: Table, wanted: str) -> int:
+def locate(titles: Sequence[str], wanted: str) -> int:
     for form in (str,) if wanted.isdecimal() else (str, names.plain):
-        if len(matches := [n for n, name in enumerate(table.columns) if form(name) == form(wanted)]) == 1:
+        if len(matches := [n for n, name in enumerate(titles) if form(name) == form(wanted)]) == 1:
             return matches[0]
-    if wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(table.columns):
+    if wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(titles):
         return int(wanted[:9]) - 1
-    raise InputError(f'it has no column "{wanted}". Give a number from 1, or one of: {_listed(table.columns)}.')
+    raise InputError(f'it has no column "{wanted}". Give a number from 1, or one of: {_listed(titles)}.')
 
 
 def sentence_columns(table: Table, choice: Choice) -> tuple[int, int]:
-    found = [locate(table, wanted) for wanted in (choice.a, choice.b) if wanted is not None]
+    found = [locate(table.columns, wanted) for wanted in (choice.a, choice.b) if wanted is not None]
     if len(set(found)) < len(found):
         raise InputError("both sentences are set to the same column. Choose two different ones.")
     if len(found) < 2:
-        label = None if choice.label in (None, NO_LABEL) else locate(table, choice.label)
+        label = None if choice.label in (None, NO_LABEL) else locate(table.columns, choice.label)
         others = [n for n in _named_pair(table) or _text_columns(table, 2, label) if n not in found]
         found = [*others, *found] if choice.a is None else [*found, *others]
     if len(found) == 2:
@@ -98,7 +98,7 @@ def sentence_columns(table: Table, choice: Choice) -> tuple[int, int]:
 def list_column(table: Table, choice: Choice) -> int:
     """The column of a file that lists single sentences."""
     if choice.a is not None or len(table.columns) == 1:
-        return locate(table, choice.a or "1")
+        return locate(table.columns, choice.a or "1")
     found = _text_columns(table, 1)
     named = [n for n in found if names.plain(table.columns[n]) in ("sentence", "text", "question")]
     if len(named or found) != 1:
@@ -111,7 +111,7 @@ def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes
     if choice.label == NO_LABEL:
         return None
     if choice.label is not None:
-        if (column := locate(table, choice.label)) in sentences:
+        if (column := locate(table.columns, choice.label)) in sentences:
             raise InputError(f'"{table.columns[column]}" holds a sentence. Choose another column for the label.')
         return column
     if table.is_pit:
@@ -185,7 +185,8 @@ def review_columns(table: Table, label: int | None) -> list[int]:
 def is_export(table: Table) -> bool:
     """Whether this is what `export` writes, whose other columns only came along."""
     labels = set(table.values(2))
-    is_question = labels == {"1"} and "answer" in table.columns and "reject" in table.values(locate(table, "answer"))
+    replies = table.values(table.columns.index("answer")) if "answer" in table.columns else []
+    is_question = labels == {"1"} and "reject" in replies
     return table.columns[:3] == ["a", "b", "label"] and labels <= {"0", "1"} and not is_question
 
 

@@ -1,11 +1,10 @@
 """Read a document of running text from a person's file."""
 
 import os
-from pathlib import Path
 
 from paraphrase.errors import InputError
 from paraphrase.files.formats.sheet import text_lines
-from paraphrase.files.table import COMPRESSED, Upload, name_of
+from paraphrase.files.table import COMPRESSED, Upload, about_file, name_of, read_bytes
 
 MAX_CHARACTERS = 50_000
 MOST_BYTES = 4 * MAX_CHARACTERS + 4  # with a byte-order mark
@@ -21,18 +20,8 @@ _NOT_TEXT = {
 
 def read_document(source: str | os.PathLike[str] | Upload) -> str:
     """The file's text with its line ends as they are, so that offsets count the file's own characters."""
-    try:
-        return _decoded(source.data if isinstance(source, Upload) else _head(Path(source)))
-    except InputError as error:
-        raise error.at(name_of(source)) from error
-
-
-def _head(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"it cannot be opened ({error.strerror}). Check the path {path}.") from error
+    with about_file(name_of(source)):
+        return _decoded(read_bytes(source, MOST_BYTES))
 
 
 def _decoded(data: bytes) -> str:

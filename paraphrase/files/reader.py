@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from statistics import median
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from paraphrase.errors import InputError, Remedy
 from paraphrase.files import columns, labels, names
 from paraphrase.files.columns import Choice
 from paraphrase.files.formats.sheet import Nested, Sheet, check_limit
-from paraphrase.files.table import Table, TableSource, find_table, name_of, open_sheets
+from paraphrase.files.table import Table, TableSource, about_file, find_table, name_of, open_sheets
 
 NOTED_REVIEWS = 10
+NAMED_REJECTIONS = 3
 
 
 class Rejection(NamedTuple):
@@ -23,9 +24,10 @@ class Rejection(NamedTuple):
     cause: str
 
 
-def left_out(rejected: Sequence[Rejection], named: int = 3) -> list[str]:
-    more = [f"So are {len(rejected) - named:,} more."] if rejected[named:] else []
-    return [f"Line {line} is left out: {cause}." for line, cause in rejected[:named]] + more
+def left_out(rejected: Sequence[Rejection]) -> list[str]:
+    named = [f"Line {line} is left out: {cause}." for line, cause in rejected[:NAMED_REJECTIONS]]
+    more = len(rejected) - len(named)
+    return [*named, f"So are {more:,} more."] if more else named
 
 
 class PairRow(NamedTuple):
@@ -150,7 +152,7 @@ class SentenceList(NamedTuple):
 def read_pairs(source: TableSource, choice: Choice | None = None) -> PairFile:
     """Open a table of pairs, or raise an InputError that says what is unclear about it and how to settle that."""
     choice = choice or Choice()
-    with _named(name := name_of(source)):
+    with about_file(name := name_of(source)):
         if choice.positive_from is not None and (choice.same or not math.isfinite(choice.positive_from)):
             cause = "a cut-off and named values do not go together." if choice.same else "the cut-off is not a number."
             raise InputError(cause, labels.CUT_GRADES, labels.NAME_SAME)
@@ -160,7 +162,7 @@ def read_pairs(source: TableSource, choice: Choice | None = None) -> PairFile:
 def read_sentences(source: TableSource, choice: Choice | None = None) -> SentenceList:
     """A text file with a sentence a line, or the column `choice.a` of any table. Repeats are kept."""
     choice = choice or Choice()
-    with _named(name_of(source)):
+    with about_file(name_of(source)):
         sheets = open_sheets(source, prose=choice.a is None)
         return list_sentences(choose_table(sheets, choice, columns.list_column), choice)
 
@@ -197,15 +199,6 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Ch
     if len(fitting) != 1:
         raise InputError(f"it is not clear which sheet to read ({titles}).", Remedy("choose one", ("sheet",)))
     return fitting[0]
-
-
-@contextmanager
-def _named(name: str) -> Iterator[None]:
-    """Put the file's name in front of whatever is wrong with it."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(names.storable(f"{name}: {error.cause}"), *error.remedies) from None
 
 
 def _header_notes(table: Table) -> list[str]:

@@ -23,6 +23,11 @@ def check_not_live(path: Path, home: Path, database: Path | None) -> None:
         raise InputError(f"{path} is among the workbench's models.", Remedy("choose another folder"))
 
 
+def check_writable(path: Path) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written.", Remedy("give a file's name in a folder that exists"))
+
+
 def is_same_file(one: Path, other: Path) -> bool:
     return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
 
@@ -30,8 +35,7 @@ def is_same_file(one: Path, other: Path) -> bool:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is whole, with the owner and permissions of the old one."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written.", Remedy("give a file's name in a folder that exists"))
+    check_writable(path)
     if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
         with path.open("wb") as file:
             yield file

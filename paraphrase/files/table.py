@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -75,13 +76,22 @@ def name_of(source: TableSource) -> str:
     return source.name if isinstance(source, Upload) else "the table"
 
 
+@contextmanager
+def about_file(name: str) -> Iterator[None]:
+    """Put the file's name in front of whatever is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(names.storable(f"{name}: {error.cause}"), *error.remedies) from None
+
+
 def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
     """A file's format is told by its contents. With `prose`, a text file without tabs is one item a line."""
     if not isinstance(source, str | os.PathLike | Upload):
         from paraphrase.files.formats.memory import read_memory
 
         return [read_memory(source)]
-    data = source.data if isinstance(source, Upload) else _load(Path(source))
+    data = read_bytes(source, MAX_BYTES)
     if len(data) > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit. Split it into parts.")
     if data.startswith(b"PK\x03\x04"):
@@ -105,12 +115,15 @@ def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
     return [delimited.read_delimited(lines, prose=prose)]
 
 
-def _load(path: Path) -> bytes:
+def read_bytes(source: str | os.PathLike[str] | Upload, limit: int) -> bytes:
+    """Of a file over the limit, only enough to tell that."""
+    if isinstance(source, Upload):
+        return source.data
     try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+        with Path(source).open("rb") as file:
+            return file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"it cannot be opened ({error.strerror}). Check the path {path}.") from error
+        raise InputError(f"it cannot be opened ({error.strerror}). Check the path {Path(source)}.") from error
 
 
 def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[str] = ()) -> Table:

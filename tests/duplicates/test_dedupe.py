@@ -46,6 +46,8 @@ def test_the_keeper_is_the_most_central_or_the_highest(run):
     assert originals(run(["cat 0", "cat 8"])) == [None, 1]
     rows = [{"text": "cat 0", "votes": 9}, {"text": "cat 1", "votes": None}, {"text": "cat  0", "votes": 10}]
     assert originals(run(rows, keep_highest="Votes")) == [3, 3, None]
+    with pytest.raises(InputError, match='the table: it has no column "likes"'):
+        run(rows, keep_highest="likes")
     dated = [{"text": "cat 0", "day": "2025-01-31"}, {"text": "cat 1", "day": "2025-02-01 09:00"}]
     assert originals(run(dated, keep_highest="day")) == [2, None]
     with pytest.raises(InputError, match="line 3: '1/2/2025'"):

@@ -10,8 +10,10 @@ from typing import Any
 
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
+from paraphrase.files.columns import locate
 from paraphrase.files.formats.sheet import cell_text
-from paraphrase.files.replacing import check_not_live, is_same_file
+from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
+from paraphrase.files.table import about_file
 from paraphrase.files.writer import format_of
 from paraphrase.services.sources import (
     Choice,
@@ -50,12 +52,11 @@ class Listing:
 
     def highest_first(self, column: str) -> dict[int, str]:
         """The texts by a column of numbers or dates. Empty cells come last."""
-        found = [n for form in (str, names.plain) for n, name in enumerate(self.columns) if form(name) == form(column)]
-        if not found:
-            raise InputError(f'{self.name} has no column "{column}". Choose from {", ".join(self.columns)[:400]}.')
+        with about_file(self.name):
+            index = locate(list(self.columns), column)
         heights = {}
         for line in self.texts:
-            cell = cell_text(self.rows[line][found[0]]).strip()
+            cell = cell_text(self.rows[line][index]).strip()
             try:
                 heights[line] = _height(cell)
             except ValueError:
@@ -114,8 +115,7 @@ def check_output(workspace: Workspace, output: Path, *sources: Path) -> None:
     """Before the long work, refuse a place that its result could not or should not be written to."""
     if any(is_same_file(output, source) for source in sources):
         raise InputError(f"{output} is a file being read.", Remedy("give another name", ("output",)))
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"{output} cannot be written.", Remedy("give a file's name in a folder that exists"))
+    check_writable(output)
     check_not_live(output, workspace.settings.home, workspace.store.database.path)
 
 
