@@ -33,7 +33,7 @@ class Reading:
     question: InputError | None = None
 
 
-def survey(name: str, sheets: list[Sheet], choice: Choice, *, prose: bool) -> Reading:
+def understand(name: str, sheets: list[Sheet], choice: Choice, *, prose: bool) -> Reading:
     """Read pairs, or with `prose` single sentences, up to the first question."""
     reading = Reading(choice)
     find_columns = columns.list_column if prose else columns.sentence_columns

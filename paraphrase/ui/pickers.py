@@ -14,7 +14,7 @@ def choose_project(name: str) -> None:
     st.session_state.pop("project seen", None)
 
 
-def project(*, width: int = 280) -> Project:
+def project() -> Project:
     """Draw the project picker. The choice follows the visitor from page to page, and `?project=NAME` links to it.
 
     If that project has been renamed or deleted the page ends here, so that no key or click lands on another.
@@ -25,17 +25,17 @@ def project(*, width: int = 280) -> Project:
     try:
         chosen = projects.get(workspace(), seen if seen and seen.name == name else name)
     except InputError as error:
-        _select(names, None, width)
+        _select(names, None)
         st.warning(literal(f"{error.cause} Choose a project to go on."), icon=":material/pause_circle:")
         st.stop()
     if (st.query_params.get("project"), st.session_state.get("project")) != (name, name):
         choose_project(name)
     st.session_state["project seen"] = chosen
-    _select(names, name, width)
+    _select(names, name)
     return chosen
 
 
-def _select(names: list[str], chosen: str | None, width: int) -> None:
+def _select(names: list[str], chosen: str | None) -> None:
     st.session_state["project picker"] = chosen
     st.selectbox(
         "Project",
@@ -44,5 +44,5 @@ def _select(names: list[str], chosen: str | None, width: int) -> None:
         placeholder="Choose a project",
         on_change=lambda: choose_project(st.session_state["project picker"] or ""),
         label_visibility="collapsed",
-        width=width,
+        width=280,
     )

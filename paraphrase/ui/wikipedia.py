@@ -11,7 +11,7 @@ from paraphrase.errors import InputError
 from paraphrase.services import wikipedia
 from paraphrase.services.wikipedia import BuiltIndex, Counts
 from paraphrase.ui.jobs import background
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
 
 PAPER_EXAMPLE = Counts(a=13_225, b=46_218, both=30, articles=4_738_956)
@@ -67,11 +67,8 @@ def offer_sources() -> None:
 def _action(label: str, act: Callable[[], object]) -> None:
     """A button that closes the dialog, so that the page shows its effect."""
     if st.button(label):
-        try:
+        with errors_shown():
             act()
-        except InputError as error:
-            show_error(error)
-        else:
             st.rerun()
 
 

@@ -125,7 +125,8 @@ def test_scorers_are_ranked_by_balanced_accuracy_and_their_errors_compared(works
 
     positions = views.listed(views.View(views.RIGHT_UNDER_ANOTHER), never, [blank, eager], {})
     assert positions == [0, 1]
-    header, row, _ = actions.export(workspace, never, [blank, eager], positions, FORMATS["csv"]).decode().splitlines()
+    listed = actions.table(workspace, never, [blank, eager], positions)
+    header, row, _ = FORMATS["csv"].to_bytes(*listed).decode().splitlines()
     assert (header.split(",")[-2:], row.split(",")[-2:]) == (["score_tfidf", "score_eager"], ["", "1.0"])
 
 

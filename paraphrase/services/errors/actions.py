@@ -8,7 +8,8 @@ from paraphrase.evaluation.similar import most_similar
 from paraphrase.evaluation.traits import TRAITS, by_trait
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.services import corrections
-from paraphrase.services.sources import Columns, Format, Value
+from paraphrase.services.exports import Export
+from paraphrase.services.sources import Columns, Value
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event, Project
@@ -18,9 +19,7 @@ SIMILAR_PAIRS = 50
 ERRORS_COMPARED = 200
 
 
-def export(
-    workspace: Workspace, verdicts: Verdicts, rivals: Sequence[Verdicts], positions: Sequence[int], format: Format
-) -> bytes:
+def table(workspace: Workspace, verdicts: Verdicts, rivals: Sequence[Verdicts], positions: Sequence[int]) -> Export:
     """One rival's scores are `score_b`. Those of several go by their names."""
     pairs, corrected, same = verdicts.pairs, corrections.by_key(workspace), verdicts.same
     others = {f"score_{rival.name if len(rivals) > 1 else 'b'}": (rival.scores, rival.scored) for rival in rivals}
@@ -30,7 +29,7 @@ def export(
         correction = corrected.get(pairs.keys[n])
         return [item.id, *item.pair, item.label, correction, float(verdicts.scores[n]), bool(same[n]), *theirs]
 
-    return format.to_bytes({**COLUMNS, **dict.fromkeys(others, float)}, map(row, positions))
+    return Export({**COLUMNS, **dict.fromkeys(others, float)}, map(row, positions))
 
 
 def send(

@@ -5,11 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from paraphrase.services.duplicates.match import Matched
+from paraphrase.ui import widgets
 from paraphrase.ui.duplicates import panel
 from paraphrase.ui.duplicates.runs import MatchRun
 
 SHOWN_ROWS = 2_000
-TWO_LINES = 66  # pixels: in a lower row the grid cuts its text instead of wrapping it
 VIEWS = {"All": ("exact", "paraphrase", "no match"), "Matched": ("exact", "paraphrase"), "No match": ("no match",)}
 
 
@@ -59,7 +59,6 @@ def _grid(matched: Matched) -> None:
         "Score": st.column_config.NumberColumn(format="%.2f", width=55),
         "Verdict": st.column_config.TextColumn(width=90),
     }
-    height = min(len(rows), 8) * TWO_LINES + 37
-    st.dataframe(rows, hide_index=True, height=height, row_height=TWO_LINES, column_config=columns)
+    widgets.sentence_grid(rows, columns, in_view=8)
     if lines[SHOWN_ROWS:]:
         st.caption(f"The first {SHOWN_ROWS:,} of {len(lines):,} rows. The download has them all.")

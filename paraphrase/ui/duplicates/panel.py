@@ -8,7 +8,7 @@ import streamlit as st
 
 from paraphrase.services.duplicates.listing import Listing, format_for
 from paraphrase.services.exports import Export
-from paraphrase.ui import theme
+from paraphrase.ui import theme, widgets
 from paraphrase.ui.session import literal
 
 PLOTTED = [step / 20 for step in range(1, 20)]
@@ -41,18 +41,10 @@ def plot(title: str, rows: list[int], chosen: tuple[float, int]) -> None:
 
 
 def download(title: str, listing: Listing, ending: str, table: Callable[[], Export], *, primary: bool = False) -> None:
-    """In the format that the `listing` came in. The file is only made when it is asked for."""
+    """In the format that the `listing` came in."""
     name = Path(listing.name)
     format = format_for(name, table().columns)
-    st.download_button(
-        title,
-        lambda: format.to_bytes(*table()),
-        f"{name.stem}-{ending}.{format.name}",
-        format.media_type,
-        type="primary" if primary else "secondary",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    widgets.download(title, f"{name.stem}-{ending}", format, table, type="primary" if primary else "secondary")
 
 
 def remarks(*sentences: str) -> None:

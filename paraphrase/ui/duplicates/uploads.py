@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from paraphrase.errors import InputError
 from paraphrase.services.duplicates.dedupe import Keep
 from paraphrase.services.duplicates.listing import from_sentences
 from paraphrase.services.duplicates.review import Review
 from paraphrase.services.sources import SentenceList, storable
 from paraphrase.ui.duplicates import runs
 from paraphrase.ui.projects import preview, upload
-from paraphrase.ui.session import show_error, workspace
+from paraphrase.ui.session import errors_shown, workspace
 
 MOST_MATCHES = 10
 
@@ -34,14 +33,11 @@ def form() -> None:
         second = _upload("Optional: a table to match it against, such as a FAQ or a training set")
     if not (first and first.listed):
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        try:
-            if second is None:
-                _offer_dedupe(first.name, first.listed)
-            elif second.listed:
-                _offer_match(first.name, first.listed, second.name, second.listed)
-        except InputError as error:
-            show_error(error)
+    with st.container(horizontal=True, vertical_alignment="bottom"), errors_shown():
+        if second is None:
+            _offer_dedupe(first.name, first.listed)
+        elif second.listed:
+            _offer_match(first.name, first.listed, second.name, second.listed)
 
 
 def _upload(title: str) -> _Uploaded | None:

@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 
 from paraphrase.core.messages import counted
-from paraphrase.errors import InputError
 from paraphrase.services import projects
 from paraphrase.services.errors import PairSet, Verdicts, actions
 from paraphrase.services.errors.views import TRAITS, View
 from paraphrase.services.projects import Project
 from paraphrase.services.sources import FORMATS
+from paraphrase.ui import widgets
 from paraphrase.ui.jobs import background
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
 
 
@@ -23,15 +23,9 @@ def bar(view: View, positions: list[int], verdicts: Verdicts, rivals: list[Verdi
     with st.container(horizontal=True, vertical_alignment="center", key="view-actions"):
         st.markdown(f"**{counted(len(positions), 'pair')}**", width="stretch")
         with st.popover("Download", icon=":material/download:", type="tertiary"):
+            table = partial(actions.table, workspace(), verdicts, rivals, positions)
             for format in FORMATS.values():
-                st.download_button(
-                    format.title,
-                    partial(actions.export, workspace(), verdicts, rivals, positions, format),
-                    file_name=f"errors.{format.name}",
-                    mime=format.media_type,
-                    on_click="ignore",
-                    width="stretch",
-                )
+                widgets.download(format.title, "errors", format, table, icon=None, width="stretch")
         with st.popover("Send to a project", icon=":material/drive_file_move:", type="tertiary"):
             _send(view, positions, verdicts.pairs, named)
         with st.popover("Label similar first", icon=":material/low_priority:", type="tertiary"):
@@ -51,13 +45,10 @@ def _send(view: View, positions: list[int], pairs: PairSet, named: dict[str, Pro
     if "sending" not in st.session_state:
         return
     target, pairs, positions = st.session_state.pop("sending")
-    try:
+    with errors_shown():
         added = actions.send(workspace(), pairs, positions, target, view=view.name, annotator=visitor().name)
-    except InputError as error:
-        show_error(error)
-    else:
         st.success(f"Added {added:,}; {len(positions) - added:,} were already there.")
-        _link_to_label(target if isinstance(target, str) else target.name)
+        widgets.link_to_label(target if isinstance(target, str) else target.name, "Label them")
 
 
 def _similar(view: View, positions: list[int], verdicts: Verdicts, named: dict[str, Project]) -> None:
@@ -83,11 +74,7 @@ def _similar(view: View, positions: list[int], verdicts: Verdicts, named: dict[s
         job = background(key, work, cancellable=True)
         if job.result:
             st.success(f"Moved {job.result:,} to the front of the queue.")
-            _link_to_label(project.name)
+            widgets.link_to_label(project.name, "Label them")
         elif job.state == "done":
             place = " in this slice" if view.slice in TRAITS else ""
             st.info(literal(f"{project.name} has no unlabelled pairs{place}."))
-
-
-def _link_to_label(project: str) -> None:
-    st.page_link("pages/label.py", label="Label them", icon=":material/keyboard:", query_params={"project": project})

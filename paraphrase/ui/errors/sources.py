@@ -9,15 +9,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.core.messages import counted
-from paraphrase.errors import InputError
 from paraphrase.services import evaluate, projects
 from paraphrase.services.errors import PairSet, Verdicts, sources
 from paraphrase.services.evaluate import CORPORA
 from paraphrase.services.projects import Project
+from paraphrase.ui import widgets
 from paraphrase.ui.errors import LINK
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import errors_shown, literal, workspace
 
 FILE, PROJECT = "file", "Project: "
 FIRST, SECOND, FALLBACK = "msrpc", "pit", "sample"  # the papers' two corpora are small, and are fetched unasked
@@ -91,8 +91,7 @@ def _project(project: Project, split: str) -> PairSet:
     if not pairs.items:
         place = "project" if split == "all" else "split of the project"
         st.info(f"This {place} has no labels yet, so there is nothing to be wrong about. Label some pairs first.")
-        link = {"project": project.name}
-        st.page_link("pages/label.py", label="Label", icon=":material/keyboard:", query_params=link)
+        widgets.link_to_label(project.name, "Label")
         st.stop()
     return pairs
 
@@ -112,11 +111,8 @@ def _file(row: DeltaGenerator) -> PairSet:
 def _upload(slot: str) -> None:
     upload = st.file_uploader("A file with two sentences and a label in each row. It is not added to any project.")
     if upload and (file := preview.pairs(upload)) and st.button("Find the errors", type="primary"):
-        try:
+        with errors_shown():
             st.session_state[slot] = evaluate.of_file(file)
-        except InputError as error:
-            show_error(error)
-        else:
             preview.forget()
             st.rerun()
 

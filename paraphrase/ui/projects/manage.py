@@ -8,8 +8,7 @@ import streamlit as st
 from paraphrase.core.messages import counted
 from paraphrase.services import exports, projects
 from paraphrase.services.projects import CORRECTIONS, MAX_NAME, Import, Project
-from paraphrase.services.workspace import Workspace
-from paraphrase.ui import pickers
+from paraphrase.ui import pickers, widgets
 from paraphrase.ui.projects.upload import open_label_page
 from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
@@ -43,16 +42,10 @@ def export(project: Project) -> None:
     )
     events = contents == "Every event"
     stem = (re.sub(r"[^\w-]+", "-", project.name).strip("-") or "pairs") + ("-events" if events else "")
+    table = partial(exports.project_table, workspace(), project, events=events)
     with st.container(horizontal=True):
         for format in exports.FORMATS.values():
-            st.download_button(
-                format.title,
-                partial(_exported, workspace(), project, events, format),
-                f"{stem}.{format.name}",
-                format.media_type,
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            widgets.download(format.title, stem, format, table)
 
 
 def imports(project: Project) -> None:
@@ -122,7 +115,3 @@ def _report(message: str) -> None:
 
 def _brought(entry: Import) -> str:
     return f"{counted(entry.added, 'pair')} and {counted(entry.labels, 'label')}"
-
-
-def _exported(space: Workspace, project: Project, events: bool, format: exports.Format) -> bytes:
-    return format.to_bytes(*exports.project_table(space, project, events=events))

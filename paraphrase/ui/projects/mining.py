@@ -1,27 +1,21 @@
 """Upload a list of sentences, mine it in the background, and queue the pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from paraphrase.errors import ParaphraseError
 from paraphrase.services import mine as service
+from paraphrase.services.mine import Mined
 from paraphrase.services.sources import FORMATS
+from paraphrase.ui import widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload
-from paraphrase.ui.session import literal, show_error, workspace
-
-if TYPE_CHECKING:
-    from paraphrase.services.mine import Mined
+from paraphrase.ui.session import errors_shown, literal, workspace
 
 BUDGETS = (200, 500, 2_000, 10_000, 50_000)
 SHOWN_PAIRS = 200
-TWO_LINES = 66  # pixels: in a lower row the grid cuts its text instead of wrapping it
 
 
 @dataclass(frozen=True)
@@ -74,18 +68,11 @@ def _show(request: MiningRequest, mined: Mined) -> None:
         rows = [{"First sentence": pair.a, "Second sentence": pair.b, "Score": score} for pair, score, _ in shown]
         columns = dict.fromkeys(rows[0], st.column_config.TextColumn(width=240))
         columns["Score"] = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
-        height = min(len(rows), 5) * TWO_LINES + 37
-        st.dataframe(rows, hide_index=True, height=height, row_height=TWO_LINES, column_config=columns)
+        widgets.sentence_grid(rows, columns, in_view=5)
         _offer_queue(request, mined)
     if mined.groups:
-        st.download_button(
-            f"Download the groups of duplicates ({len(mined.groups):,})",
-            partial(FORMATS["csv"].to_bytes, *service.group_table(mined, request.lines)),
-            "groups.csv",
-            FORMATS["csv"].media_type,
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        groups = partial(service.group_table, mined, request.lines)
+        widgets.download(f"Download the groups of duplicates ({len(mined.groups):,})", "groups", FORMATS["csv"], groups)
 
 
 def _offer_queue(request: MiningRequest, mined: Mined) -> None:
@@ -96,10 +83,8 @@ def _offer_queue(request: MiningRequest, mined: Mined) -> None:
         count = st.number_input("Pairs to queue", 1, most, min(most, 500), help=help, width=150)
         pressed = st.button("Queue and label", type="primary", icon=":material/playlist_add:")
     if pressed:
-        try:
+        with errors_shown():
             upload.finish(service.queue(workspace(), mined, project, request.source, count))
-        except ParaphraseError as error:
-            show_error(error)
 
 
 def _drop(request: MiningRequest) -> None:

@@ -1,10 +1,10 @@
 """What was found in an uploaded file, with controls to change it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -13,14 +13,20 @@ from paraphrase.core.messages import counted, explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
 from paraphrase.services import sources
-from paraphrase.services.sources import NO_LABEL, Choice, PairFile, Reading, SentenceList, Upload, storable
+from paraphrase.services.sources import NO_LABEL, Choice, PairFile, Reading, SentenceList, Sheet, Upload, storable
 from paraphrase.ui.session import literal
-
-Kept = TypeVar("Kept")
 
 PREVIEW_ROWS = 4
 CHECKED_ROWS = 1_000  # the import itself reports on them all
 NAMED_FAULTS = 3
+
+# So that a large file is read once, and not on every rerun. No page has more than two uploads.
+_kept = st.cache_resource(
+    scope="session",
+    max_entries=2,
+    show_spinner="Reading the file",
+    hash_funcs={UploadedFile: lambda upload: upload.file_id},
+)
 
 
 def pairs(upload: UploadedFile) -> PairFile | None:
@@ -53,19 +59,18 @@ def sentences(upload: UploadedFile) -> SentenceList | None:
 
 
 def forget() -> None:
-    st.session_state.pop("upload cache", None)
+    _sheets.clear()
+    _understood.clear()
 
 
 def _read(upload: UploadedFile, *, prose: bool) -> Reading:
     """Read the file as chosen so far, and draw the choice of sheet and header where the format leaves one."""
     choice = st.session_state.setdefault(f"choice {upload.file_id}", Choice())
-    source = Upload(upload.name, upload.getvalue())
     try:
-        sheets = _kept(f"sheets {prose}", upload.file_id, lambda: sources.open_sheets(source, prose=prose))
+        sheets = _sheets(upload, prose)
     except InputError as error:
         return Reading(choice, question=error)
-    survey = partial(sources.survey, upload.name, sheets, choice, prose=prose)
-    reading = _kept(f"reading {prose}", (upload.file_id, choice), survey)
+    reading = _understood(upload, prose, choice)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     if len(sheets) > 1:
         _control(upload, reading, "sheet", row.selectbox, "Sheet", [sheet.title for sheet in sheets], None, width=220)
@@ -138,14 +143,14 @@ def _ask(reading: Reading) -> None:
         show(literal(message[0].upper() + message[1:]), icon=f":material/{icon}:")
 
 
-def _kept(slot: str, key: Hashable, build: Callable[[], Kept]) -> Kept:
-    """One value a slot, kept between runs so that a large file is read once."""
-    kept = st.session_state.setdefault("upload cache", {})
-    if slot not in kept or kept[slot][0] != key:
-        with st.spinner("Reading the file"):
-            kept[slot] = key, build()
-    value: Kept = kept[slot][1]
-    return value
+@_kept
+def _sheets(upload: UploadedFile, prose: bool) -> list[Sheet]:
+    return sources.open_sheets(Upload(upload.name, upload.getvalue()), prose=prose)
+
+
+@_kept
+def _understood(upload: UploadedFile, prose: bool, choice: Choice) -> Reading:
+    return sources.understand(upload.name, _sheets(upload, prose), choice, prose=prose)
 
 
 def _grid(rows: list[dict[str, str]]) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from paraphrase.services import review
 from paraphrase.services.projects import Project
 from paraphrase.services.review import Survey
-from paraphrase.ui import pickers
+from paraphrase.ui import pickers, widgets
 from paraphrase.ui.review.rulings import announce_refusal, paged, row
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import name_control
@@ -33,8 +33,7 @@ def header() -> Project:
 def nothing_to_review(project: Project) -> None:
     with st.container(border=True):
         st.subheader("There are no labels to review yet", anchor=False)
-        link = {"project": project.name}
-        st.page_link("pages/label.py", label="Label some pairs", icon=":material/keyboard:", query_params=link)
+        widgets.link_to_label(project.name, "Label some pairs")
 
 
 @st.fragment(key="figures")

@@ -5,12 +5,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from paraphrase.core.decision import QUESTION_TITLES
-from paraphrase.errors import ParaphraseError
 from paraphrase.services import train
 from paraphrase.services.projects import Project
 from paraphrase.services.train import Run
-from paraphrase.ui import jobs, theme
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui import jobs, theme, widgets
+from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.train.models import CHOSEN, attempt
 
 SMOOTHING_STEPS = 10
@@ -33,8 +32,7 @@ def panel(project: Project) -> None:
     labels = train.readiness(workspace(), project)
     if labels.lack:
         st.info(literal(" ".join([labels.lack, *labels.notes])))
-        link = {"project": project.name}
-        st.page_link("pages/label.py", label="Label pairs", icon=":material/keyboard:", query_params=link)
+        widgets.link_to_label(project.name, "Label pairs")
         return
     st.markdown(
         f"**{labels.same + labels.different:,} final labels** for “{QUESTION_TITLES[project.question]}”: "
@@ -62,12 +60,9 @@ def _start(project: Project, *, disabled: bool) -> None:
 
     st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=disabled, on_click=ask)
     if base := st.session_state.pop(_ASKED, None):
-        try:
+        with errors_shown():
             with st.spinner("Preparing"):
                 train.launch(workspace(), project, None if base == BARE_BASE else base.strip())
-        except ParaphraseError as error:
-            show_error(error)
-        else:
             st.rerun()
 
 
