@@ -4,23 +4,23 @@ import threading
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-Value = TypeVar("Value")
+Built = TypeVar("Built")
 
 
-class once(Generic[Value]):
+class once(Generic[Built]):
     """Like `functools.cached_property`, with a lock for each instance while it is computed. Failures are not kept."""
 
-    def __init__(self, build: Callable[[Any], Value]) -> None:
+    def __init__(self, build: Callable[[Any], Built]) -> None:
         self._build = build
         self.__doc__ = build.__doc__
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, instance: object, owner: type | None = None) -> Value:
+    def __get__(self, instance: object, owner: type | None = None) -> Built:
         values = vars(instance)
         with values.setdefault(f"{self._name}:lock", threading.RLock()):
             if self._name not in values:
                 values[self._name] = self._build(instance)
-        value: Value = values[self._name]
+        value: Built = values[self._name]
         return value

@@ -16,7 +16,7 @@ from paraphrase.scorers import Scorer, Scores
 from paraphrase.text.embeddings import Vectors, reusing
 
 Batch = TypeVar("Batch")
-Answer = TypeVar("Answer")
+Outcome = TypeVar("Outcome")
 Share = tuple[Sequence[Pair], Mapping[str, Vectors]]  # pairs to score, and the vectors of their texts
 
 CONNECT_SECONDS = 10
@@ -33,7 +33,7 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def map(self, work: Callable[[Batch], Answer], batches: Iterable[Batch]) -> Iterator[Answer]:
+    def map(self, work: Callable[[Batch], Outcome], batches: Iterable[Batch]) -> Iterator[Outcome]:
         """The answer to each batch, in order. Dask gives the batches of a lost worker to the others."""
         pending: deque[Any] = deque()
         try:

@@ -23,16 +23,16 @@ CHUNK_PAIRS = 512
 
 _COUNTING = ("entities", "hybrid")
 
-Item = TypeVar("Item")
+Unit = TypeVar("Unit")
 Relate = Callable[[str, str], Relatedness]
 
 
 @dataclass(frozen=True, eq=False)
-class Matching(Generic[Item]):
+class Matching(Generic[Unit]):
     """The words or the names of two sentences, and the similarity of each with each."""
 
-    a: Sequence[Item]
-    b: Sequence[Item]
+    a: Sequence[Unit]
+    b: Sequence[Unit]
     matrix: Matrix
 
     @property

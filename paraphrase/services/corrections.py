@@ -9,8 +9,8 @@ from paraphrase.store.records import CORRECTIONS, LABELS, Event, Item, Project, 
 
 def current(workspace: Workspace, pair: Pair, annotator: str, project: str | Project = CORRECTIONS) -> int | None:
     """This person's correction or, in any other project, the pair's ruling: 1, 0, or None if there is none."""
-    items = list(workspace.store.labels.items(project, [pair.key()]))
-    return _correction(items[0], annotator, project) if items else None
+    item = workspace.store.labels.item(project, pair.key())
+    return _correction(item, annotator, project) if item else None
 
 
 def by_key(workspace: Workspace) -> dict[str, int | None]:

@@ -1,19 +1,15 @@
 """A project as a table: its final labels, or its whole log."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from paraphrase.files import names
 from paraphrase.files.formats.sheet import cell_text
 from paraphrase.files.replacing import check_not_live
 from paraphrase.files.writer import FORMATS, Columns, Format, Rows, Value, format_of
-
-if TYPE_CHECKING:
-    from paraphrase.services.workspace import Workspace
-    from paraphrase.store.records import Project
+from paraphrase.services.workspace import Workspace
+from paraphrase.store.records import Project
 
 __all__ = ["FORMATS", "Export", "Format", "format_of", "project_table", "save"]
 

@@ -1,20 +1,16 @@
 """From a table to a project, with a receipt that accounts for every row."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from paraphrase.core.messages import counted
 from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.files.reader import PairFile, Rejection
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import Additions, NewPair
 from paraphrase.store.records import MAX_NAME, Project, name_of
-
-if TYPE_CHECKING:
-    from paraphrase.services.workspace import Workspace
 
 IMPORTED = "imported"  # whose labels a file's are, unless someone is named
 REPORT_EVERY_ROWS = 2_000

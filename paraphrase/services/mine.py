@@ -1,23 +1,19 @@
 """Find the sentences in a list that mean the same, and queue pairs of them for labelling."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
+from paraphrase.duplicates import mining
+from paraphrase.duplicates.mining import Mined
 from paraphrase.errors import InputError
+from paraphrase.scorers.function import ScoreFunction
 from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.imports import Receipt, import_rows
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Project, check_name
-
-if TYPE_CHECKING:
-    from paraphrase.duplicates.mining import Mined as Mined
-    from paraphrase.scorers.function import ScoreFunction
-    from paraphrase.services.workspace import Workspace
 
 JUDGED = 2_000
 
@@ -39,8 +35,6 @@ def mine(
     if any(count is not None and count < 1 for count in (top, judge)):
         raise InputError("The number of pairs to give or to judge must be 1 or more.")
     progress("Loading the models")
-    from paraphrase.duplicates import mining
-
     limit = judge if judge or groups else max(JUDGED, 2 * (top or 0))
     with models(workspace, scorer) as run:
         return mining.mine(

@@ -73,8 +73,7 @@ def survey(workspace: Workspace, project: Project) -> Survey:
 
 def item(workspace: Workspace, project: Project, pair_key: str) -> Item | None:
     """A pair with everything that stands about it now, or None if it has left the project."""
-    found = list(workspace.store.labels.items(project, [pair_key]))
-    return found[0] if found else None
+    return workspace.store.labels.item(project, pair_key)
 
 
 def rule(workspace: Workspace, project: Project, seen: Item, answer: Answer, owner: str) -> None:

@@ -1,7 +1,5 @@
 """A score for each pair: as an array, or as a table that is written while it is scored."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections import deque
@@ -10,7 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Literal
+from typing import IO, Literal
 
 import numpy as np
 
@@ -24,13 +22,11 @@ from paraphrase.files.reader import PairFile, PairRow
 from paraphrase.files.replacing import check_not_live, is_same_file, replacing
 from paraphrase.files.table import Upload
 from paraphrase.files.writer import Columns, Format, Value
+from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.cluster import score_on_cluster
+from paraphrase.scorers.function import ScoreFunction
 from paraphrase.scorers.transformer.scorer import why_capped
 from paraphrase.services.workspace import Workspace
-
-if TYPE_CHECKING:
-    from paraphrase.scorers import Scorer, Scores
-    from paraphrase.scorers.function import ScoreFunction
 
 BadRows = Literal["raise", "nan"]
 

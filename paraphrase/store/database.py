@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 120
 WRITER_LOCK = 0x70617261  # any number will do, if every process uses the same
 PARAMETERS_A_QUERY = 5_000
 
-Item = TypeVar("Item")
+Parameter = TypeVar("Parameter")
 
 _RESTORE = Remedy("restore your latest backup", command="restore FILE")
 
@@ -184,7 +184,7 @@ class Database:
             raise UnavailableError(f"{failure} {remedy}") from error
 
 
-def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def chunks(items: Sequence[Parameter]) -> Iterator[Sequence[Parameter]]:
     """Both databases limit how many values one query may hold."""
     for start in range(0, len(items), PARAMETERS_A_QUERY):
         yield items[start : start + PARAMETERS_A_QUERY]

@@ -61,6 +61,10 @@ class Labels:
             for keys in chunks(pair_keys or ()):
                 yield from log.items(connection, target, log.with_keys(target, keys), *conditions)
 
+    def item(self, project: str | Project, pair_key: str) -> Item | None:
+        found = list(self.items(project, [pair_key]))
+        return found[0] if found else None
+
     def events(self, project: str | Project) -> Iterator[tuple[Pair, Event]]:
         """The whole log, streamed oldest first."""
         query = sa.select(pairs.c.a, pairs.c.b, *log.EVENT_COLUMNS).select_from(_events_with_pairs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
@@ -15,15 +15,13 @@ from paraphrase.duplicates.grouping import CANDIDATES, DuplicateGroup, Grouping,
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.duplicates.shortlist import NEIGHBOURS, Shortlist, shortlist
 from paraphrase.errors import InputError, Remedy
+from paraphrase.scorers.function import ScoreFunction
 from paraphrase.services.duplicates.listing import Listing
 from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.sources import Columns
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Project, name_of
-
-if TYPE_CHECKING:
-    from paraphrase.scorers.function import ScoreFunction
-    from paraphrase.services.workspace import Workspace
 
 Keep = Literal["central", "first"]
 

@@ -1,10 +1,8 @@
 """Match each row of one table against another table, or against a stored list."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
@@ -14,16 +12,14 @@ from paraphrase.duplicates.matching import Hit, Hits, find_hits
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.errors import InputError
 from paraphrase.files import names
+from paraphrase.scorers.function import ScoreFunction
 from paraphrase.services.duplicates.listing import Listing
 from paraphrase.services.duplicates.lists import StoredList
 from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.sources import Columns, Format
-
-if TYPE_CHECKING:
-    from paraphrase.scorers.function import ScoreFunction
-    from paraphrase.services.workspace import Workspace
-    from paraphrase.text.embeddings import Vectors
+from paraphrase.services.workspace import Workspace
+from paraphrase.text.embeddings import Vectors
 
 MOST = 100  # matches or candidates, for each row
 ADDED: Columns = {"line": int, "rank": int, "verdict": str, "paraphrase": bool, "score": float, "match_line": int}

@@ -1,21 +1,17 @@
 """Review the groups of a de-duplicated table. Each decision is stored as labels in a project, which bind later runs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from paraphrase.core.pair import Pair
 from paraphrase.duplicates.decisions import Decisions
+from paraphrase.duplicates.grouping import DuplicateGroup
 from paraphrase.errors import InputError
 from paraphrase.services.duplicates.dedupe import Deduped, decisions, keepers_key
+from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Event, Item, Project, answer_for, check_name
-
-if TYPE_CHECKING:
-    from paraphrase.duplicates.grouping import DuplicateGroup
-    from paraphrase.services.workspace import Workspace
 
 SHOWN_TEXTS = 30  # of one group at a time, since accepting it labels all that were shown
 
@@ -117,7 +113,7 @@ class Review:
     def _label(self, annotator: str, pair: Pair, label: int) -> Event:
         """Returns the event that takes it back. Where others have answered it is a ruling, so that it binds."""
         project, labels = self._made(), self._workspace.store.labels
-        [item] = list(labels.items(project, [pair.key()])) or [Item(pair.key(), pair)]
+        item = labels.item(project, pair.key()) or Item(pair.key(), pair)
         is_ruling = bool(item.ruling) or any(vote.annotator != annotator for vote in item.votes)
         event = Event(item.key, annotator, answer_for(label), adjudication=is_ruling, chosen_by_model=True)
         labels.record(project, [event], adding=pair)
