@@ -1,11 +1,13 @@
 """What the operator can set, through PARAPHRASE_* environment variables."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from paraphrase.errors import InputError
 
 
 class Settings(BaseSettings):
@@ -19,6 +21,14 @@ class Settings(BaseSettings):
     wiki_api: str = "https://en.wikipedia.org/w/api.php"
     precision: Literal["int8", "fp32"] | None = None  # of the neural scorer; by default, what suits the processor
     public_url: str | None = None  # where people reach a shared app, if through a proxy or by another name
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            variable = f"PARAPHRASE_{fault['loc'][0]}".upper()
+            raise InputError(f"{variable} cannot be {fault['input']!r}. {fault['msg']}.") from None
 
     @field_validator("home", "mirror")
     @classmethod
