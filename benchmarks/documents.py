@@ -15,7 +15,7 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 from paraphrase.cli.console import progress_bar
-from paraphrase.corpora.documents import RewrittenDocument, Span, rewritten_documents
+from paraphrase.corpora.documents import Extent, RewrittenDocument, rewritten_documents
 from paraphrase.documents.splitting import split
 from paraphrase.services.diff import Diff, diff, summary
 from paraphrase.services.workspace import Workspace
@@ -38,7 +38,7 @@ def development_documents() -> Iterator[RewrittenDocument]:
             yield RewrittenDocument(each["field"], original, faithful, changed, "any", in_original, in_changed)
 
 
-def overlap(first: Span | None, second: Span | None) -> bool:
+def overlap(first: Extent | None, second: Extent | None) -> bool:
     return bool(first and second and first[0] < second[1] and second[0] < first[1])
 
 

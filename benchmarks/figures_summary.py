@@ -14,7 +14,7 @@ from paraphrase.evaluation.metrics import always_yes, measure
 from paraphrase.evaluation.papers import PAPER_1, PAPERS_NAMES
 from paraphrase.evaluation.report import evaluate
 from paraphrase.evaluation.shipped import Shipped
-from paraphrase.evaluation.summary import EntityShares, PooledCalibration, Result, Summary
+from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, PooledCalibration, Summary
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scorer, Scores, lexical
 from paraphrase.services.workspace import Workspace
@@ -71,7 +71,7 @@ def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
             labels, scores = _labels(scored), scores[[item.label is not None for item in scored]]
             best = _best_threshold(workspace.resources, name, scorer)
             summary.results.append(
-                Result(
+                BenchmarkResult(
                     corpus=name,
                     scorer=scorer_name,
                     signature=scorer.signature,

@@ -6,7 +6,7 @@ from pathlib import Path
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation import papers
 from paraphrase.evaluation.metrics import TITLES, shown
-from paraphrase.evaluation.summary import Experiment, Result, Spread, Summary
+from paraphrase.evaluation.summary import BenchmarkResult, Experiment, Spread, Summary
 
 COUNTED = ("accuracy", "precision", "recall", "f1")  # what the papers give
 OTHERS = ("balanced_accuracy", "auc", "calibration_error")
@@ -45,7 +45,7 @@ def _every_scorer(summary: Summary) -> Iterator[str]:
     yield "\n".join(f"- **({caveat.mark})** {caveat.text}" for caveat in papers.CAVEATS)
 
 
-def _row(result: Result, whole: int) -> list[str]:
+def _row(result: BenchmarkResult, whole: int) -> list[str]:
     pairs = f"{whole:,}" if result.figures.pairs == whole else f"{result.figures.pairs:,} of {whole:,}"
     with_interval = ("accuracy", "f1", papers.headline(CORPORA[result.corpus]))
     figures = [

@@ -22,7 +22,9 @@ QUOTED_CHARACTERS = 70
 
 ListFile = Annotated[Path, typer.Argument(help="A text a line, or any table with a column of texts.")]
 Column = Annotated[str | None, typer.Option(help="The texts' column: name or number.", rich_help_panel=columns.PANEL)]
-Threshold = Annotated[float | None, typer.Option(help="The lowest score of a duplicate. By default, the scorer's.")]
+ThresholdOption = Annotated[
+    float | None, typer.Option(help="The lowest score of a duplicate. By default, the scorer's.")
+]
 JudgeName = Annotated[
     str | None, typer.Option("--scorer", help="The judge. By default intent-fast, with intent for its close calls.")
 ]
@@ -34,7 +36,7 @@ Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address,
 def dedupe(
     file: ListFile,
     scorer_name: JudgeName = None,
-    threshold: Threshold = None,
+    threshold: ThresholdOption = None,
     output: Output = None,
     kept_only: Annotated[bool, typer.Option("--kept-only", help="Write only the kept rows, as they came.")] = False,
     keep: Annotated[Literal["central", "first"], typer.Option(help="Which row of a group to keep.")] = "central",
@@ -89,7 +91,7 @@ def match(
     against: Annotated[Path, typer.Option(help="The table to look for each row in.")],
     top: Annotated[int, typer.Option(help="How many matches to give for each row.")] = 1,
     scorer_name: JudgeName = None,
-    threshold: Threshold = None,
+    threshold: ThresholdOption = None,
     output: Output = None,
     candidates: Annotated[int, typer.Option(help="How many of a row's closest texts to judge; at least --top.")] = 3,
     cluster: Scheduler = None,

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from paraphrase.corpora.benchmarks import DATA
 
-Span = tuple[int, int]
+Extent = tuple[int, int]
 
 
 class RewrittenDocument(NamedTuple):
@@ -25,8 +25,8 @@ class RewrittenDocument(NamedTuple):
     faithful: str
     changed: str
     kind: str
-    original_span: Span | None  # the changed passage in `original`; None for an added sentence
-    changed_span: Span | None  # and in `changed`; None for a dropped sentence
+    original_span: Extent | None  # the changed passage in `original`; None for an added sentence
+    changed_span: Extent | None  # and in `changed`; None for a dropped sentence
 
 
 @dataclass
@@ -70,7 +70,7 @@ def _document(field: str, lines: list[str]) -> RewrittenDocument:
     return RewrittenDocument(field, original, faithful, changed, kind, original_span, changed_span)
 
 
-def _join(passages: list[tuple[str, bool]]) -> tuple[str, Span | None]:
+def _join(passages: list[tuple[str, bool]]) -> tuple[str, Extent | None]:
     """The running text, and the place in it of the passage that is flagged."""
     text, span = "", None
     for passage, flagged in passages:

@@ -21,7 +21,7 @@ _remembered: LRUCache[tuple[str, str, Pair], float] = LRUCache(REMEMBERED_PAIRS)
 _lock = threading.Lock()
 
 
-class Judge(Protocol):
+class PieceJudge(Protocol):
     """A model that asks whether two short texts state the same facts."""
 
     @property
@@ -39,7 +39,7 @@ class Judge(Protocol):
         """The chance that each pair's second text follows from its first."""
 
 
-def judge(alignment: Alignment, model: Judge, progress: Progress = silent) -> dict[AlignedGroup, float]:
+def judge(alignment: Alignment, model: PieceJudge, progress: Progress = silent) -> dict[AlignedGroup, float]:
     """Each group's score, to be set against the model's own threshold. The documents' score is the least of them."""
     reworded = [group for group in alignment.groups if group not in alignment.identical]
     pairs = {group: _pair(alignment, *group) for group in reworded if group.a and group.b}
@@ -75,7 +75,11 @@ def _pair(alignment: Alignment, a: Sequence[int], b: Sequence[int]) -> Pair:
 
 
 def _asked(
-    model: Judge, ask: Callable[[list[Pair]], NDArray[np.float64]], pairs: list[Pair], note: str, progress: Progress
+    model: PieceJudge,
+    ask: Callable[[list[Pair]], NDArray[np.float64]],
+    pairs: list[Pair],
+    note: str,
+    progress: Progress,
 ) -> dict[Pair, float]:
     question = model.signature, note
     with _lock:

@@ -8,7 +8,7 @@ from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.alignment import AlignedGroup, Alignment, Embed
-from paraphrase.documents.judging import Judge, judge
+from paraphrase.documents.judging import PieceJudge, judge
 from paraphrase.documents.layout import Excerpt
 from paraphrase.documents.splitting import joined, split
 from paraphrase.text.differences import Difference, differences
@@ -93,7 +93,7 @@ class Diff:
         }
 
 
-def compare_documents(a: str, b: str, model: Judge, embed: Embed, progress: Progress = silent) -> Diff:
+def compare_documents(a: str, b: str, model: PieceJudge, embed: Embed, progress: Progress = silent) -> Diff:
     alignment = Alignment(split(a), split(b), embed)
     pieces = _pieces(a, b, alignment, judge(alignment, model, progress), model.threshold)
     return Diff(a, b, tuple(pieces), model.name, model.threshold, model.signature)

@@ -3,15 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from paraphrase.core.pair import LabelledPair
 from paraphrase.evaluation.metrics import Interval
-
-Z_95 = 1.959964
 
 Slices = Mapping[str, Sequence[int]]  # each slice's name, and the positions of its pairs
 
@@ -34,10 +31,9 @@ def error_rates(slices: Slices, wrong: ArrayLike) -> list[SliceErrors]:
 
 def wilson(count: int, size: int) -> Interval:
     """The interval of a proportion. Unlike the bootstrap, it stays wide for a small slice with no errors."""
-    centre = count + Z_95**2 / 2
-    margin = Z_95 * sqrt(count * (size - count) / size + Z_95**2 / 4)
-    low, high = (centre - margin) / (size + Z_95**2), (centre + margin) / (size + Z_95**2)
-    return Interval(low if count else 0.0, high if count < size else 1.0)
+    from scipy.stats import binomtest
+
+    return Interval(*map(float, binomtest(count, size).proportion_ci(method="wilson")))
 
 
 def by_topic(labelled_pairs: Iterable[LabelledPair]) -> Slices:

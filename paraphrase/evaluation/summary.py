@@ -19,7 +19,7 @@ DEEP_RUNS = DATA / "deep.json"
 
 
 @dataclass(frozen=True)
-class Result:
+class BenchmarkResult:
     """One scorer on those pairs of one corpus's test split for which its predictions are committed."""
 
     corpus: str
@@ -54,7 +54,7 @@ class PooledCalibration:
 class Summary:
     """A scorer has a result only on the corpora for which its predictions are committed."""
 
-    results: list[Result] = field(default_factory=list)
+    results: list[BenchmarkResult] = field(default_factory=list)
     always_yes: dict[str, Figures] = field(default_factory=dict)
     entities: dict[str, EntityShares] = field(default_factory=dict)
     pooled: PooledCalibration | None = None
@@ -67,7 +67,7 @@ class Summary:
         rounded = json.loads(TypeAdapter(Summary).dump_json(self), parse_float=lambda text: round(float(text), 6))
         path.write_text(json.dumps(rounded, separators=(",", ":"), allow_nan=False) + "\n", encoding="utf-8")
 
-    def on(self, corpus: str) -> list[Result]:
+    def on(self, corpus: str) -> list[BenchmarkResult]:
         return [result for result in self.results if result.corpus == corpus]
 
 

@@ -15,9 +15,9 @@ from paraphrase.errors import InputError
 from paraphrase.files.formats.delimited import escape
 from paraphrase.files.replacing import replacing
 
-Value = str | int | float | bool | None
+CellValue = str | int | float | bool | None
 Columns = dict[str, type]  # each column's name, with str, int, float or bool
-Rows = Iterable[Sequence[Value]]
+Rows = Iterable[Sequence[CellValue]]
 
 SHEET_ROWS = 1_048_576
 CELL_CHARACTERS = 32_767
@@ -25,7 +25,7 @@ PARQUET_GROUP_ROWS = 20_000
 
 
 def _csv(file: IO[bytes], columns: Columns, rows: Rows, delimiter: str = ",") -> None:
-    def cell(value: Value) -> Value:
+    def cell(value: CellValue) -> CellValue:
         return escape(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
 
     lines = csv.writer(codecs.getwriter("utf-8")(file, "replace"), delimiter=delimiter)

@@ -12,7 +12,7 @@ MAX_BYTES = 10_000_000
 MAX_ROWS = 10_000
 
 ScorerName = Annotated[str, Field(max_length=500, description="`neural`, `tfidf`, a trained model, `hf:NAME`...")]
-Threshold = Annotated[float | None, Field(ge=0, le=1, strict=True, description="By default, the scorer's own.")]
+ThresholdField = Annotated[float | None, Field(ge=0, le=1, strict=True, description="By default, the scorer's own.")]
 
 
 class Body(BaseModel):

@@ -6,7 +6,7 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter
 from pydantic import ConfigDict
 
-from paraphrase.http.bodies import Body, ScorerName, Threshold
+from paraphrase.http.bodies import Body, ScorerName, ThresholdField
 from paraphrase.http.caller import Caller
 from paraphrase.services import diff as service
 
@@ -22,7 +22,7 @@ class DiffBody(Body):
     a: str
     b: str
     scorer: ScorerName = "strict"
-    threshold: Threshold = None
+    threshold: ThresholdField = None
 
 
 @router.post("/diff", response_model=dict[str, Any])

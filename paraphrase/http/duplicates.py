@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
-from paraphrase.http.bodies import MAX_ROWS, Body, Threshold
+from paraphrase.http.bodies import MAX_ROWS, Body, ThresholdField
 from paraphrase.http.caller import Caller
 from paraphrase.services.duplicates import dedupe as deduping
 from paraphrase.services.duplicates import lists
@@ -44,7 +44,7 @@ class TableBody(Body):
 
 class DedupeBody(TableBody):
     scorer: JudgeName = None
-    threshold: Threshold = None
+    threshold: ThresholdField = None
     kept_only: bool = Field(False, description="Give only the kept rows, as they came.")
     keep: Keep = "central"
     keep_highest: str | None = Field(None, description="Keep the highest number or date under this key.")
@@ -60,7 +60,7 @@ class MatchBody(TableBody):
     against_column: str | None = None
     top: int = 1
     scorer: JudgeName = None
-    threshold: Threshold = None
+    threshold: ThresholdField = None
     candidates: int = Field(CANDIDATES, description="How many of a row's closest texts to judge; at least `top`.")
 
 

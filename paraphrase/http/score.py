@@ -6,7 +6,7 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
-from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, Threshold
+from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, ThresholdField
 from paraphrase.http.caller import Caller
 from paraphrase.services.batching import Batcher, ScoredPairs, score_batched
 from paraphrase.services.score import BadRows
@@ -23,7 +23,7 @@ class ScoreBody(Body):
         max_length=MAX_ROWS, fail_fast=True
     )
     scorer: ScorerName = "neural"
-    threshold: Threshold = None
+    threshold: ThresholdField = None
     project: str | None = Field(None, description="Use the threshold that this project keeps for the scorer.")
     bad_rows: BadRows = Field("raise", description="With `nan`, an unusable text gets null and a cause, not 422.")
 

@@ -8,16 +8,16 @@ from paraphrase.evaluation import papers
 from paraphrase.evaluation.curves import CalibrationPoint
 from paraphrase.evaluation.metrics import Figures
 from paraphrase.evaluation.papers import PUBLISHED_SHARE_WITH_ENTITIES, Caveat
-from paraphrase.evaluation.summary import EntityShares, Experiment, Result, Spread, Summary, experiments
+from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, Experiment, Spread, Summary, experiments
 
-__all__ = ["PUBLISHED_SHARE_WITH_ENTITIES", "CalibrationPoint", "EntityShares", "Result", "Spread", "Summary"]
+__all__ = ["PUBLISHED_SHARE_WITH_ENTITIES", "BenchmarkResult", "CalibrationPoint", "EntityShares", "Spread", "Summary"]
 
 
 @dataclass(frozen=True)
 class ScorerResult:
     """Our result for a scorer, and its paper's where that has one for the corpus."""
 
-    result: Result
+    result: BenchmarkResult
     papers_name: str | None
     published: dict[str, float]
     caveats: list[Caveat]
@@ -31,7 +31,7 @@ class Benchmark:
     entries: list[ScorerResult]  # best first, by the headline figure; only the scorers that were measured here
 
     @property
-    def results(self) -> list[Result]:
+    def results(self) -> list[BenchmarkResult]:
         return [entry.result for entry in self.entries]
 
     @property

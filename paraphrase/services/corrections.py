@@ -4,7 +4,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.errors import Remedy, StaleError
 from paraphrase.services.workspace import Workspace
-from paraphrase.store.records import CORRECTIONS, LABELS, Event, Item, Project, answer_for, name_of
+from paraphrase.store.records import CORRECTIONS, LABELS, Event, Item, Project, answer_for, project_name
 
 
 def current(workspace: Workspace, pair: Pair, annotator: str, project: str | Project = CORRECTIONS) -> int | None:
@@ -40,7 +40,7 @@ def save(
     `replacing` is what `current` gave when the screen was drawn. A `held_out` pair is never trained on, in any
     project, and a benchmark's test pair is always one.
     """
-    is_ruling = name_of(project) != CORRECTIONS
+    is_ruling = project_name(project) != CORRECTIONS
     is_new_label = label is not None and not is_ruling
     event = Event(
         pair.key(),
@@ -58,9 +58,9 @@ def save(
             raise StaleError(cause, Remedy("look at it again"))
 
     if workspace.store.labels.record(project, [event], adding=pair if is_new_label else None, check=check):
-        raise StaleError(f"This pair is no longer in {name_of(project)!r}, so nothing was saved.")
+        raise StaleError(f"This pair is no longer in {project_name(project)!r}, so nothing was saved.")
 
 
 def _correction(item: Item, annotator: str, project: str | Project) -> int | None:
-    event = item.vote_of(annotator) if name_of(project) == CORRECTIONS else item.ruling
+    event = item.vote_of(annotator) if project_name(project) == CORRECTIONS else item.ruling
     return LABELS.get(event.answer) if event else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from paraphrase.files import names
 from paraphrase.files.formats.sheet import cell_text
 from paraphrase.files.replacing import check_not_live
-from paraphrase.files.writer import FORMATS, Columns, Format, Rows, Value, format_of
+from paraphrase.files.writer import FORMATS, CellValue, Columns, Format, Rows, format_of
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Project
 
@@ -50,7 +50,7 @@ def save(workspace: Workspace, table: Export, path: Path, format: Format) -> Non
     format.to_file(path, *table)
 
 
-def _events(workspace: Workspace, project: Project) -> Iterator[list[Value]]:
+def _events(workspace: Workspace, project: Project) -> Iterator[list[CellValue]]:
     for pair, event in workspace.store.labels.events(project):
         # Empty text, not null: `datasets` takes a column's type from the first rows of a file.
         details = [getattr(event, name) or "" if kind is str else getattr(event, name) for name, kind in EVENT.items()]

@@ -10,7 +10,7 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.files.reader import PairFile, Rejection
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import Additions, NewPair
-from paraphrase.store.records import MAX_NAME, Project, name_of
+from paraphrase.store.records import MAX_NAME, Project, project_name
 
 IMPORTED = "imported"  # whose labels a file's are, unless someone is named
 REPORT_EVERY_ROWS = 2_000
@@ -81,12 +81,12 @@ def import_file(
 
     owner = IMPORTED if annotator is None else annotator
     done = workspace.store.imports.add(project, valid_rows(), source=file.name, annotator=owner, replace=replace)
-    return Receipt(**vars(done), project=name_of(project), source=file.name, rejected=rejected)
+    return Receipt(**vars(done), project=project_name(project), source=file.name, rejected=rejected)
 
 
 def import_rows(workspace: Workspace, project: str | Project, rows: Iterable[NewPair], source: str) -> Receipt:
     done = workspace.store.imports.add(project, rows, source=source, annotator=IMPORTED)
-    return Receipt(**vars(done), project=name_of(project), source=source)
+    return Receipt(**vars(done), project=project_name(project), source=source)
 
 
 def import_sample(workspace: Workspace, project: str) -> Receipt:

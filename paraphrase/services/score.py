@@ -21,7 +21,7 @@ from paraphrase.files import names
 from paraphrase.files.reader import PairFile, PairRow
 from paraphrase.files.replacing import check_not_live, is_same_file, replacing
 from paraphrase.files.table import Upload
-from paraphrase.files.writer import Columns, Format, Value
+from paraphrase.files.writer import CellValue, Columns, Format
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.cluster import score_on_cluster
 from paraphrase.scorers.function import ScoreFunction
@@ -113,7 +113,7 @@ class FileScoring:
         self.unscored, self.caps = 0, Caps()
 
     def write(self, stream: IO[bytes], format: Format, progress: Progress = silent) -> None:
-        def rows() -> Iterator[list[Value]]:
+        def rows() -> Iterator[list[CellValue]]:
             done = 0
             for chunk in chain([first], chunks):
                 yield from chunk
@@ -140,7 +140,7 @@ class FileScoring:
                 if in_place and path.stat().st_size == len(format.mark):
                     path.unlink()
 
-    def _chunks(self) -> Iterator[list[list[Value]]]:
+    def _chunks(self) -> Iterator[list[list[CellValue]]]:
         waiting: deque[list[PairRow]] = deque()  # a cluster asks for batches ahead of its answers
 
         def batches() -> Iterator[Sequence[Pair]]:
@@ -158,7 +158,7 @@ class FileScoring:
             values = iter(scores.tolist())
             yield [self._result(row, None if row.cause else next(values)) for row in waiting.popleft()]
 
-    def _result(self, row: PairRow, score: float | None) -> list[Value]:
+    def _result(self, row: PairRow, score: float | None) -> list[CellValue]:
         self.unscored += score is None
         verdict = None
         if score is not None:

@@ -11,12 +11,12 @@ from paraphrase.files.labels import NO_LABEL
 from paraphrase.files.names import storable
 from paraphrase.files.reader import PairFile, Rejection, SentenceList, left_out, read_pairs, read_sentences
 from paraphrase.files.table import Table, TableSource, Upload, name_of, open_sheets
-from paraphrase.files.writer import FORMATS, Columns, Format, Rows, Value
+from paraphrase.files.writer import FORMATS, CellValue, Columns, Format, Rows
 
 # What the faces take from here, beside what this module defines.
 __all__ = ["MAX_BYTES", "NO_LABEL", "Choice", "PairFile", "Rejection", "SentenceList", "TableSource", "Upload"]
 __all__ += ["left_out", "name_of", "open_sheets", "read_pairs", "read_sentences", "storable"]
-__all__ += ["FORMATS", "Columns", "Format", "Rows", "Value"]
+__all__ += ["FORMATS", "CellValue", "Columns", "Format", "Rows"]
 
 OFFERED_VALUES = 30
 

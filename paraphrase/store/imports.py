@@ -14,7 +14,7 @@ from paraphrase.files.names import storable
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.projects import ensure
-from paraphrase.store.records import LABELS, Item, Project, answer_for, check_name, name_of
+from paraphrase.store.records import LABELS, Item, Project, answer_for, check_name, project_name
 from paraphrase.store.schema import events, import_pairs, imports, now, pairs
 
 Answerer = tuple[str, str]  # a pair's key and an annotator
@@ -73,7 +73,7 @@ class Imports:
 
         Of duplicates the first stays. Only with `replace` does a label displace one that its annotator gave before.
         """
-        check_name(name_of(project), "project's name")
+        check_name(project_name(project), "project's name")
         check_name(annotator, "annotator's name")
         source = storable(source)
         done = Additions()

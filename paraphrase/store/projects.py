@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from paraphrase.errors import InputError, Remedy, StaleError
 from paraphrase.store import log
 from paraphrase.store.database import Database
-from paraphrase.store.records import CORRECTIONS, Project, name_of
+from paraphrase.store.records import CORRECTIONS, Project, project_name
 from paraphrase.store.schema import events, leases, pairs, preferences, projects
 
 
@@ -59,17 +59,17 @@ class Projects:
         return new
 
     def rename(self, project: str | Project, name: str) -> Project:
-        _refuse_built_in(name_of(project), "renamed")
+        _refuse_built_in(project_name(project), "renamed")
         with self._database.write() as connection:
             renamed = replace(log.project_named(connection, project), name=name)
-            if name != name_of(project):
+            if name != project_name(project):
                 _refuse_taken(connection, name)
             connection.execute(projects.update().filter_by(id=renamed.id).values(name=name))
         return renamed
 
     def delete(self, project: str | Project, holding: Totals | None = None) -> None:
         """Remove a project with its pairs, labels and preferences, for good, unless it has outgrown `holding`."""
-        _refuse_built_in(name_of(project), "deleted")
+        _refuse_built_in(project_name(project), "deleted")
         with self._database.write() as connection:
             target = log.project_named(connection, project)
             if holding and holding != _totals(connection, target):

@@ -78,7 +78,7 @@ class Project:
         return max(self.labels_per_pair, 2 if in_overlap else 1)
 
 
-def name_of(project: str | Project) -> str:
+def project_name(project: str | Project) -> str:
     return project if isinstance(project, str) else project.name
 
 

@@ -10,7 +10,17 @@ from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
 from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Stance, choices
-from paraphrase.text.pieces import CLAUSE, Role, Side, Stretch, drop_rewordings, mark_negations, paired, sides, surplus
+from paraphrase.text.pieces import (
+    CLAUSE,
+    PieceRole,
+    Side,
+    Stretch,
+    drop_rewordings,
+    mark_negations,
+    paired,
+    sides,
+    surplus,
+)
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.unmatched import stem
 from paraphrase.text.values import Agreement, Match, Value, matches, swaps
@@ -209,7 +219,7 @@ def _sequence(pair: Pair, n: int) -> list[tuple[str, Stretch]]:
     found = [(f"value {index}", piece) for index, piece in values.items()]
     for token in tokenise(pair[n].rstrip(". \n")):
         is_link = token.is_punctuation or token.lower in STOP_WORDS
-        role: Role = "link" if is_link else "name" if token.text.istitle() else "word"
+        role: PieceRole = "link" if is_link else "name" if token.text.istitle() else "word"
         piece = Stretch(token.start, token.end, ("negation" if token.lower in NEGATIONS else role,))
         if token.lower not in ("a", "an", "the") and not any(map(piece.overlaps, values.values())):
             found.append((token.lower, piece))

@@ -13,7 +13,7 @@ from paraphrase.text.unmatched import Span, stem, unmatched
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
 
 # A qualifier is a modal verb or a condition, and a link is any other stop word.
-Role = Literal["number", "date", "negation", "name", "qualifier", "word", "link"]
+PieceRole = Literal["number", "date", "negation", "name", "qualifier", "word", "link"]
 
 CLAUSE = 3  # unmatched words
 COMMON_SENSES = 3
@@ -23,7 +23,7 @@ LONGEST_BRIDGE = 3  # words between two unmatched ones that are still one piece
 class Stretch(NamedTuple):
     start: int
     end: int
-    roles: tuple[Role, ...]  # one for each unmatched word or value in it
+    roles: tuple[PieceRole, ...]  # one for each unmatched word or value in it
 
     @property
     def weight(self) -> int:
@@ -51,7 +51,7 @@ class Side:
     def spelling(self, piece: Stretch) -> str:
         return self.text[piece.start : piece.end].lower()
 
-    def add(self, start: int, end: int, role: Role) -> None:
+    def add(self, start: int, end: int, role: PieceRole) -> None:
         """Mark this as unmatched, in place of the marks that it overlaps."""
         if self.is_open(piece := Stretch(start, end, (role,))):
             self.clear(piece)
@@ -68,7 +68,7 @@ class Side:
     def is_open(self, piece: Stretch) -> bool:
         return self._taken.isdisjoint(range(piece.start, piece.end))
 
-    def runs(self, role: Role | None = None) -> list[Stretch]:
+    def runs(self, role: PieceRole | None = None) -> list[Stretch]:
         """The free pieces, or those of one role, joined where only small words stand between them."""
         found: list[Stretch] = []
         for piece in self.free:

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from paraphrase.errors import UnavailableError
+from paraphrase.errors import Remedy, UnavailableError
 from paraphrase.scorers.deep.design import Design
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import VectorTable
@@ -70,6 +70,7 @@ def reading(folder: Path) -> Iterator[None]:
         yield
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise UnavailableError(
-            f"The model in {folder} is incomplete or damaged ({type(error).__name__}). "
-            "Restore it from a backup, or train it again with `paraphrase train --recipe`."
+            f"The model in {folder} is incomplete or damaged ({type(error).__name__}).",
+            Remedy("restore it from a backup"),
+            Remedy("train it again", ("recipe",)),
         ) from error

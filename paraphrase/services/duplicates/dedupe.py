@@ -21,7 +21,7 @@ from paraphrase.services.duplicates.models import models
 from paraphrase.services.exports import Export
 from paraphrase.services.sources import Columns
 from paraphrase.services.workspace import Workspace
-from paraphrase.store.records import Project, name_of
+from paraphrase.store.records import Project, project_name
 
 Keep = Literal["central", "first"]
 
@@ -172,7 +172,7 @@ def dedupe(
     repeats = Repeats(texts, [pair for pair, label in said.labels if not label])
     central = keep == "central" and keep_highest is None
     progress("Loading the models")
-    within = None if project is None else name_of(project)
+    within = None if project is None else project_name(project)
     with models(workspace, scorer, threshold=threshold, project=within, cluster=cluster) as run:
         found = shortlist(
             repeats, run.embed, central=central, chosen=said.keepers, min_cosine=min_cosine, progress=progress

@@ -9,7 +9,7 @@ from paraphrase.evaluation.traits import TRAITS, by_trait
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.services import corrections
 from paraphrase.services.exports import Export
-from paraphrase.services.sources import Columns, Value
+from paraphrase.services.sources import CellValue, Columns
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event, Project
@@ -24,7 +24,7 @@ def table(workspace: Workspace, verdicts: Verdicts, rivals: Sequence[Verdicts], 
     pairs, corrected, same = verdicts.pairs, corrections.by_key(workspace), verdicts.same
     others = {f"score_{rival.name if len(rivals) > 1 else 'b'}": (rival.scores, rival.scored) for rival in rivals}
 
-    def row(n: int) -> list[Value]:
+    def row(n: int) -> list[CellValue]:
         item, theirs = pairs.items[n], [float(scores[n]) if scored[n] else None for scores, scored in others.values()]
         correction = corrected.get(pairs.keys[n])
         return [item.id, *item.pair, item.label, correction, float(verdicts.scores[n]), bool(same[n]), *theirs]

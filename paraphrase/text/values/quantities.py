@@ -15,7 +15,7 @@ from paraphrase.text.values.numerals import (
     whole_number,
 )
 from paraphrase.text.values.units import COUNT, CURRENCY_SIGNS, HUNDREDTHS, ORDINAL, SHARE, UNITS
-from paraphrase.text.values.value import Code, Moment, Quantity, Reading, Value
+from paraphrase.text.values.value import Code, Interpretation, Moment, Quantity, Value
 
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
 _SCALES |= {"billion": 1e9, "trillion": 1e12, "k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
@@ -80,7 +80,7 @@ def quantities(text: str) -> list[Value]:
     return found
 
 
-def _readings(match: re.Match[str], other_end: re.Match[str] | None = None) -> Iterator[Reading]:
+def _readings(match: re.Match[str], other_end: re.Match[str] | None = None) -> Iterator[Interpretation]:
     """An end of a range may take its scale and unit from the other end, as in "$5 to 10 million"."""
     if not (number := _number(match)) or re.fullmatch(r"\d+0s", match[0]):  # the 1990s are no seconds
         return
@@ -111,7 +111,7 @@ def _readings(match: re.Match[str], other_end: re.Match[str] | None = None) -> I
             yield Code(match[0])
 
 
-def _guesses(match: re.Match[str], readings: tuple[Reading, ...]) -> Iterator[Reading]:
+def _guesses(match: re.Match[str], readings: tuple[Interpretation, ...]) -> Iterator[Interpretation]:
     """In much of the world 1.500 is fifteen hundred, and a gigabyte may be 1,024 megabytes."""
     for reading in readings:
         if isinstance(reading, Quantity) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", match["numeral"] or ""):

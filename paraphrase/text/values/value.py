@@ -45,7 +45,7 @@ class Code(NamedTuple):
     characters: str
 
 
-Reading = Quantity | Moment | Code
+Interpretation = Quantity | Moment | Code
 
 
 class Value(NamedTuple):
@@ -54,8 +54,8 @@ class Value(NamedTuple):
     text: str
     start: int
     end: int
-    readings: tuple[Reading, ...]
-    guesses: tuple[Reading, ...] = ()  # enough to rule out a conflict, but not to make two values equal
+    readings: tuple[Interpretation, ...]
+    guesses: tuple[Interpretation, ...] = ()  # enough to rule out a conflict, but not to make two values equal
     hedge: Hedge = ""
 
     @property
@@ -63,7 +63,7 @@ class Value(NamedTuple):
         return " ".join(self.text.lower().split())
 
     @property
-    def likeliest(self) -> Reading:
+    def likeliest(self) -> Interpretation:
         return (self.readings + self.guesses)[0]
 
     @property
@@ -81,7 +81,7 @@ def agreement(a: Value, b: Value) -> Agreement:
     if not a.readings and (a.readings, a.guesses) == (b.readings, b.guesses):
         return Agreement.EQUAL
 
-    def best(these: tuple[Reading, ...], those: tuple[Reading, ...]) -> Agreement:
+    def best(these: tuple[Interpretation, ...], those: tuple[Interpretation, ...]) -> Agreement:
         return max(
             (_agreement(x, y, {a.hedge, b.hedge}) for x, y in product(these, those)), default=Agreement.UNRELATED
         )
@@ -93,7 +93,7 @@ def agreement(a: Value, b: Value) -> Agreement:
     return min(guessed, Agreement.CLOSE if a.readings and b.readings else Agreement.AMBIGUOUS)
 
 
-def _agreement(a: Reading, b: Reading, hedges: set[Hedge]) -> Agreement:
+def _agreement(a: Interpretation, b: Interpretation, hedges: set[Hedge]) -> Agreement:
     if isinstance(a, Quantity) and isinstance(b, Quantity):
         return max(_of_quantities(a, b, hedges), _of_quantities(b, a, hedges))
     if isinstance(a, Moment) and isinstance(b, Moment):

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 from paraphrase.services.benchmarks import (
     Ablation,
     Benchmark,
+    BenchmarkResult,
     CalibrationPoint,
     EntityShares,
-    Result,
     ScorerResult,
     Spread,
 )
@@ -87,7 +87,7 @@ def _dots(
         )
 
 
-def precision_recall(results: Sequence[Result]) -> Any:
+def precision_recall(results: Sequence[BenchmarkResult]) -> Any:
     figure = go.Figure()
     for n, result in enumerate(results):
         points = result.precision_recall
@@ -184,7 +184,7 @@ def entity_shares(by_corpus: Mapping[str, EntityShares]) -> Any:
     return figure.update_xaxes(tickformat=".0%", range=(0, 1)).update_yaxes(autorange="reversed")
 
 
-def kinds(results: Sequence[Result]) -> Any:
+def kinds(results: Sequence[BenchmarkResult]) -> Any:
     """The share of right verdicts for each kind of everyday edit, or each pair of languages."""
     cells = [(result.scorer, kind) for result in results for kind in result.kinds]
     heatmap = go.Heatmap(
