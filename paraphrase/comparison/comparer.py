@@ -1,7 +1,7 @@
 """Gather every scorer's evidence about a pair, and carry on without a model that cannot be had."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
@@ -23,7 +23,7 @@ from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together, why_capped
 from paraphrase.text import Analyser, Word
 from paraphrase.text.differences import Difference, differences
-from paraphrase.text.embeddings import Embedder
+from paraphrase.text.embeddings import Embedder, reusing
 from paraphrase.text.language import looks_english
 from paraphrase.text.values import conflicts
 from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
@@ -46,6 +46,7 @@ class Comparer:
         self._wikipedia = wikipedia
         self._score = _remembered(lambda pair, scorer: float(scorer.score([pair])[0]))
         self._deep_matrix = _remembered(lambda pair, model: model.matrix(pair))
+        self._vectors = _remembered(lambda pair: dict(zip(pair, embedder.sentences(pair), strict=True)))
         self._facts_and_request = _remembered(_facts_and_request)
         self._failures = Failures()
 
@@ -74,11 +75,13 @@ class Comparer:
         *,
         wait: bool = True,
         on_verdict: Callable[[str, Verdict], None] | None = None,
+        on_matrices: Callable[[Mapping[str, WordMatrix]], None] | None = None,
     ) -> Comparison:
         """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile.
 
-        `on_verdict` gets the scorer's name and its verdict before the other models run. `neural` gives way to
-        `multilingual` where a text is not English, if that model can be had.
+        `on_verdict` gets the scorer's name and its verdict before the other models run, and `on_matrices` the word
+        matrices before the remaining questions are asked. `neural` gives way to `multilingual` where a text is not
+        English, if that model can be had.
         """
         pair, unavailable = pair.checked(), dict[str, str]()
         if scorer == "neural" and not self._is_english(pair) and self._verdict(pair, MULTILINGUAL, unavailable):
@@ -86,20 +89,19 @@ class Comparer:
         verdict = self._verdict(pair, scorer, unavailable)
         if verdict and on_verdict:
             on_verdict(scorer, verdict)
-        scores, relation = self._questions(pair, unavailable)
         evidence, entities = self._evidence(pair, wait, unavailable)
+        # Both augdeep and intent read the texts' vectors.
+        with reusing(self._attempt(lambda: self._vectors(pair), ["embeddings"], unavailable) or {}):
+            deep = self._augdeep(pair, unavailable)
+            matrices = self._matrices(evidence, deep[1] if deep else None, unavailable)
+            if on_matrices:
+                on_matrices(matrices)
+            scores, relation = self._questions(pair, unavailable)
         scores |= {scorer: verdict.probability} if verdict else {}
         scores |= {name: evidence.score(name) for name in lexical.NAMES if name not in unavailable}
-        matrices = {
-            "wordnet": _matrix(evidence.words, lambda word: word.entry),
-            "catvar": _matrix(evidence.nouns, evidence.a.nominalised),
-        }
         notes = [*cautions(evidence.a, evidence.b, self._analyser.wordnet), *self._notes(evidence)]
-        if cosines := self._attempt(lambda: self._cosines(evidence.nouns), ["embeddings"], unavailable):
-            matrices["embeddings"] = cosines
-        if deep := self._augdeep(pair, unavailable):
+        if deep:
             scores["augdeep"], found = deep
-            matrices["augdeep"] = WordMatrix(tuple(found.a), tuple(found.b), _rows(found.similarities.astype(float)))
             if found.truncated:
                 notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
         thresholds = {name: self._scorers.threshold(name) for name in scores}
@@ -145,6 +147,19 @@ class Comparer:
             evidence = Evidence(a, b, self._analyser.wu_palmer, by_name)
             source, relations = BY_NAME, evidence.relations
         return evidence, Entities(source, tuple(evidence.names.a), tuple(evidence.names.b), tuple(relations))
+
+    def _matrices(
+        self, evidence: Evidence, deep: SimilarityMatrix | None, unavailable: dict[str, str]
+    ) -> dict[str, WordMatrix]:
+        matrices = {
+            "wordnet": _matrix(evidence.words, lambda word: word.entry),
+            "catvar": _matrix(evidence.nouns, evidence.a.nominalised),
+        }
+        if cosines := self._attempt(lambda: self._cosines(evidence.nouns), ["embeddings"], unavailable):
+            matrices["embeddings"] = cosines
+        if deep:
+            matrices["augdeep"] = WordMatrix(tuple(deep.a), tuple(deep.b), _rows(deep.similarities.astype(float)))
+        return matrices
 
     def _verdict(self, pair: Pair, name: str, unavailable: dict[str, str]) -> Verdict | None:
         def judge() -> Verdict:

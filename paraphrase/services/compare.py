@@ -1,6 +1,6 @@
 """Compare two texts: a verdict, and all the evidence beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from paraphrase.comparison import Comparison, Verdict, removal, wording
 from paraphrase.comparison.removal import Removal
@@ -31,13 +31,15 @@ def compare(
     *,
     wait: bool = True,
     on_verdict: Callable[[str, Verdict], None] | None = None,
+    on_matrices: Callable[[Mapping[str, WordMatrix]], None] | None = None,
 ) -> Comparison:
     """`scorer` gives the verdict, and `on_verdict` hears it, with its scorer, before the evidence is gathered.
 
+    `on_matrices` hears the word matrices before the last network runs, so that they can be drawn meanwhile.
     Without `wait`, live Wikipedia counts are fetched in the background.
     """
     pair = Pair.of((a, b))
-    return workspace.comparer.compare(pair, scorer, wait=wait, on_verdict=on_verdict)
+    return workspace.comparer.compare(pair, scorer, wait=wait, on_verdict=on_verdict, on_matrices=on_matrices)
 
 
 def scorer_names(workspace: Workspace) -> list[str]:

@@ -1,7 +1,7 @@
 """Get a comparison without ever leaving the page blank, and say what it lacks."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
@@ -9,7 +9,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
 from paraphrase.services import compare, example
-from paraphrase.services.compare import Comparison, Verdict
+from paraphrase.services.compare import Comparison, Verdict, WordMatrix
 from paraphrase.services.wikipedia import is_fetching
 from paraphrase.ui.jobs import POLL_SECONDS, background
 from paraphrase.ui.session import literal, show_error, workspace
@@ -27,14 +27,19 @@ def stored_example(pair: Pair, scorer: str) -> Comparison | None:
     return example.stored(workspace())
 
 
-def comparison_of(pair: Pair, scorer: str, on_verdict: Callable[[str, Verdict], None]) -> Comparison:
+def comparison_of(
+    pair: Pair,
+    scorer: str,
+    on_verdict: Callable[[str, Verdict], None],
+    on_matrices: Callable[[Mapping[str, WordMatrix]], None],
+) -> Comparison:
     """The page ends here, with the reason, while the models load or if the pair cannot be compared."""
     try:
         pair.checked()
         await_models()
         with st.spinner("Comparing"):
             compare.add_scorer(workspace(), scorer)
-            return compare.compare(workspace(), *pair, scorer, wait=False, on_verdict=on_verdict)
+            return compare.compare(workspace(), *pair, scorer, wait=False, on_verdict=on_verdict, on_matrices=on_matrices)
     except ParaphraseError as error:
         show_error(error)
         st.stop()

@@ -1,5 +1,6 @@
 """The word-by-word similarity matrix."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -10,7 +11,7 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from paraphrase.services import compare
-from paraphrase.services.compare import Comparison, WordMatrix
+from paraphrase.services.compare import WordMatrix
 from paraphrase.ui import theme
 from paraphrase.ui.compare.markup import DARK_CELL, SHADES, element, heading, note, panel, shade
 from paraphrase.ui.session import workspace
@@ -33,9 +34,9 @@ _EXPLANATION = (
 
 
 @st.fragment
-def word_matrix(comparison: Comparison) -> None:
-    views = [view for view in VIEWS if view in comparison.matrices]
-    is_stored = comparison.matrices["catvar"].entries is None  # and then the lexicon is not to be waited for
+def word_matrix(matrices: Mapping[str, WordMatrix]) -> None:
+    views = [view for view in VIEWS if view in matrices]
+    is_stored = matrices["catvar"].entries is None  # and then the lexicon is not to be waited for
     titles = VIEWS if is_stored or compare.has_catvar(workspace()) else VIEWS | {"catvar": "With nouns"}
     with st.container(horizontal=True, vertical_alignment="center", key="compare-views"):
         st.html(panel(heading("Word similarity", _EXPLANATION)))
@@ -47,7 +48,7 @@ def word_matrix(comparison: Comparison) -> None:
             format_func=titles.__getitem__,
             label_visibility="collapsed",
         )
-    words = comparison.matrices[view]
+    words = matrices[view]
     if words.a and words.b:
         height = HEADER_HEIGHT + ROW_HEIGHT * min(len(words.a), MOST_WORDS_LABELLED)
         theme.plot(figure(words), key="compare matrix", height=max(height, LEAST_HEIGHT))
