@@ -1,6 +1,5 @@
 """Find names with a small BERT tagger."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -9,6 +8,7 @@ from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.imports import import_models
 from paraphrase.core.lazy import once
 from paraphrase.resources import model_folder
+from paraphrase.text.embeddings import ROW_PIECES, end_to_end
 from paraphrase.text.recent import Recent
 from paraphrase.text.sentence import Entity
 from paraphrase.text.tokens import Token, tokenise, untagged
@@ -16,7 +16,6 @@ from paraphrase.text.vocabulary import GLUE
 
 CACHED_TEXTS = 20_000
 WINDOW, OVERLAP = 512, 64  # in word pieces
-PIECES_A_BATCH = 1_024
 MOST_MARKS_IN_A_ROW = 8
 
 
@@ -50,29 +49,41 @@ class EntityTagger:
 
     def _labels(self, sentences: Sequence[Sequence[Token]]) -> list[list[str]]:
         """A token's label is that of its first word piece. A long text is read in overlapping windows."""
-        import torch
-
         splitter, network = self._model
-        # Only windows of one length share a batch: without padding, a text's company cannot change its names.
-        by_length = defaultdict(list)
+        windows = []
         for n, tokens in enumerate(sentences):
             first = splitter.encode([untagged(token.text) for token in tokens], is_pretokenized=True)
-            for place, window in enumerate((first, *first.overflowing)):
-                by_length[len(window)].append((n, place, window))
+            windows += [(n, place, window) for place, window in enumerate((first, *first.overflowing))]
         pieces: list[list[tuple[int, int, int, str]]] = [[] for _ in sentences]
-        for length, windows in by_length.items():
-            size = PIECES_A_BATCH // length
-            for batch in (windows[start : start + size] for start in range(0, len(windows), size)):
-                with torch.inference_mode():
-                    classes = network(torch.tensor([window.ids for *_, window in batch])).logits.argmax(-1).tolist()
-                for (n, place, window), row in zip(batch, classes, strict=True):
-                    pieces[n] += [
-                        (place, position, token, network.config.id2label[label])
-                        for position, (token, label) in enumerate(zip(window.word_ids, row, strict=True))
-                        if token is not None
-                    ]
+        for (n, place, window), row in zip(windows, self._classes([window.ids for *_, window in windows]), strict=True):
+            pieces[n] += [
+                (place, position, token, network.config.id2label[label])
+                for position, (token, label) in enumerate(zip(window.word_ids, row, strict=True))
+                if token is not None
+            ]
         firsts = [{token: label for *_, token, label in sorted(found, reverse=True)} for found in pieces]
         return [[first.get(n, "O") for n in range(len(s))] for first, s in zip(firsts, sentences, strict=True)]
+
+    def _classes(self, windows: Sequence[list[int]]) -> list[list[int]]:
+        """Each piece's class. Windows are laid end to end, several to a pass."""
+        import torch
+
+        _, network = self._model
+        classes = []
+        for row in _rows(windows):
+            with torch.inference_mode():
+                best = network(**end_to_end(row)).logits[0].argmax(-1)
+            classes += [own.tolist() for own in best.split([len(window) for window in row])]
+        return classes
+
+
+def _rows(windows: Sequence[list[int]]) -> list[list[list[int]]]:
+    rows: list[list[list[int]]] = []
+    for window in windows:
+        if not rows or sum(map(len, rows[-1])) + len(window) > ROW_PIECES:
+            rows.append([])
+        rows[-1].append(window)
+    return rows
 
 
 def _worth_reading(tokens: Sequence[Token]) -> list[Token]:
