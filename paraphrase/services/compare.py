@@ -1,6 +1,7 @@
 """Compare two texts: a verdict, and all the evidence beside it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 
 from paraphrase.comparison import Comparison, Verdict, removal, wording
 from paraphrase.comparison.removal import Removal
@@ -23,6 +24,9 @@ __all__ = [
 ]
 
 
+BRIEF_CHARACTERS = 600  # of both texts. Longer ones keep the models busy long after a browser has finished drawing.
+
+
 def compare(
     workspace: Workspace,
     a: str,
@@ -40,6 +44,13 @@ def compare(
     """
     pair = Pair.of((a, b))
     return workspace.comparer.compare(pair, scorer, wait=wait, on_verdict=on_verdict, on_matrices=on_matrices)
+
+
+def beside_a_browser(pair: Pair) -> AbstractContextManager[None]:
+    """Compare in this context while a browser on the same machine draws the page. Both then finish sooner."""
+    from paraphrase.scorers.transformer.engine import sparing_a_core
+
+    return sparing_a_core() if sum(map(len, pair)) <= BRIEF_CHARACTERS else nullcontext()
 
 
 def scorer_names(workspace: Workspace) -> list[str]:

@@ -72,7 +72,7 @@ def comparer(workspace, neural, multilingual, monkeypatch):
     monkeypatch.setattr(workspace.scorers, "_find", lambda name: fakes.get(name) or find(name))
     monkeypatch.setattr("paraphrase.comparison.comparer._facts_and_request", lambda *_: (QUESTIONS, None))
     monkeypatch.setattr(workspace.scorers, "deep", lambda name: Deep())
-    embedder = SimpleNamespace(words=lambda words: np.ones((len(words), 1)))
+    embedder = SimpleNamespace(words=lambda words: np.ones((len(words), 1)), sentences=lambda texts: np.ones((2, 1)))
     return Comparer(workspace.scorers, workspace.analyser, embedder, workspace.wikipedia)
 
 
@@ -104,6 +104,13 @@ def test_the_model_runs_once_a_pair_and_again_when_another_is_promoted(comparer,
     neural.name = neural.signature = "retrained"
     assert comparer.compare(PAIR).verdict.model == "retrained"
     assert neural.calls == 2
+
+
+def test_the_verdict_and_then_the_matrices_are_heard_before_the_other_questions_are_asked(comparer, monkeypatch):
+    heard = []
+    monkeypatch.setattr(comparer, "_facts_and_request", lambda *_: heard.append("asked") or (QUESTIONS, None))
+    found = comparer.compare(PAIR, on_verdict=lambda _, verdict: heard.append(verdict), on_matrices=heard.append)
+    assert heard == [found.verdict, found.matrices, "asked"]
 
 
 def test_a_saved_threshold_decides_the_verdict(comparer, workspace):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord, Version
+from paraphrase.scorers.transformer.engine import sparing_a_core
 from paraphrase.scorers.transformer.int8 import Int8Linear
 from paraphrase.scorers.transformer.network import Deberta, load_network
 from paraphrase.scorers.transformer.scorer import NeuralScorer, best_precision
@@ -142,6 +143,18 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     print(all(abs(scores - own) < 1e-6 for scores in pool.map_async(paraphrase.score, [pairs] * 2).get(60)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True, cwd=ROOT) == "True\n"
+
+
+def test_a_spared_core_is_left_by_the_networks_thread_too_and_then_taken_back(workspace, tiny_model, monkeypatch):
+    scorer, threads = workspace.scorers.get("neural"), []
+    logits = scorer.engine.network.logits
+    monkeypatch.setattr("paraphrase.scorers.transformer.engine._all_threads", lambda: 3)
+    monkeypatch.setattr(torch, "set_num_threads", threads.append)
+    monkeypatch.setattr(scorer.engine.network, "logits", lambda batch: threads.append("pass") or logits(batch))
+    with sparing_a_core():
+        scorer.logits([Pair("the order", "an order")])
+    scorer.logits([Pair("the order", "an order")])
+    assert threads == [2, 2, "pass", 3, 3, "pass"]
 
 
 def test_any_text_up_to_the_limit_gets_a_probability(workspace, tiny_model):

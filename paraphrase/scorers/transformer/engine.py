@@ -2,8 +2,11 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import cache
 
 import torch
 from cachetools import LRUCache
@@ -18,6 +21,8 @@ BATCH_TOKENS = {"cpu": 384, "cuda": 8192}  # on a processor, few enough to stay 
 ENGINES_KEPT = 4  # the two on Compare, and two that are being set against each other
 
 _engines: LRUCache[tuple[object, ...], "Engine"] = LRUCache(ENGINES_KEPT)
+_sparing = ContextVar("sparing a core", default=False)
+_all_threads = cache(torch.get_num_threads)  # read once: a thread that starts while a core is spared has one fewer
 
 
 def _start_threads() -> None:
@@ -32,6 +37,21 @@ _loading: threading.Lock
 _start_threads()
 if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's threads
     os.register_at_fork(after_in_child=_start_threads)
+
+
+@contextmanager
+def sparing_a_core() -> Iterator[None]:
+    """In the body, the models that this thread calls leave one core to others.
+
+    Torch's threads wait for each other at every step, so one that has to share its core holds them all up.
+    """
+    token = _sparing.set(True)
+    torch.set_num_threads(max(_all_threads() - 1, 1))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(_all_threads())
+        _sparing.reset(token)
 
 
 def engine_for(version: Version, precision: str) -> "Engine":
@@ -61,12 +81,12 @@ class Engine:
         for done, pair in enumerate(pairs, 1):
             batch += self.network.encode(in_orders([pair], orders))
             if sum(map(len, batch)) >= limit or done == len(pairs):
-                logits.append(_turns.submit(self._run, batch, fine).result())
+                logits.append(_turns.submit(self._run, batch, fine, _sparing.get()).result())
                 batch = []
         return torch.cat(logits).view(len(pairs), 1 if orders == "one" else 2, -1)
 
-    def _run(self, sequences: list[Encoding], fine: bool) -> Tensor:
+    def _run(self, sequences: list[Encoding], fine: bool, sparing: bool) -> Tensor:
         for layer in self._rounded:
             layer.fine = fine
-        with torch.inference_mode():
+        with torch.inference_mode(), sparing_a_core() if sparing else nullcontext():
             return self.network.logits(sequences).cpu()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from paraphrase.services import compare, example
 from paraphrase.services.compare import Comparison, Verdict, WordMatrix
 from paraphrase.services.wikipedia import is_fetching
 from paraphrase.ui.jobs import POLL_SECONDS, background
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import address, literal, show_error, workspace
 
 PAINT_SECONDS = 1.5
 
@@ -37,9 +38,11 @@ def comparison_of(
     try:
         pair.checked()
         await_models()
-        with st.spinner("Comparing"):
+        with st.spinner("Comparing"), nullcontext() if address().needs_sign_in else compare.beside_a_browser(pair):
             compare.add_scorer(workspace(), scorer)
-            return compare.compare(workspace(), *pair, scorer, wait=False, on_verdict=on_verdict, on_matrices=on_matrices)
+            return compare.compare(
+                workspace(), *pair, scorer, wait=False, on_verdict=on_verdict, on_matrices=on_matrices
+            )
     except ParaphraseError as error:
         show_error(error)
         st.stop()
