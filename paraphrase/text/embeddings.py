@@ -21,7 +21,6 @@ Vectors = NDArray[np.float32]
 DIMENSIONS = 384
 MAX_PIECES = 256  # the length that the encoder's authors cut texts to
 BATCH_PIECES = 1_024
-ROW_PIECES = 256  # up to here, one pass over texts laid end to end is quicker than a pass for each length
 CACHED_WORDS = 40_000  # 61 MB
 
 _at_hand: ContextVar[Mapping[str, Vectors]] = ContextVar("vectors at hand")
@@ -37,18 +36,6 @@ def reusing(vectors: Mapping[str, Vectors]) -> Iterator[None]:
         _at_hand.reset(token)
 
 
-def end_to_end(texts: Sequence[Sequence[int]]) -> dict[str, Any]:
-    """A BERT's inputs for several texts' pieces in one row, where each text sees only itself."""
-    import torch
-
-    owners = torch.tensor([n for n, pieces in enumerate(texts) for _ in pieces])
-    return {
-        "input_ids": torch.tensor([[piece for pieces in texts for piece in pieces]]),
-        "position_ids": torch.tensor([[place for pieces in texts for place in range(len(pieces))]]),
-        "attention_mask": (owners[:, None] == owners)[None, None],
-    }
-
-
 class Embedder:
     """Rows have unit length and do not depend on what else is asked for. The encoder loads on first use."""
 
@@ -60,7 +47,7 @@ class Embedder:
     def words(self, words: Sequence[str]) -> Vectors:
         """Static vectors: each word is encoded alone, from its pieces, so a misspelt one has a vector too."""
         # Copied, because a cached view would keep its whole batch alive.
-        rows = self._recent.answers(words, lambda new: [row.copy() for row in self._new_words(new)])
+        rows = self._recent.answers(words, lambda new: [row.copy() for row in self.sentences(new)])
         return np.array(rows, dtype=np.float32).reshape(-1, DIMENSIONS)
 
     def sentences(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
@@ -80,17 +67,6 @@ class Embedder:
                 done += len(batch)
                 progress("Embedding sentences", done, len(texts))
         return vectors
-
-    def _new_words(self, words: Sequence[str]) -> Vectors:
-        import torch
-
-        lengths = [len(self._pieces(word)) for word in words[:ROW_PIECES]]
-        if sum(lengths) > ROW_PIECES:
-            return self.sentences(words)
-        with torch.inference_mode():
-            states = self._encoder(**end_to_end([self._pieces(word) for word in words])).last_hidden_state[0]
-            means = torch.stack([own.mean(dim=0) for own in states.split(lengths)])
-            return torch.nn.functional.normalize(means, dim=1).numpy()
 
     def _pieces(self, text: str) -> list[int]:
         return list(self._tokeniser.encode(text).ids)

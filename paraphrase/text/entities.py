@@ -8,7 +8,6 @@ from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.imports import import_models
 from paraphrase.core.lazy import once
 from paraphrase.resources import model_folder
-from paraphrase.text.embeddings import ROW_PIECES, end_to_end
 from paraphrase.text.recent import Recent
 from paraphrase.text.sentence import Entity
 from paraphrase.text.tokens import Token, tokenise, untagged
@@ -16,6 +15,7 @@ from paraphrase.text.vocabulary import GLUE
 
 CACHED_TEXTS = 20_000
 WINDOW, OVERLAP = 512, 64  # in word pieces
+PIECES_A_PASS = 256  # beyond this, attention over a whole row costs more than another pass
 MOST_MARKS_IN_A_ROW = 8
 
 
@@ -72,7 +72,7 @@ class EntityTagger:
         classes = []
         for row in _rows(windows):
             with torch.inference_mode():
-                best = network(**end_to_end(row)).logits[0].argmax(-1)
+                best = network(**_end_to_end(row)).logits[0].argmax(-1)
             classes += [own.tolist() for own in best.split([len(window) for window in row])]
         return classes
 
@@ -80,10 +80,22 @@ class EntityTagger:
 def _rows(windows: Sequence[list[int]]) -> list[list[list[int]]]:
     rows: list[list[list[int]]] = []
     for window in windows:
-        if not rows or sum(map(len, rows[-1])) + len(window) > ROW_PIECES:
+        if not rows or sum(map(len, rows[-1])) + len(window) > PIECES_A_PASS:
             rows.append([])
         rows[-1].append(window)
     return rows
+
+
+def _end_to_end(windows: Sequence[list[int]]) -> dict[str, Any]:
+    """The network's inputs for several windows in one row, where each sees only itself."""
+    import torch
+
+    owners = torch.tensor([n for n, window in enumerate(windows) for _ in window])
+    return {
+        "input_ids": torch.tensor([[piece for window in windows for piece in window]]),
+        "position_ids": torch.tensor([[place for window in windows for place in range(len(window))]]),
+        "attention_mask": (owners[:, None] == owners)[None, None],
+    }
 
 
 def _worth_reading(tokens: Sequence[Token]) -> list[Token]:

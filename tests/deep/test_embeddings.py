@@ -39,13 +39,6 @@ def test_a_misspelt_word_is_nearer_its_spelling_than_other_words(embedder):
     assert np.argmax(np.array(others) @ misspelt) == 0
 
 
-@pytest.mark.parametrize("count", [3, 300])
-def test_a_words_vector_does_not_depend_on_its_company(embedder, count):
-    words = ["tax", "unbelievablyy", *map(str, range(count))]
-    alone = [embedder.sentences([word])[0] for word in words[:3]]
-    np.testing.assert_allclose(Embedder().words(words)[:3], alone, atol=1e-6)
-
-
 def test_nothing_asked_gives_no_rows(embedder):
     assert embedder.words([]).shape == embedder.sentences([]).shape == (0, 384)
 

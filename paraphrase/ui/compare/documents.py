@@ -60,7 +60,7 @@ def _rows(result: Diff, scorer: str) -> None:
     if comparison is None:
         return
     with right, st.container(key="panel-matrix"):
-        matrix.word_matrix(comparison)
+        matrix.word_matrix(comparison.matrices)
     entities, nouns = left.columns(2, gap="xsmall")
     with entities, st.container(key="panel-entities"):
         names.picture(comparison)
