@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from paraphrase.catalogue import EMBEDDER
 from paraphrase.core.imports import import_models
+from paraphrase.core.lanes import side_by_side
 from paraphrase.core.lazy import once
 from paraphrase.core.progress import Progress, silent
 from paraphrase.resources import model_folder
@@ -59,13 +60,16 @@ class Embedder:
                 vectors[row] = at_hand[text]
             else:
                 by_length[len(self._pieces(text))].append(row)
-        for length, rows in sorted(by_length.items()):
-            size = BATCH_PIECES // length
-            for start in range(0, len(rows), size):
-                batch = rows[start : start + size]
-                vectors[batch] = self._encode([self._pieces(texts[row]) for row in batch])
-                done += len(batch)
-                progress("Embedding sentences", done, len(texts))
+        batches = [
+            rows[start : start + BATCH_PIECES // length]
+            for length, rows in sorted(by_length.items())
+            for start in range(0, len(rows), BATCH_PIECES // length)
+        ]
+        encoded = side_by_side(lambda batch: self._encode([self._pieces(texts[row]) for row in batch]), batches)
+        for batch, found in zip(batches, encoded, strict=True):
+            vectors[batch] = found
+            done += len(batch)
+            progress("Embedding sentences", done, len(texts))
         return vectors
 
     def _pieces(self, text: str) -> list[int]:

@@ -148,7 +148,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 def test_a_spared_core_is_left_by_the_networks_thread_too_and_then_taken_back(workspace, tiny_model, monkeypatch):
     scorer, threads = workspace.scorers.get("neural"), []
     logits = scorer.engine.network.logits
-    monkeypatch.setattr("paraphrase.scorers.transformer.engine._all_threads", lambda: 3)
+    monkeypatch.setattr("paraphrase.scorers.transformer.engine.all_threads", lambda: 3)
     monkeypatch.setattr(torch, "set_num_threads", threads.append)
     monkeypatch.setattr(scorer.engine.network, "logits", lambda batch: threads.append("pass") or logits(batch))
     with sparing_a_core():

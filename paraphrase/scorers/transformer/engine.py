@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache
+from itertools import islice
 
 import torch
 from cachetools import LRUCache
 from tokenizers import Encoding
 from torch import Tensor
 
+from paraphrase.core.lanes import all_threads, lanes, side_by_side
 from paraphrase.core.pair import Pair
 from paraphrase.scorers.models import Orders, Version
 from paraphrase.scorers.transformer.network import in_orders, load_network
@@ -22,11 +23,10 @@ ENGINES_KEPT = 4  # the two on Compare, and two that are being set against each 
 
 _engines: LRUCache[tuple[object, ...], "Engine"] = LRUCache(ENGINES_KEPT)
 _sparing = ContextVar("sparing a core", default=False)
-_all_threads = cache(torch.get_num_threads)  # read once: a thread that starts while a core is spared has one fewer
 
 
 def _start_threads() -> None:
-    """Visitors and jobs take turns, a batch at a time: memory stays flat and nobody waits for a whole file."""
+    """Visitors and jobs take turns, a batch to a lane: memory stays flat and nobody waits for a whole file."""
     global _turns, _loading
     _turns = ThreadPoolExecutor(max_workers=1, thread_name_prefix="neural")
     _loading = threading.Lock()
@@ -46,11 +46,11 @@ def sparing_a_core() -> Iterator[None]:
     Torch's threads wait for each other at every step, so one that has to share its core holds them all up.
     """
     token = _sparing.set(True)
-    torch.set_num_threads(max(_all_threads() - 1, 1))
+    torch.set_num_threads(max(all_threads() - 1, 1))
     try:
         yield
     finally:
-        torch.set_num_threads(_all_threads())
+        torch.set_num_threads(all_threads())
         _sparing.reset(token)
 
 
@@ -76,17 +76,25 @@ class Engine:
 
     def logits(self, pairs: Sequence[Pair], orders: Orders, *, fine: bool = False) -> Tensor:
         """As (pair, order, output), for one pair or more. `fine` makes int8 nearly exact, and slower."""
-        limit = BATCH_TOKENS[self.network.model.device.type]
-        logits, batch = [], []
-        for done, pair in enumerate(pairs, 1):
-            batch += self.network.encode(in_orders([pair], orders))
-            if sum(map(len, batch)) >= limit or done == len(pairs):
-                logits.append(_turns.submit(self._run, batch, fine, _sparing.get()).result())
-                batch = []
+        batches, logits = self._batches(pairs, orders), []
+        while turn := list(islice(batches, lanes() if self.network.model.device.type == "cpu" else 1)):
+            logits += _turns.submit(self._take_turn, turn, fine, _sparing.get()).result()
         return torch.cat(logits).view(len(pairs), 1 if orders == "one" else 2, -1)
 
-    def _run(self, sequences: list[Encoding], fine: bool, sparing: bool) -> Tensor:
+    def _batches(self, pairs: Sequence[Pair], orders: Orders) -> Iterator[list[Encoding]]:
+        batch = []
+        for done, pair in enumerate(pairs, 1):
+            batch += self.network.encode(in_orders([pair], orders))
+            if sum(map(len, batch)) >= BATCH_TOKENS[self.network.model.device.type] or done == len(pairs):
+                yield batch
+                batch = []
+
+    def _take_turn(self, batches: list[list[Encoding]], fine: bool, sparing: bool) -> list[Tensor]:
         for layer in self._rounded:
             layer.fine = fine
-        with torch.inference_mode(), sparing_a_core() if sparing else nullcontext():
+        with sparing_a_core() if sparing else nullcontext():
+            return list(side_by_side(self._run, batches))
+
+    def _run(self, sequences: list[Encoding]) -> Tensor:
+        with torch.inference_mode():
             return self.network.logits(sequences).cpu()
