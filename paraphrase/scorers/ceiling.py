@@ -24,12 +24,16 @@ def ceiling(pair: Pair, question: Question) -> float:
     """Two reports of one event often quote two figures, and readers still find the same point in them.
 
     So under that question a conflict decides only in a rewording, and elsewhere takes away the confidence.
-    A name with a digit in it may be mistyped, so there it is left to the network like any other name.
     """
-    found = [match for match in conflicts(pair) if question != "point" or not _is_name(match)]
+    found = capping(pair, question)
     if not found:
         return 1
     return DIFFERENT if question != "point" or _is_rewording(pair, found) else DOUBTFUL
+
+
+def capping(pair: Pair, question: Question) -> list[Match]:
+    """A name with a digit in it may be mistyped, so for the point it is left to the network like any other name."""
+    return [match for match in conflicts(pair) if question != "point" or not _is_name(match)]
 
 
 def _is_name(conflict: Match) -> bool:

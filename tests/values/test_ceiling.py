@@ -43,6 +43,11 @@ def test_a_conflict_caps_the_score_and_can_be_named(credulous):
     assert why_capped(scorer, FEE, 0.02) == why_capped(scorer, pairs[2], 0.1) == ""
 
 
+def test_the_conflict_that_is_named_is_one_that_caps(credulous):
+    scorer, pair = NeuralScorer(credulous), Pair("Seats on the A320 cost £80.", "Seats on the A330 cost £180.")
+    assert why_capped(scorer, pair, scorer.score([pair])[0]) == "£80 conflicts with £180"
+
+
 def test_score_says_what_it_capped_in_every_face(credulous, workspace, cli, tmp_path, caplog):
     credulous.record.write(credulous.folder)
     pairs = [Pair("It is open.", "It is shut."), *[FEE] * 4]

@@ -19,7 +19,7 @@ from paraphrase.documents import long_pairs
 from paraphrase.documents.judging import IN_DOUBT
 from paraphrase.documents.report import Diff, compare_documents
 from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.ceiling import DIFFERENT, DOUBTFUL, ceiling
+from paraphrase.scorers.ceiling import DIFFERENT, DOUBTFUL, capping, ceiling
 from paraphrase.scorers.models import Version
 from paraphrase.scorers.second_look import is_close, with_second_look
 from paraphrase.scorers.transformer import hub
@@ -191,7 +191,8 @@ def why_capped(scorer: Scorer, pair: Pair, score: float) -> str:
     """The values that held this score down, as "£80 conflicts with £180". Empty if it is the network's own."""
     if not (isinstance(scorer, NeuralScorer) and score in (DIFFERENT, DOUBTFUL) and score == scorer.ceiling(pair)):
         return ""
-    return next(f"{a.text} conflicts with {b.text}" for a, b, *_ in values.conflicts(pair) if a and b)
+    found = capping(pair, scorer.version.record.question)
+    return next(f"{a.text} conflicts with {b.text}" for a, b, *_ in found if a and b)
 
 
 def score_together(scorers: Sequence[NeuralScorer], pairs: Sequence[Pair]) -> list[tuple[Scores, Tensor]]:
