@@ -14,6 +14,7 @@ from paraphrase.documents.alignment import AlignedGroup, Alignment
 from paraphrase.text.values import conflicts
 
 IN_DOUBT = 0.8  # below this, whatever the threshold, so that a score does not depend on it
+BORNE_OUT = 0.75  # above one half, since the best of several premises may scrape through by chance
 PAIRS_A_STEP = 8
 REMEMBERED_PAIRS = 5_000  # so that a document is checked again, after an edit, at the cost of that edit
 
@@ -58,7 +59,7 @@ def judge(alignment: Alignment, model: PieceJudge, progress: Progress = silent) 
     second = _asked(model, model.follows, asked, "Taking a second look", progress)
     for group, claims in doubts.items():
         borne_out = min(max(second[pair] for pair in claim) for claim in claims)
-        if borne_out >= IN_DOUBT:  # the best of several premises may scrape through by chance
+        if borne_out >= BORNE_OUT:
             scores[group] = borne_out
     return scores
 
