@@ -19,10 +19,10 @@ from semhash import SemHash
 from benchmarks.duplicate_lists import LISTS, Lists, Meanings
 from paraphrase.core.progress import silent
 from paraphrase.duplicates.decisions import Decisions
-from paraphrase.duplicates.matching import candidates_of
+from paraphrase.duplicates.matching import CLOSEST_JUDGED, candidates_of
 from paraphrase.services.duplicates.dedupe import Deduped, dedupe
 from paraphrase.services.duplicates.listing import read_listing
-from paraphrase.services.duplicates.match import CANDIDATES, match
+from paraphrase.services.duplicates.match import match
 from paraphrase.services.duplicates.models import models
 from paraphrase.services.workspace import Workspace
 from paraphrase.text.embeddings import Vectors
@@ -120,7 +120,7 @@ class Trial:
         matched = match(self._workspace, read_listing(list(queries)), read_listing(list(against)), self._scorer)
         firsts = np.array([matched.hits.by_line[line][0].line - 1 for line in matched.listing.rows])
         peer, ours = offered[(asked @ vectors.T).argmax(axis=1)] != wanted, offered[firsts] != wanted
-        candidates = candidates_of(asked, vectors, CANDIDATES)
+        candidates = candidates_of(asked, vectors, CLOSEST_JUDGED)
         held = np.mean([meaning in offered[[*rows]] for meaning, rows in zip(wanted, candidates, strict=True)])
         sizes, fewer = f"{len(queries):,} in {len(against):,}", f"{1 - ours.sum() / max(peer.sum(), 1):.0%}"
         _print_row(name, sizes, peer.sum(), ours.sum(), fewer, f"{held:.3f}")

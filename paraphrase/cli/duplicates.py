@@ -23,7 +23,8 @@ QUOTED_CHARACTERS = 70
 ListFile = Annotated[Path, typer.Argument(help="A text a line, or any table with a column of texts.")]
 Column = Annotated[str | None, typer.Option(help="The texts' column: name or number.", rich_help_panel=columns.PANEL)]
 ThresholdOption = Annotated[
-    float | None, typer.Option(help="The lowest score of a duplicate. By default, the scorer's.")
+    float | None,
+    typer.Option(help="The lowest score of a duplicate. By default the scorer's, or 0.7 for dedupe's usual judge."),
 ]
 JudgeName = Annotated[
     str | None, typer.Option("--scorer", help="The judge. By default intent-fast, with intent for its close calls.")
@@ -93,7 +94,7 @@ def match(
     scorer_name: JudgeName = None,
     threshold: ThresholdOption = None,
     output: Output = None,
-    candidates: Annotated[int, typer.Option(help="How many of a row's closest texts to judge; at least --top.")] = 3,
+    candidates: Annotated[int, typer.Option(help="How many of a row's closest texts to judge; at least --top.")] = 5,
     cluster: Scheduler = None,
     as_json: AsJson = False,
     column: Column = None,

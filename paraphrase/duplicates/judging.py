@@ -9,7 +9,7 @@ from paraphrase.core.progress import Progress
 from paraphrase.duplicates import Judge
 from paraphrase.scorers import Scores
 
-CLOSE_LOG_ODDS = 1.0  # either side of the threshold
+CLOSE_LOG_ODDS = 0.5  # either side of the threshold
 SUREST = 1e-9
 
 

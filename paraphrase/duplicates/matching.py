@@ -15,7 +15,9 @@ from paraphrase.duplicates.neighbours import nearest
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.text.embeddings import Vectors
 
-COSINE_LOG_ODDS = 20  # chosen on the development lists of benchmarks.duplicates
+# Both were chosen on the development lists of benchmarks.duplicates.
+CLOSEST_JUDGED = 5
+COSINE_LOG_ODDS = 20
 
 
 class Hit(NamedTuple):

@@ -60,7 +60,7 @@ class Shortlist:
 
 def usual_min_cosine(texts: int) -> float:
     """The longer a list, the closer its unrelated texts come by chance, and the more it costs to judge them."""
-    return round(float(np.interp(np.log10(max(texts, 1)), [3, 5], [0.5, 0.65])), 2)
+    return round(float(np.interp(np.log(max(texts, 1)), np.log([500, 10_000, 100_000]), [0.3, 0.6, 0.65])), 2)
 
 
 def shortlist(

@@ -16,6 +16,7 @@ from paraphrase.services.duplicates import lists
 from paraphrase.services.duplicates import match as matching
 from paraphrase.services.duplicates.dedupe import CANDIDATES, Keep
 from paraphrase.services.duplicates.listing import Listing, read_against, read_listing
+from paraphrase.services.duplicates.match import CLOSEST_JUDGED
 from paraphrase.services.exports import Export
 from paraphrase.services.workspace import Workspace
 
@@ -61,7 +62,7 @@ class MatchBody(TableBody):
     top: int = 1
     scorer: JudgeName = None
     threshold: ThresholdField = None
-    candidates: int = Field(CANDIDATES, description="How many of a row's closest texts to judge; at least `top`.")
+    candidates: int = Field(CLOSEST_JUDGED, description="How many of a row's closest texts to judge; at least `top`.")
 
 
 @router.post("/dedupe")

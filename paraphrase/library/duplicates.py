@@ -40,7 +40,7 @@ def dedupe(
         table: Strings, dictionaries, a frame or one of its columns, or a file's path.
         column: The column of texts, where it is not found by itself.
         scorer: The judge, as for `score`. By default `intent-fast`, with `intent` for its close calls.
-        threshold: The lowest score of a duplicate. By default, the scorer's.
+        threshold: The lowest score of a duplicate. By default a named scorer's or a saved one, and otherwise 0.7.
         kept_only: Give only the kept rows, with no added column.
         keep: Keep the most central row of a group, or its first.
         keep_highest: Keep instead the row with the highest number or date in this column.
@@ -82,7 +82,7 @@ def match(
     top: int = 1,
     scorer: str | Callable[..., Any] | None = None,
     threshold: float | None = None,
-    candidates: int = 3,
+    candidates: int = 5,
     cluster: str | None = None,
     sheet: str | None = None,
     against_sheet: str | None = None,

@@ -75,7 +75,7 @@ def test_rows_that_cannot_be_compared_are_kept_and_counted(run):
 def test_candidates_beyond_the_limit_are_counted(run):
     texts = ["cat 0", "cat 20", "cat 40", "cat 60"]
     summary = run(texts, keep="first", candidates=1).summary()
-    assert "3 pairs judged, among rows with a cosine of 0.5 or more. Left unjudged: 3 less similar" in summary
+    assert "3 pairs judged, among rows with a cosine of 0.3 or more. Left unjudged: 3 less similar" in summary
     assert "unjudged" not in run(texts, keep="first").summary()
 
 
@@ -145,6 +145,6 @@ def test_a_cluster_embeds_and_judges_to_the_same_result(run, ruler, monkeypatch)
 
 
 def test_the_least_cosine_rises_with_the_length_of_the_list_unless_it_is_given(run):
-    assert [usual_min_cosine(texts) for texts in (0, 1_000, 20_000, 100_000, 1_000_000)] == [0.5, 0.5, 0.6, 0.65, 0.65]
+    assert [usual_min_cosine(texts) for texts in (0, 1_000, 10_000, 100_000, 1_000_000)] == [0.3, 0.37, 0.6, 0.65, 0.65]
     far = ["cat 0", "cat 130"]  # 65 degrees apart: a cosine of 0.42
-    assert [run(far, **options).counts()["judged"] for options in ({}, {"min_cosine": 0.4})] == [0, 1]
+    assert [run(far, **options).counts()["judged"] for options in ({}, {"min_cosine": 0.5})] == [1, 0]

@@ -76,8 +76,8 @@ def test_match_lists_the_best_rows_even_where_none_is_good_enough(cli, faq, tick
 def test_the_judge_reorders_what_the_embedder_proposes(ruler, monkeypatch):
     score = ruler.score
     monkeypatch.setattr(ruler, "score", lambda pairs: 1 - score(pairs))
-    against = ["cat 1", "cat 2", "cat 3", "cat 4"]
-    assert match(["cat 0"], against)["match_text"].tolist() == ["cat 3"]
+    against = [f"cat {n}" for n in range(1, 7)]
+    assert match(["cat 0"], against)["match_text"].tolist() == ["cat 5"]
     assert match(["cat 0"], against, candidates=4)["match_text"].tolist() == ["cat 4"]
 
 

@@ -33,7 +33,7 @@ def test_the_quick_judge_scores_every_pair_and_the_careful_one_decides_its_close
     result = dedupe(TEXTS)
     assert result["keep"].tolist() == [True, False, True, True, True, True]
     assert (len(ruler.judged), doubter.judged) == (3, [("dog 0", "dog 40")])
-    assert result.attrs["summary"]["signature"] == "ruler|1; from 0.27 to 0.73: doubter|1"
+    assert result.attrs["summary"]["signature"] == "ruler|1; from 0.59 to 0.79: doubter|1"
     assert match(["cat 5", "dog 40"], ["cat 0", "dog 0"])["verdict"].tolist() == ["paraphrase", "no match"]
 
 
@@ -46,6 +46,16 @@ def test_among_paraphrases_a_much_closer_text_comes_first_and_scores_never_rise_
 def test_the_close_calls_follow_the_threshold(doubter):
     dedupe(TEXTS, threshold=0.94)
     assert doubter.judged == [("cat 0", "cat 5")]
+
+
+def test_the_usual_judge_merges_less_readily_than_it_matches_until_a_threshold_is_saved(doubter, workspace):
+    def thresholds():
+        results = dedupe(TEXTS), match(TEXTS, TEXTS), dedupe(TEXTS, scorer="intent")
+        return [result.attrs["summary"]["threshold"] for result in results]
+
+    assert thresholds() == [0.7, 0.5, 0.5]
+    workspace.scorers.save_threshold("intent", 0.4)
+    assert thresholds() == [0.4, 0.4, 0.4]
 
 
 def test_a_named_scorer_or_a_promoted_model_judges_alone(ruler, doubter, monkeypatch):

@@ -23,6 +23,8 @@ from paraphrase.services.sources import Columns
 from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Project, project_name
 
+USUAL_THRESHOLD = 0.7  # above a lone pair's: a list offers each row many near misses, and a wrong merge removes it
+
 Keep = Literal["central", "first"]
 
 ADDED: Columns = {"line": int, "group": int, "keep": bool, "duplicate_of": int, "score": float}
@@ -173,7 +175,9 @@ def dedupe(
     central = keep == "central" and keep_highest is None
     progress("Loading the models")
     within = None if project is None else project_name(project)
-    with models(workspace, scorer, threshold=threshold, project=within, cluster=cluster) as run:
+    with models(
+        workspace, scorer, threshold=threshold, project=within, cluster=cluster, least_threshold=USUAL_THRESHOLD
+    ) as run:
         found = shortlist(
             repeats, run.embed, central=central, chosen=said.keepers, min_cosine=min_cosine, progress=progress
         )

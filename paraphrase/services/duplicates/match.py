@@ -7,8 +7,7 @@ from typing import Any
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
 from paraphrase.core.progress import Progress, silent
-from paraphrase.duplicates.grouping import CANDIDATES
-from paraphrase.duplicates.matching import Hit, Hits, find_hits
+from paraphrase.duplicates.matching import CLOSEST_JUDGED, Hit, Hits, find_hits
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.errors import InputError
 from paraphrase.files import names
@@ -114,7 +113,7 @@ def match(
     *,
     top: int = 1,
     threshold: float | None = None,
-    candidates: int = CANDIDATES,
+    candidates: int = CLOSEST_JUDGED,
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> Matched:

@@ -28,8 +28,9 @@ QUICK, CAREFUL = "intent-fast", "intent"
 
 
 class RunModels:
-    """With no scorer named, `intent-fast` judges and `intent` decides its close calls, at `intent`'s threshold.
+    """With no scorer named, `intent-fast` judges and `intent` decides its close calls.
 
+    They do so at `intent`'s threshold, which is raised to `least_threshold` unless somebody chose it.
     Once a model trained here is `intent`, it judges every pair: `intent-fast` has not learnt what that one has.
     """
 
@@ -40,15 +41,19 @@ class RunModels:
         threshold: float | None,
         project: str | None,
         cluster: Cluster | None,
+        least_threshold: float,
     ) -> None:
         self._workspace, self._cluster = workspace, cluster
         self._vectors: dict[str, Vectors] = {}
         name = CAREFUL if scorer is None else scorer
+        is_usual = scorer is None and workspace.scorers.version(CAREFUL).name in SHIPPED
+        if is_usual and threshold is None and (own := workspace.scorers.threshold(CAREFUL, project)).source == "model":
+            threshold = max(own.value, least_threshold)
         deciding = workspace.scorers.get(name, project, threshold)
         self.name, self.threshold, self.signature = deciding.name, deciding.threshold, deciding.signature
         self._judge = self._judge_by(name, deciding)
         self.ranking: Ranking = by_score
-        if scorer is None and workspace.scorers.version(CAREFUL).name in SHIPPED:
+        if is_usual:
             quick, (low, high) = workspace.scorers.get(QUICK), close_band(self.threshold)
             self._judge = with_close_calls(self._judge_by(QUICK, quick), self._judge, self.threshold)
             self.ranking = partial(by_score_and_cosine, self.threshold)
@@ -86,9 +91,10 @@ def models(
     threshold: float | None = None,
     project: str | None = None,
     cluster: str | None = None,
+    least_threshold: float = 0,
 ) -> Iterator[RunModels]:
     with nullcontext() if cluster is None else closing(Cluster(cluster)) as workers:
-        yield RunModels(workspace, scorer, threshold, project, workers)
+        yield RunModels(workspace, scorer, threshold, project, workers, least_threshold)
 
 
 def _worker_vectors(texts: Sequence[str]) -> Vectors:
