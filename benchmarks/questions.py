@@ -30,7 +30,7 @@ FACTS, REQUESTS = ("everyday", "mrpc-r1", "paws"), ("covid-qa", "paraquality", "
 TESTS = {"strict": FACTS, "strict-fast": FACTS, "intent": REQUESTS, "intent-fast": REQUESTS, "multilingual": ("pawsx",)}
 SURE = 0.9
 RELATION_PAIRS = 300
-TIMED_PAIRS = 100
+TIMED_PAIRS = 200
 
 
 def shuffled(workspace: Workspace, corpus: str) -> list[LabelledPair]:
@@ -101,7 +101,7 @@ def measure_speed(workspace: Workspace) -> None:
         pairs = [row.pair for row in shuffled(workspace, corpus)]
         rates = []
         for scorer in map(workspace.scorers.get, (name, f"{name}-fast")):
-            scorer.score(pairs[-4:])
+            scorer.score(pairs[-20:])
             began = time.perf_counter()
             scorer.score(pairs[:TIMED_PAIRS])
             rates.append(TIMED_PAIRS / (time.perf_counter() - began))

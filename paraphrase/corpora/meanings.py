@@ -28,14 +28,6 @@ MARKS: dict[str, tuple[Relation, int]] = {
     "#": ("neither", 0),  # the same subject, and another fact or question
 }
 
-# The intents of CLINC150 whose requests name no place, time, amount or thing, so that any two are one request.
-_WITHOUT_SLOTS = """account_blocked application_status are_you_a_bot card_declined credit_score current_location
-damaged_card direct_deposit do_you_have_pets find_phone flip_coin gas gas_type how_old_are_you improve_credit_score
-income insurance insurance_change jump_start last_maintenance lost_luggage meaning_of_life mpg new_card next_holiday
-next_song oil_change_how oil_change_when order_status payday pto_balance pto_request_status pto_used redeem_rewards
-repeat replacement_card_duration reset_settings rollover_401k tire_change tire_pressure user_name w2
-what_are_your_hobbies what_can_i_ask_you what_is_your_name what_song where_are_you_from whisper_mode
-who_do_you_work_for who_made_you"""
 _ASIDE = re.compile(r" \( [^()]{6,60} \)| , (?:who|which|where|including) [^,]{8,80}(?: ,|(?= \.$))| (?:in|on) \d{4}\b")
 
 
@@ -61,12 +53,12 @@ def groups(split: str) -> Iterator[Group]:
 
 
 def written(split: str) -> list[Related]:
-    """Each variant of our groups, against the anchor or a faithful rewording of it."""
-    chance, found, previous = random.Random(0), [], ""
+    """Each variant of our groups, against the anchor and against each faithful rewording of it."""
+    found, previous = [], ""
     for number, anchor, variants in groups(split):
         alike = [anchor, *(text for mark, text in variants if mark == "=")]
-        found += [Related(Pair(a, b), *MARKS["="]) for a, b in combinations(alike, 2)][:3]
-        found += [Related(Pair(chance.choice(alike), text), *MARKS[mark]) for mark, text in variants if mark != "="]
+        found += [Related(Pair(a, b), *MARKS["="]) for a, b in combinations(alike, 2)]
+        found += [Related(Pair(a, b), *MARKS[mark]) for mark, b in variants if mark != "=" for a in alike]
         if number > 1 and number % 6 == 1:  # the base model thinks that any two unrelated texts contradict each other
             found.append(Related(Pair(anchor, previous), "neither", 0))
         previous = anchor
@@ -127,26 +119,3 @@ def inferences(resources: Resources) -> list[Related]:
     }
     rows = others.counterfactual_snli(resources.fetch("counterfactual-snli"), "train")
     return [Related(pair, relations[label], None) for pair, label in rows]
-
-
-def requests(resources: Resources, count: int, seed: int) -> list[Related]:
-    """Half from StackFAQ and half from CLINC150; half one request, and half the likeliest of some strangers."""
-    questions = others.stackfaq_questions(resources.fetch("stackfaq"))
-    intents = others.clinc_intents(resources.fetch("clinc150"))
-    sources = [
-        [[question, *texts] for question, texts in questions.items() if not others.is_held_out(question)],
-        [intents[name] for name in _WITHOUT_SLOTS.split() if not others.is_held_out(name)],
-    ]
-    chance, found = random.Random(seed), []
-    for n in range(count // 2):
-        groups = sources[n % 2]
-        own = chance.choice(groups)
-        a, b = chance.sample(own, 2)
-        strangers = [chance.choice(group) for group in groups if group is not own for _ in range(2)]
-        found += [Related(Pair(a, b), None, 1), Related(Pair(a, _likest(a, strangers)), "not the same", 0)]
-    return found
-
-
-def _likest(text: str, candidates: list[str]) -> str:
-    words = set(likeness(text).split())
-    return max(candidates, key=lambda other: len(words & (its := set(likeness(other).split()))) / len(words | its))

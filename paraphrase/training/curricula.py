@@ -1,10 +1,11 @@
 """The pairs that `strict`, `intent` and `multilingual` learn from. All of them allow commercial use."""
 
 import random
+from itertools import pairwise
 
 from paraphrase.core.decision import Question
-from paraphrase.core.pair import LabelledPair
-from paraphrase.corpora import meanings, others
+from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.corpora import meanings, others, topics
 from paraphrase.corpora.benchmarks import edits
 from paraphrase.resources import Resources
 from paraphrase.training.lessons import Lesson, as_written, directed
@@ -12,6 +13,7 @@ from paraphrase.training.lessons import Lesson, as_written, directed
 FIRST_PAWS_PAIRS = 2_600
 FIRST_EDITS = 1_500
 WRITTEN_PAIRS = 6_000
+DRAWN_TOPICS = 120
 TRANSLATED_DEVELOPMENT = 120
 
 
@@ -21,7 +23,7 @@ def public(resources: Resources) -> list[Lesson]:
     rows = [
         *meanings.paws(resources)[:FIRST_PAWS_PAIRS],
         *_edits()[:FIRST_EDITS],
-        *meanings.requests(resources, 1_800, seed=0),
+        *chance.sample(drawn_requests(resources), 1_800),
         *chance.sample(antonyms, 300),
     ]
     return directed(rows) + as_written(chance.sample(meanings.inferences(resources), 700))
@@ -36,9 +38,33 @@ def written(resources: Resources) -> list[Lesson]:
         *paws[:1_100],
         *meanings.edited(paws[1_100:]),
         *_edits()[FIRST_EDITS:][:500],
-        *meanings.requests(resources, 300, seed=1),
+        *chance.sample(drawn_requests(resources), 300),
     ]
     return directed(rows) + as_written(chance.sample(meanings.inferences(resources), 150))
+
+
+def topical(resources: Resources) -> list[Lesson]:
+    """Close but different requests from many fields."""
+    chance = random.Random(4)
+    rows = chance.sample(requests(resources), 8_000) + chance.sample(meanings.written("train"), 3_000)
+    return directed(rows + chance.sample(meanings.paws(resources), 2_000))
+
+
+def reordered(resources: Resources) -> list[Lesson]:
+    """Mostly PAWS again, since a change of order is what the model learns slowest."""
+    chance = random.Random(5)
+    rows = chance.sample(meanings.paws(resources), 4_000) + chance.sample(meanings.written("train"), 1_200)
+    return directed(rows + chance.sample(requests(resources, hard=False), 1_800))
+
+
+def requests(resources: Resources, *, hard: bool = True) -> list[meanings.Related]:
+    own = topics.written("train")
+    unrelated = [meanings.Related(Pair(one[0][0], other[-1][-1]), "neither", 0) for one, other in pairwise(own)]
+    return [*topics.related(own + topics.drawn(resources, DRAWN_TOPICS), hard=hard), *unrelated]
+
+
+def drawn_requests(resources: Resources) -> list[meanings.Related]:
+    return list(topics.related(topics.drawn(resources, DRAWN_TOPICS)))
 
 
 def translated(resources: Resources) -> list[Lesson]:
@@ -58,7 +84,8 @@ def development(question: Question) -> list[LabelledPair]:
     """Pairs from groups that were not trained on, with as many of each answer, so that 0.5 favours neither."""
     chance = random.Random(0)
     by_label: tuple[list[LabelledPair], ...] = ([], [])
-    for row in [*meanings.written("dev"), *meanings.from_labels(edits("dev"))]:
+    asked = topics.related(topics.written("dev"), hard=False)
+    for row in [*meanings.written("dev"), *meanings.from_labels(edits("dev"))] if question == "facts" else asked:
         label = int(row.relation == "same" if question == "facts" else row.same_request == 1)
         by_label[label].append(LabelledPair(row.pair, label))
     halves = [chance.sample(rows, min(map(len, by_label))) for rows in by_label]

@@ -16,6 +16,7 @@ from paraphrase.resources import Resources
 from paraphrase.scorers.models import Version
 from paraphrase.scorers.transformer.scorer import NeuralScorer, score_together
 from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED
+from paraphrase.training import curricula
 from paraphrase.training.learner import AdapterLearner
 
 UNLABELLED_PAIRS = 1_200  # of each of the two kinds
@@ -43,9 +44,21 @@ def labelled(resources: Resources) -> list[Answers]:
         *paws[:2_400],
         *meanings.edited(paws[2_400:]),
         *chance.sample(meanings.from_labels(edits("train")), 1_000),
-        *meanings.requests(resources, 1_600, seed=2),
+        *chance.sample(curricula.drawn_requests(resources), 1_600),
     ]
-    return [Answers(pair, relation and float(relation == "same"), request) for pair, relation, request in rows]
+    return _as_answers(rows)
+
+
+def topical(resources: Resources) -> list[Answers]:
+    """Given hard pairs alone, a small model learns that shared words mean "different", so most of these are not."""
+    chance = random.Random(6)
+    rows = [
+        *chance.sample(curricula.requests(resources, hard=False), 11_000),
+        *chance.sample(curricula.requests(resources), 4_000),
+        *chance.sample(meanings.written("train"), 5_000),
+        *chance.sample(meanings.paws(resources), 3_000),
+    ]
+    return _as_answers(rows)
 
 
 def unlabelled(resources: Resources) -> list[Pair]:
@@ -71,6 +84,10 @@ def answers_loss(learner: AdapterLearner, batch: Sequence[Answers]) -> Tensor:
     targets = outputs.new_tensor([[row.facts or 0, row.request or 0] for row in batch])
     is_known = outputs.new_tensor([[row.facts is not None, row.request is not None] for row in batch])
     return binary_cross_entropy_with_logits(log_odds, targets, is_known)
+
+
+def _as_answers(rows: Sequence[meanings.Related]) -> list[Answers]:
+    return [Answers(pair, relation and float(relation == "same"), request) for pair, relation, request in rows]
 
 
 def _variant_pairs() -> Iterator[Pair]:

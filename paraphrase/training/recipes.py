@@ -21,9 +21,9 @@ CALIBRATION_PAIRS = 400  # of the rest
 
 GENERAL = ModelRecord("transformer", "", 0, NLI_BASE.name, non_commercial=True)
 STRICT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="facts", orders="least")
-INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=14.0)
+INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=8.0)
 STRICT_FAST = replace(STRICT, base=SMALL_BASE.name, orders="one")
-INTENT_FAST = replace(STRICT_FAST, question="request", head="request", cosine_weight=6.0)
+INTENT_FAST = replace(STRICT_FAST, question="request", head="request", cosine_weight=8.0)
 MULTILINGUAL = replace(STRICT, base=MULTILINGUAL_BASE.name, non_commercial=True)
 
 
@@ -43,6 +43,11 @@ class Recipe:
     record: ModelRecord = GENERAL  # what the model is, before its calibration
     loss: Callable[[Any, Any], Tensor] = example_loss
     accepts: float | None = None  # the share of development's rewordings that must score 0.5; else the best fit
+
+    def then(self, name: str, what: str, examples: Callable[[Resources], Sequence[Any]], rate: float) -> "Recipe":
+        """A further stage of this recipe, which is listed as `name`."""
+        schedule = replace(self.schedule, learning_rate=rate, seed=self.schedule.seed + 1)
+        return replace(self, summary=f"`{name}`, then {what}", examples=examples, schedule=schedule, after=name)
 
     def development(self, resources: Resources) -> Development:
         if self.record.question == "point":
@@ -93,11 +98,11 @@ _PUBLIC = Recipe(
     loss=lesson_loss,
     accepts=0.97,
 )
-_WRITTEN = replace(
-    _PUBLIC, examples=curricula.written, schedule=Schedule(1, 4e-4, by_length=False, seed=1), after="public"
-)
+_WRITTEN = _PUBLIC.then("public", "our own groups of related texts", curricula.written, 4e-4)
+_TOPICAL = _WRITTEN.then("written", "close but different requests", curricula.topical, 4e-4)
+_REORDERED = _TOPICAL.then("topical", "PAWS again", curricula.reordered, 3e-4)
 _DISTILLED = Recipe(
-    "The shipped `strict-fast`: a small model that learns from labels, and from `strict` and `intent`",
+    "The first stage of the `-fast` models, which learn from labels, and from `strict` and `intent`",
     _PUBLIC.corpora,
     distillation.examples,
     Schedule(1, 8e-4, by_length=False),
@@ -105,6 +110,7 @@ _DISTILLED = Recipe(
     loss=distillation.answers_loss,
     accepts=0.95,
 )
+_FAST = _DISTILLED.then("distilled", "close but different requests", distillation.topical, 6e-4)
 
 RECIPES = {
     "clean": Recipe("MSRPC and 4,000 PAWS pairs; it has seen no tweet", ("msrpc", "paws"), _clean, Schedule(1, 4e-4)),
@@ -124,19 +130,22 @@ RECIPES = {
         averaged=True,
     ),
     "public": _PUBLIC,
-    "strict": replace(_WRITTEN, summary="The shipped `strict`: `public`, then our own groups of related texts"),
+    "written": _WRITTEN,
+    "topical": _TOPICAL,
+    "strict": replace(_REORDERED, summary=f"The shipped `strict`: {_REORDERED.summary}"),
     "intent": replace(
-        _WRITTEN,
+        _REORDERED,
         summary="The shipped `intent`: the same weights as `strict`, read for requests",
         record=INTENT,
-        accepts=0.93,
+        accepts=0.7,
     ),
-    "strict-fast": _DISTILLED,
+    "distilled": _DISTILLED,
+    "strict-fast": replace(_FAST, summary=f"The shipped `strict-fast`: {_FAST.summary}"),
     "intent-fast": replace(
-        _DISTILLED,
+        _FAST,
         summary="The shipped `intent-fast`: `strict-fast`'s weights, read for requests",
         record=INTENT_FAST,
-        accepts=0.93,
+        accepts=0.65,
     ),
     "multilingual": Recipe(
         "The shipped `multilingual`: PAWS-X in six languages and against English, PAWS, and our own groups",

@@ -2,6 +2,7 @@ import re
 
 from sklearn.feature_extraction.text import CountVectorizer
 
+from paraphrase.corpora import topics
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.corpora.meanings import written
 
@@ -18,6 +19,7 @@ def test_training_edits_share_no_sentence_or_template_with_the_suites(workspace)
     splits = [("everyday", "test"), ("sample", "dev"), ("sample", "test")]
     tested = words(row for name, split in splits for row in CORPORA[name].read(workspace.resources, split))
     trained = words([*edits("train"), *edits("dev"), *written("train"), *written("dev")])
+    trained |= words(topics.related(topics.written("train") + topics.written("dev")))
     assert len(tested) > 1000 and len(trained) > 3000
 
     assert not runs(tested) & runs(trained)
@@ -29,3 +31,4 @@ def test_training_edits_share_no_sentence_or_template_with_the_suites(workspace)
 def test_development_edits_share_no_sentence_with_training_edits():
     assert not words(edits("train")) & words(edits("dev"))
     assert not words(written("train")) & words(written("dev"))
+    assert not words(topics.related(topics.written("train"))) & words(topics.related(topics.written("dev")))

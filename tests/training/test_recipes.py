@@ -10,13 +10,13 @@ import torch
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import likeness
-from paraphrase.corpora import meanings, others
+from paraphrase.corpora import others, topics
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.meanings import Related
 from paraphrase.scorers.models import ADAPTER_FILE, Version
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.scorers.versions import SHIPPED
-from paraphrase.training import distillation
+from paraphrase.training import curricula, distillation
 from paraphrase.training.calibration import calibrate_to_accept
 from paraphrase.training.distillation import Answers, answers_loss
 from paraphrase.training.learner import AdapterLearner
@@ -28,7 +28,7 @@ from paraphrase.training.recipes import INTENT_FAST, RECIPES, STRICT_FAST
 PAIR = Pair("The parcel is late and open.", "The parcel is late.")
 
 
-@pytest.mark.parametrize("name", ["public", "strict", "strict-fast", "multilingual"])
+@pytest.mark.parametrize("name", ["public", "written", "topical", "strict", "distilled", "strict-fast", "multilingual"])
 def test_a_recipe_reads_only_its_free_corpora_and_no_pair_that_is_tested(mirror, workspace, monkeypatch, name):
     monkeypatch.setattr(distillation, "taught", lambda pairs: [Answers(pair, 0.5, 0.5) for pair in pairs])
     resources, fetched, recipe = workspace.resources, set(), RECIPES[name]
@@ -50,7 +50,7 @@ def test_each_shipped_transformer_is_what_its_recipe_makes_and_all_are_small():
 
 def test_no_request_is_drawn_from_the_third_that_is_held_out(mirror, workspace):
     resources = workspace.resources
-    pairs = [row.pair for row in meanings.requests(resources, 400, seed=0)] + distillation.unlabelled(resources)
+    pairs = [row.pair for row in curricula.requests(resources)] + distillation.unlabelled(resources)
     groups = others.clinc_intents(resources.fetch("clinc150")) | others.stackfaq_questions(resources.fetch("stackfaq"))
     held_out = {likeness(text) for title, texts in groups.items() if others.is_held_out(title) for text in texts}
     assert len(held_out) > 4_000
@@ -73,6 +73,13 @@ def test_a_lesson_costs_the_log_chance_of_its_right_classes_and_of_its_request()
         (ANY, 0, 0.25),
     ]:
         assert lesson_loss(learner, [Lesson(PAIR, classes, request)]).item() == pytest.approx(-math.log(chance))
+
+
+def test_a_topic_pairs_each_request_with_itself_and_with_the_likest_other():
+    topic = [["reset my password", "forgot my login"], ["reset my router"], ["where is my parcel"]]
+    labels = {frozenset(row.pair): row.same_request for row in topics.related([topic])}
+    assert [pair for pair, label in labels.items() if label] == [frozenset(topic[0])]
+    assert labels[frozenset(["reset my password", "reset my router"])] == 0
 
 
 def test_one_half_is_put_where_the_stated_share_of_rewordings_reach_it():
