@@ -35,3 +35,15 @@ def test_another_threshold_keeps_the_cached_scores_that_are_far_from_it(workspac
     pairs, own = [Pair("a", "b"), Pair("c", "d")], NeuralScorer(tiny_model, "int8")
     workspace.store.scores.put(own.signature, {pairs[0].key(): 0.27, pairs[1].key(): 0.9})
     np.testing.assert_equal(workspace.predictions.known(own.at(0.3), pairs), [np.nan, 0.9])
+
+
+def test_a_scorer_without_the_second_look_takes_one_pass_and_shares_no_cached_score(tiny_model, monkeypatch):
+    monkeypatch.setattr("paraphrase.scorers.second_look.CLOSE_CALL", 1)
+    usual, passes = NeuralScorer(tiny_model, "int8"), []
+    logits = usual.engine.logits
+    monkeypatch.setattr(usual.engine, "logits", lambda *given, fine: passes.append(fine) or logits(*given, fine=fine))
+    quicker = usual.without_second_look().at(0.3)
+    quicker.score([Pair("a", "b")])
+    usual.score([Pair("a", "b")])
+    assert passes == [False, False, True]
+    assert not quicker.signature.startswith(usual.signature)

@@ -66,8 +66,16 @@ def cosines(pairs: Sequence[Pair]) -> Scores:
 
 
 class NeuralScorer:
-    def __init__(self, version: Version, precision: str | None = None, threshold: float | None = None) -> None:
+    def __init__(
+        self,
+        version: Version,
+        precision: str | None = None,
+        threshold: float | None = None,
+        *,
+        looks_again: bool = True,
+    ) -> None:
         self.version = version
+        self._looks_again = looks_again
         self.name = version.name
         self.threshold = version.record.threshold if threshold is None else threshold
         # A model straight from the hub gives its published numbers, unless int8 is asked for.
@@ -78,7 +86,10 @@ class NeuralScorer:
         self._sets_aside = is_ours and version.record.question == "point"
 
     def at(self, threshold: float) -> NeuralScorer:
-        return NeuralScorer(self.version, self._precision, threshold)
+        return NeuralScorer(self.version, self._precision, threshold, looks_again=self._looks_again)
+
+    def without_second_look(self) -> NeuralScorer:
+        return NeuralScorer(self.version, self._precision, self.threshold, looks_again=False)
 
     @property
     def signature(self) -> str:
@@ -96,7 +107,7 @@ class NeuralScorer:
             "precision": self._precision,
         }
         signature = "|".join(["neural", *(f"{key}:{value}" for key, value in parts.items() if value)])
-        if self._precision != "int8":
+        if self._precision != "int8" or not self._looks_again:
             return signature
         return with_second_look(signature, record.threshold, self.threshold)
 
@@ -145,7 +156,7 @@ class NeuralScorer:
         ceilings = np.array([self.ceiling(pair) for pair in pairs])
         scores = np.minimum(scores, ceilings)
         close = np.flatnonzero(is_close(scores, record.threshold) | is_close(scores, self.threshold)).tolist()
-        if close and self.engine.rounds:
+        if close and self._looks_again and self.engine.rounds:
             again = [pairs[index] for index in close]
             scores[close] = probabilities(
                 self.log_odds(again, self.logits(again, fine=True)), record.scale, record.offset
