@@ -43,13 +43,17 @@ class Related(NamedTuple):
     same_request: int | None
 
 
-def groups(split: str) -> Iterator[Group]:
-    """Every twelfth group of a file is dev."""
-    for path in sorted(DATA.glob("meanings-*.txt")):
-        for n, group in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
+def blocks(files: str, split: str) -> Iterator[tuple[int, list[str]]]:
+    """Each block of lines in these data files, with its number in its file. Every twelfth is dev."""
+    for path in sorted(DATA.glob(files)):
+        for n, block in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
             if (n % 12 == 0) == (split == "dev"):
-                anchor, *lines = group.splitlines()
-                yield Group(n, anchor, [(line[0], line[2:]) for line in lines])
+                yield n, block.splitlines()
+
+
+def groups(split: str) -> Iterator[Group]:
+    for n, (anchor, *lines) in blocks("meanings-*.txt", split):
+        yield Group(n, anchor, [(line[0], line[2:]) for line in lines])
 
 
 def written(split: str) -> list[Related]:

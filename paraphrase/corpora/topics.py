@@ -10,8 +10,7 @@ from itertools import combinations
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import likeness
 from paraphrase.corpora import others
-from paraphrase.corpora.benchmarks import DATA
-from paraphrase.corpora.meanings import Related
+from paraphrase.corpora.meanings import Related, blocks
 from paraphrase.resources import Resources
 
 Topic = list[list[str]]  # each request's phrasings
@@ -30,13 +29,7 @@ who_do_you_work_for who_made_you"""
 
 
 def written(split: str) -> list[Topic]:
-    """Every twelfth topic of a file is dev."""
-    return [
-        [line.split(" | ") for line in topic.splitlines()]
-        for path in sorted(DATA.glob("topics-*.txt"))
-        for n, topic in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n"))
-        if (n % 12 == 0) == (split == "dev")
-    ]
+    return [[line.split(" | ") for line in lines] for _, lines in blocks("topics-*.txt", split)]
 
 
 def drawn(resources: Resources, count: int) -> list[Topic]:
