@@ -16,9 +16,9 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.services.workspace import Workspace
 from tests.browser.server import Server
 from tests.support import command
 

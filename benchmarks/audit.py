@@ -6,8 +6,8 @@ python -m benchmarks.audit
 import random
 from dataclasses import replace
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.labelling.audit import disputes
-from paraphrase.services.workspace import Workspace
 from paraphrase.training.recipes import development_pairs
 
 LABELS, FLIPPED, TOP = 1_000, 50, 50

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import confusion, verdict_figures
@@ -23,7 +24,6 @@ from paraphrase.evaluation.summary import DEEP_RUNS
 from paraphrase.scorers import Scores
 from paraphrase.scorers.models import ModelRecord
 from paraphrase.scorers.versions import SHIPPED
-from paraphrase.services.workspace import Workspace
 from paraphrase.training.deep import DEEP_RECIPES, learn, prepare, training_examples
 from paraphrase.training.recipes import as_examples
 

@@ -20,12 +20,12 @@ from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 from benchmarks.deep import figures, record, recorded
 from benchmarks.deep_learning_vectors import LearningVectors
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.scorers.deep.design import Design
 from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.scorers.deep.network import DeepParaphrase
-from paraphrase.services.workspace import Workspace
 from paraphrase.text.embeddings import DIMENSIONS
 from paraphrase.training.deep import DEEP_RECIPES, learn, prepare
 from paraphrase.training.loop import Example

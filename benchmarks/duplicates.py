@@ -17,14 +17,14 @@ from scipy.sparse.csgraph import connected_components
 from semhash import SemHash
 
 from benchmarks.duplicate_lists import LISTS, Lists, Meanings
+from paraphrase.api.duplicates.dedupe import Deduped, dedupe
+from paraphrase.api.duplicates.listing import read_listing
+from paraphrase.api.duplicates.match import match
+from paraphrase.api.duplicates.models import models
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import silent
 from paraphrase.duplicates.decisions import Decisions
 from paraphrase.duplicates.matching import CLOSEST_JUDGED, candidates_of
-from paraphrase.services.duplicates.dedupe import Deduped, dedupe
-from paraphrase.services.duplicates.listing import read_listing
-from paraphrase.services.duplicates.match import match
-from paraphrase.services.duplicates.models import models
-from paraphrase.services.workspace import Workspace
 from paraphrase.text.embeddings import Vectors
 
 Grouper = Callable[[float], Sequence[Hashable]]  # from a threshold to each text's group

@@ -21,11 +21,11 @@ import requests
 
 from benchmarks.commands import measure
 from benchmarks.duplicate_lists import covid_qa
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import silent
 from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.files.writer import FORMATS
-from paraphrase.services.workspace import Workspace
 from paraphrase.wikipedia import dumps
 from tests.access.api import serving_api
 

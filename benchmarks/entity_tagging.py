@@ -5,7 +5,7 @@ Those tags are another program's output, so this measures agreement. Kinds are i
 
 from collections.abc import Iterator
 
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 from paraphrase.text.entities import join_names
 from paraphrase.text.tokens import Token
 

@@ -4,8 +4,8 @@ import os
 import sys
 import tempfile
 
-from paraphrase.services import example
-from paraphrase.services.workspace import Workspace
+from paraphrase.api import example
+from paraphrase.api.workspace import Workspace
 
 
 def main() -> None:

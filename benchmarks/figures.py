@@ -16,6 +16,7 @@ import numpy as np
 
 from benchmarks.figures_summary import SHIPPED_SCORERS, EntityCoverage, summarise, tuning_pairs
 from benchmarks.figures_tables import rewrite
+from paraphrase.api.workspace import Workspace
 from paraphrase.cli.console import progress_bar, remark
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import Settings, app_root
@@ -24,7 +25,6 @@ from paraphrase.evaluation.papers import PAPER_1
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import Summary, experiments
 from paraphrase.scorers import Scorer
-from paraphrase.services.workspace import Workspace
 
 # Few enough that a chunk's sentences stay in the analyser's cache while every scorer reads them.
 CHUNK = 500

@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
@@ -17,7 +18,6 @@ from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, PooledCalibration, Summary
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scorer, Scores, lexical
-from paraphrase.services.workspace import Workspace
 from paraphrase.text import Analyser
 
 SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")  # these are measured on every corpus in POINT_CORPORA
@@ -32,7 +32,7 @@ class EntityCoverage:
 
     name = "entity-coverage"
     threshold = 1.0
-    signature = f"{name}|tagger:{ENTITY_TAGGER.name}|rules:{lexical.VERSION}"
+    signature = f"{name}|tagger:{ENTITY_TAGGER.name}|rules:{lexical.REVISION}"
 
     def __init__(self, analyser: Analyser) -> None:
         self._tagger = analyser.entity_tagger

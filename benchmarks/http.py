@@ -13,10 +13,10 @@ from pathlib import Path
 
 import requests
 
+from paraphrase.api.score import score_pairs
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.services.score import score_pairs
-from paraphrase.services.workspace import Workspace
 from tests.browser.server import Server
 
 

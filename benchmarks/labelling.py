@@ -18,8 +18,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
-from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event

@@ -19,14 +19,14 @@ from typing import Any
 
 import numpy as np
 
+from paraphrase.api import train
+from paraphrase.api.workspace import Workspace
 from paraphrase.cli.console import print_table
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import silent
 from paraphrase.evaluation.report import as_json, evaluate
 from paraphrase.labelling.queue import margins
 from paraphrase.scorers import Scorer
-from paraphrase.services import train
-from paraphrase.services.workspace import Workspace
 from paraphrase.store.records import Event, answer_for
 from paraphrase.training.recipes import development_pairs
 
@@ -97,7 +97,7 @@ def spread(values: list[float | None]) -> str:
 
 def main() -> None:
     workspace = Workspace()
-    if workspace.versions.active().record.recipe != "clean":
+    if workspace.models.active().record.recipe != "clean":
         raise SystemExit(__doc__)
     pool, _ = by_topic(workspace)
     path = workspace.settings.home / "learning-curves.json"

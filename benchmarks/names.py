@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy import stats
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA
@@ -22,7 +23,6 @@ from paraphrase.evaluation.metrics import TITLES, Floats, Interval, measure, sho
 from paraphrase.evaluation.papers import PUBLISHED
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.scorers.lexical import THRESHOLD
-from paraphrase.services.workspace import Workspace
 from paraphrase.wikipedia.names import as_searched
 from paraphrase.wikipedia.table import NameTable
 

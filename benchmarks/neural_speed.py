@@ -13,9 +13,9 @@ from pathlib import Path
 import torch
 from sentence_transformers import CrossEncoder
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.services.workspace import Workspace
 from paraphrase.training.export import export_model
 
 Score = Callable[[Sequence[Pair]], object]
@@ -38,7 +38,7 @@ def main() -> None:
     first, *pairs = (row.pair for row in CORPORA["msrpc"].read(workspace.resources))
     file, singles = pairs[: options.pairs], pairs[options.pairs :][: options.singles]
     with tempfile.TemporaryDirectory() as folder:
-        export_model(scorer.version, Path(folder, "model"))
+        export_model(scorer.model, Path(folder, "model"))
         model = CrossEncoder(f"{folder}/model")
 
         def peer(batch: Sequence[Pair]) -> object:

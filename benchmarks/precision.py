@@ -10,11 +10,11 @@ import argparse
 
 import numpy as np
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.cli.console import print_table, progress_bar
 from paraphrase.corpora.benchmarks import POINT_CORPORA
 from paraphrase.evaluation.significance import paired_test
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.services.workspace import Workspace
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     band = parser.parse_args().band
 
     workspace = Workspace()
-    int8, fp32 = (NeuralScorer(workspace.versions.active(), precision) for precision in ("int8", "fp32"))
+    int8, fp32 = (NeuralScorer(workspace.models.active(), precision) for precision in ("int8", "fp32"))
     table = []
     for corpus in POINT_CORPORA.values():
         rows = [row for row in corpus.read(workspace.resources) if row.label is not None]

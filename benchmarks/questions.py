@@ -15,6 +15,7 @@ from collections import Counter
 
 import numpy as np
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.cli.console import progress_bar
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import LabelledPair
@@ -24,7 +25,6 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import measure
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.scorers import Scores
-from paraphrase.services.workspace import Workspace
 
 FACTS, REQUESTS = ("everyday", "mrpc-r1", "paws"), ("covid-qa", "paraquality", "quora")
 TESTS = {"strict": FACTS, "strict-fast": FACTS, "intent": REQUESTS, "intent-fast": REQUESTS, "multilingual": ("pawsx",)}

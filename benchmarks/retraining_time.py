@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 from paraphrase.training.recipes import development_pairs
 
 

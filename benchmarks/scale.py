@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.commands import measure
+from paraphrase.api.workspace import Workspace
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.files.writer import FORMATS
-from paraphrase.services.workspace import Workspace
 
 SIZES = {"score": [200, 2_000], "mine": [10_000, 100_000]}
 

@@ -16,11 +16,11 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import app_root
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.others import clinc_intents
-from paraphrase.services.workspace import Workspace
 from paraphrase.store.imports import NewPair
 from paraphrase.ui.compare.examples import EXAMPLES
 from tests.browser.server import Server
@@ -57,7 +57,7 @@ def furnish(workspace: Workspace, pictures: list[str]) -> None:
     """A project to label, and a model trained on another."""
     sample = [NewPair(row.pair) for row in CORPORA["sample"].read(workspace.resources, "dev")]
     workspace.store.imports.add("sample", sample, source="sample.csv", annotator="imported")
-    if "train" in pictures and not workspace.versions.trained():
+    if "train" in pictures and not workspace.models.trained():
         workspace.store.imports.add("helpdesk", help_desk_pairs(workspace), source="helpdesk.csv", annotator="imported")
         subprocess.run(command("train", "--project", "helpdesk"), check=True)
 

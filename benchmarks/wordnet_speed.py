@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.lexicon import NOUN, VERB, WordNet, WuPalmer, best_match_mean
 from paraphrase.lexicon.build import nltk_wordnet
 from paraphrase.scorers.lexical import match_words
-from paraphrase.services.workspace import Workspace
 from paraphrase.text import Word
 
 

@@ -1,6 +1,6 @@
 """Benchmarks: the shipped scorers on the corpora, beside the papers' own numbers."""
 
-from paraphrase.services import benchmarks
+from paraphrase.api import benchmarks
 from paraphrase.ui.benchmarks import panels
 
 summary = benchmarks.committed()

@@ -2,8 +2,19 @@
 
 import streamlit as st
 
-from paraphrase.services.errors import Verdicts
-from paraphrase.ui.errors import LINK, actions, ranking, rows, scorers, scoring, slices, sources, threshold, views
+from paraphrase.api.error_analysis import Verdicts
+from paraphrase.ui.error_analysis import (
+    LINK,
+    actions,
+    ranking,
+    rows,
+    scorers,
+    scoring,
+    slices,
+    sources,
+    threshold,
+    views,
+)
 from paraphrase.ui.visitor import owners_only
 
 

@@ -1,6 +1,6 @@
 """Label a project's pairs, at one key each."""
 
-from paraphrase.services import projects
+from paraphrase.api import projects
 from paraphrase.ui.label.card import card
 from paraphrase.ui.label.header import header, nothing_to_label
 from paraphrase.ui.session import workspace

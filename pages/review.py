@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from paraphrase.services import review
+from paraphrase.api import review
 from paraphrase.ui.review import audit, sections
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import named_visitor, owners_only

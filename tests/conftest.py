@@ -33,7 +33,7 @@ def mirror(home, monkeypatch):
 
 @pytest.fixture
 def workspace(home):
-    from paraphrase.services.workspace import Workspace
+    from paraphrase.api.workspace import Workspace
 
     return Workspace()
 

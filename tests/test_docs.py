@@ -60,6 +60,6 @@ def test_the_new_kind_in_the_map_of_the_code_scores(workspace, monkeypatch):
     exec(
         f"from __future__ import annotations\n{example}", {"KINDS": KINDS, "np": np, "SequenceMatcher": SequenceMatcher}
     )
-    (folder := workspace.versions.folder / "letters").mkdir(parents=True)
+    (folder := workspace.models.folder / "letters").mkdir(parents=True)
     ModelRecord("overlap", "", 0).write(folder)
     assert paraphrase.score([("abcd", "abcx")], scorer="letters").tolist() == [0.75]

@@ -68,9 +68,9 @@ def install(workspace, base):
         "tiny-intent": replace(point, question="request"),
         "tiny-1": point,
     }.items():
-        draft = workspace.versions.folder / ".tiny"
+        draft = workspace.models.folder / ".tiny"
         draft.mkdir(parents=True)
         learner.save(draft)
         record.write(draft)
-        workspace.versions.promote(workspace.versions.add(draft, name).name)
-    return workspace.versions.active()
+        workspace.models.promote(workspace.models.add(draft, name).name)
+    return workspace.models.active()

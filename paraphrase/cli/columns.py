@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli.console import remark
 
 PANEL = "Reading the file"
@@ -26,21 +26,21 @@ Sheet = Annotated[str | None, _option("--sheet", help="A workbook's sheet.")]
 Header = Annotated[bool | None, _option("--header/--no-header", help="Whether a row names the columns.")]
 
 
-def source(file: Path) -> Path | services.sources.Upload:
+def source(file: Path) -> Path | api.sources.Upload:
     """`-` is standard input."""
-    sources = services.sources
+    sources = api.sources
     return sources.Upload("standard input", sys.stdin.buffer.read(sources.MAX_BYTES + 1)) if str(file) == "-" else file
 
 
-def read(file: Path, choice: services.sources.Choice) -> services.sources.PairFile:
+def read(file: Path, choice: api.sources.Choice) -> api.sources.PairFile:
     """Open a file of pairs, and say on standard error what was assumed about it."""
-    pairs = services.sources.read_pairs(source(file), choice)
+    pairs = api.sources.read_pairs(source(file), choice)
     for note in pairs.notes:
         remark(f"{pairs.name}: {note}")
     return pairs
 
 
-def remark_rejected(file: Path, rejected: Sequence[services.sources.Rejection]) -> None:
+def remark_rejected(file: Path, rejected: Sequence[api.sources.Rejection]) -> None:
     for line, cause in rejected[:LISTED_REJECTIONS]:
         remark(f"{file.name}, line {line}: left out, as {cause}.")
     if len(rejected) > LISTED_REJECTIONS:

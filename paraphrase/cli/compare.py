@@ -19,8 +19,8 @@ from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
 
 if TYPE_CHECKING:
-    from paraphrase.services.compare import Comparison, Entities
-    from paraphrase.services.wikipedia import Relatedness
+    from paraphrase.api.compare import Comparison, Entities
+    from paraphrase.api.wikipedia import Relatedness
 
 MOST_NAME_PAIRS = 25  # beyond this, each name is listed with its closest alone
 MOST_CONVERSIONS = 6
@@ -36,7 +36,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare two sentences: the verdict, what differs, and all the evidence."""
-    from paraphrase.services import compare as service
+    from paraphrase.api import compare as service
 
     Pair(a, b).checked()
     with progress_bar() as progress:
@@ -55,7 +55,7 @@ def compare(
 
 
 def _print(comparison: Comparison) -> None:
-    from paraphrase.services.compare import wording
+    from paraphrase.api.compare import wording
 
     if comparison.has_verdict:
         verdict = comparison.verdict
@@ -95,7 +95,7 @@ def _print_conversions(comparison: Comparison) -> None:
 
 
 def _print_names(entities: Entities) -> None:
-    from paraphrase.services.compare import wording
+    from paraphrase.api.compare import wording
 
     pairs = entities.pairs if len(entities.pairs) <= MOST_NAME_PAIRS else wording.best_matches(entities)
     print_table(["In A", "Articles", "In B", "Articles", "Both", "NWD", "Similarity", "Basis"], map(_names_row, pairs))
@@ -106,7 +106,7 @@ def _print_names(entities: Entities) -> None:
 
 
 def _names_row(pair: Relatedness) -> list[str]:
-    from paraphrase.services.compare import wording
+    from paraphrase.api.compare import wording
 
     a, b, both = (f"{getattr(pair.counts, name):,}" if pair.counts else "" for name in ("a", "b", "both"))
     similarity = f"{pair.similarity:.2f}{'*' if pair.few_articles else ''}"
@@ -114,7 +114,7 @@ def _names_row(pair: Relatedness) -> list[str]:
 
 
 def _score_row(comparison: Comparison, scorer: str) -> tuple[str, str, str, str]:
-    from paraphrase.services.compare import wording
+    from paraphrase.api.compare import wording
 
     score, threshold = comparison.scores[scorer], comparison.thresholds[scorer]
     says = (

@@ -12,7 +12,7 @@ from typing import IO, Annotated, Any, TextIO, cast
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.core.progress import Progress
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
@@ -69,9 +69,9 @@ def data_output() -> IO[bytes]:
     return cast(IO[bytes], sys.stdout) if is_terminal() else sys.stdout.buffer
 
 
-def workspace() -> services.workspace.Workspace:
+def workspace() -> api.workspace.Workspace:
 
-    return services.workspace.Workspace()
+    return api.workspace.Workspace()
 
 
 def print_json(value: object) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
 
 commands = typer.Typer()
@@ -15,7 +15,7 @@ commands.add_typer(data, name="data")
 @data.command("list")
 def list_downloads(as_json: AsJson = False) -> None:
     """Every download, with its size, its licence and whether it is here."""
-    found = services.downloads.listed(workspace())
+    found = api.downloads.listed(workspace())
     if as_json:
         print_json(found)
     else:
@@ -30,7 +30,7 @@ def fetch(
 ) -> None:
     """Download now what would otherwise be downloaded on first use."""
     with progress_bar() as progress:
-        fetched = services.downloads.fetch(workspace(), names or (), progress)
+        fetched = api.downloads.fetch(workspace(), names or (), progress)
     for download in fetched:
         credit = f" ({download.credit})" if download.credit else ""
         remark(f"{download.title}{credit} is here. Licence: {download.licence}.")

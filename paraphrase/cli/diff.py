@@ -17,7 +17,7 @@ from paraphrase.cli.console import AsJson, is_terminal, print_json, progress_bar
 from paraphrase.errors import InputError
 
 if TYPE_CHECKING:
-    from paraphrase.services.diff import Diff, Passage, Piece
+    from paraphrase.api.diff import Diff, Passage, Piece
 
 WIDEST = 120
 
@@ -33,7 +33,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Say what a rewrite changed, added or dropped. Exits 0 if it states the same facts, and 1 if not."""
-    from paraphrase.services import diff as service
+    from paraphrase.api import diff as service
 
     if str(file_a) == str(file_b) == "-":
         raise InputError("Standard input can hold only one of the documents. Give the other as a file.")
@@ -55,7 +55,7 @@ def diff(
 
 
 def _print(result: Diff, file_a: Path, file_b: Path) -> None:
-    from paraphrase.services.diff import summary
+    from paraphrase.api.diff import summary
 
     for piece in result.pieces:
         if not piece.same:
@@ -64,7 +64,7 @@ def _print(result: Diff, file_a: Path, file_b: Path) -> None:
 
 
 def _print_piece(result: Diff, piece: Piece, file_a: Path, file_b: Path) -> None:
-    from paraphrase.services.compare import wording
+    from paraphrase.api.compare import wording
 
     sides = [("-", file_a, result.a, piece.a), ("+", file_b, result.b, piece.b)]
     places = [f"{file}:{_line(document, passages[0])}" for _, file, document, passages in sides if passages]

@@ -12,9 +12,9 @@ from paraphrase.cli.console import AsJson, data_output, progress_bar, remark, wo
 from paraphrase.errors import InputError
 
 if TYPE_CHECKING:
-    from paraphrase.services.duplicates.listing import Listing
-    from paraphrase.services.exports import Export
-    from paraphrase.services.sources import Format
+    from paraphrase.api.duplicates.listing import Listing
+    from paraphrase.api.exports import Export
+    from paraphrase.api.sources import Format
 
 commands = typer.Typer()
 
@@ -54,9 +54,9 @@ def dedupe(
     header: columns.Header = None,
 ) -> None:
     """Group a table's rows that mean the same, and mark one of each group to keep."""
-    from paraphrase.services.duplicates import dedupe as service
-    from paraphrase.services.duplicates.listing import check_output, format_for, read_listing
-    from paraphrase.services.sources import FORMATS
+    from paraphrase.api.duplicates import dedupe as service
+    from paraphrase.api.duplicates.listing import check_output, format_for, read_listing
+    from paraphrase.api.sources import FORMATS
 
     listing = _announced(read_listing(columns.source(file), column, sheet=sheet, header=header))
     space = workspace()
@@ -109,9 +109,9 @@ def match(
     ] = None,
 ) -> None:
     """Find each row's best matches in another table."""
-    from paraphrase.services.duplicates import match as service
-    from paraphrase.services.duplicates.listing import check_output, read_against, read_listing
-    from paraphrase.services.exports import format_of
+    from paraphrase.api.duplicates import match as service
+    from paraphrase.api.duplicates.listing import check_output, read_against, read_listing
+    from paraphrase.api.exports import format_of
 
     if str(file) == str(against) == "-":
         raise InputError("Standard input can be only one of the two tables. Give the other as a file.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli import columns
 from paraphrase.cli.console import AsJson, ScorerName, print_json, print_table, progress_bar, remark, workspace
 
@@ -32,8 +32,8 @@ def evaluate(
     header: columns.Header = None,
 ) -> None:
     """Measure a scorer on labelled pairs, with intervals and slices."""
-    space, choice = workspace(), services.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
-    pairs = services.evaluate.load(space, columns.source(Path(source)) if source == "-" else source, split, choice)
+    space, choice = workspace(), api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    pairs = api.evaluate.load(space, columns.source(Path(source)) if source == "-" else source, split, choice)
     for note in pairs.notes:
         remark(f"{pairs.title}: {note}")
     columns.remark_rejected(Path(source), pairs.rejected)
@@ -41,7 +41,7 @@ def evaluate(
         total = unlabelled + len(pairs.items)
         remark(f"{source}: {unlabelled:,} of {total:,} pairs have no label, or a debatable one, and are left out.")
     with progress_bar() as progress:
-        result = services.evaluate.measure(
+        result = api.evaluate.measure(
             space, pairs, scorer, against=against, threshold=threshold, fresh=fresh, progress=progress
         )
     if as_json:

@@ -29,8 +29,8 @@ def mine(
     header: columns.Header = None,
 ) -> None:
     """Find the sentences in a list that mean the same."""
-    from paraphrase.services import mine as service
-    from paraphrase.services.sources import FORMATS, Choice, read_sentences
+    from paraphrase.api import mine as service
+    from paraphrase.api.sources import FORMATS, Choice, read_sentences
 
     lines, rejected, notes, _ = read_sentences(columns.source(file), Choice(a=column, sheet=sheet, header=header))
     for note in notes:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
 from paraphrase.core.decision import QUESTION_SCORERS, Question
 
@@ -33,11 +33,11 @@ def train(
         os.nice(10)  # labelling stays smooth meanwhile
 
     space = workspace()
-    plan = services.train.plan(
+    plan = api.train.plan(
         space, project, recipe=recipe, resume=resume, base=base, from_base=from_base, seed=seed, vectors=vectors
     )
     with progress_bar() as progress:
-        report = services.train.train(space, plan, progress)
+        report = api.train.train(space, plan, progress)
     if as_json:
         print_json(report.figures)
     else:
@@ -52,7 +52,7 @@ def train(
 @models.command("list")
 def list_models(as_json: AsJson = False) -> None:
     """Every model, with its question, its parent and its accuracy on its holdout."""
-    rows = [model.to_json() for model in services.models.listed(workspace())]
+    rows = [model.to_json() for model in api.models.listed(workspace())]
     if as_json:
         print_json(rows)
         return
@@ -76,7 +76,7 @@ def list_models(as_json: AsJson = False) -> None:
 @models.command()
 def promote(name: ModelName, as_json: AsJson = False) -> None:
     """Let this model give the verdict on its question, on every page and command from now on."""
-    activation = services.models.promote(workspace(), name)
+    activation = api.models.promote(workspace(), name)
     print_result(activation.to_json(), activation, as_json)
 
 
@@ -86,14 +86,14 @@ def rollback(
     as_json: AsJson = False,
 ) -> None:
     """Return to the model that was active before the last promotion."""
-    activation = services.models.rollback(workspace(), question)
+    activation = api.models.rollback(workspace(), question)
     print_result(activation.to_json(), activation, as_json)
 
 
 @models.command()
 def export(name: ModelName, folder: Path, as_json: AsJson = False) -> None:
     """Write a model as a folder that transformers and sentence-transformers load."""
-    services.models.export(workspace(), name, folder)
+    api.models.export(workspace(), name, folder)
     text = f"Wrote {folder}. Its README.md shows how to get the probability."
     print_result({"model": name, "folder": folder}, text, as_json)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli import columns
 from paraphrase.cli.console import AsJson, data_output, is_terminal, print_result, progress_bar, remark, workspace
 from paraphrase.errors import InputError
@@ -34,9 +34,9 @@ def import_(
 ) -> None:
     """Add a file's pairs and labels to a project. Duplicates and bad rows are reported and left out."""
     space = workspace()
-    pairs = columns.read(file, services.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same))
+    pairs = columns.read(file, api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same))
     with progress_bar() as progress:
-        receipt = services.imports.import_file(space, project, pairs, annotator, replace=replace, progress=progress)
+        receipt = api.imports.import_file(space, project, pairs, annotator, replace=replace, progress=progress)
     print_result(receipt.to_json(), receipt, as_json)
     if receipt.conflicts:
         remark("To change a label that was imported, mend the file and import it with --replace.")
@@ -54,13 +54,13 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", help="JSON Lines, or JSON into a .json file.")] = False,
 ) -> None:
     """Write a project's pairs with their final labels, in import order."""
-    format = services.exports.format_of(output, format_name, as_json=as_json)
+    format = api.exports.format_of(output, format_name, as_json=as_json)
     if not (output or format.is_text) and (as_json or is_terminal()):
         raise InputError(f"{format.title} is not text. Name a file with --output.")
     space = workspace()
-    table = services.exports.project_table(space, project, events=events)
+    table = api.exports.project_table(space, project, events=events)
     if output:
-        services.exports.save(space, table, output, format)
+        api.exports.save(space, table, output, format)
         remark(f"Wrote {output}.")
     elif format.is_text:
         format.write(data_output(), *table)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli import columns
 from paraphrase.cli.console import AsJson, ScorerName, data_output, progress_bar, remark, workspace
 
@@ -30,9 +30,9 @@ def score(
     """Score every row of a file, in its order. Other columns, labels too, are copied as they are."""
 
     # The options on labels are accepted, so that one set of options serves every command on a file.
-    pairs = columns.read(file, services.sources.Choice(a, b, services.sources.NO_LABEL, sheet=sheet, header=header))
-    format = services.exports.format_of(output, as_json=as_json)
-    scoring = services.score.FileScoring(workspace(), pairs, scorer_name, cluster)
+    pairs = columns.read(file, api.sources.Choice(a, b, api.sources.NO_LABEL, sheet=sheet, header=header))
+    format = api.exports.format_of(output, as_json=as_json)
+    scoring = api.score.FileScoring(workspace(), pairs, scorer_name, cluster)
     with progress_bar(amid_results=not output) as progress:
         if output:
             scoring.save(output, format, source=file, progress=progress)

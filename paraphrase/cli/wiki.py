@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
 
 commands = typer.Typer()
@@ -20,14 +20,14 @@ def index(
 ) -> None:
     """Build a local index, which is the source of counts from then on."""
     with progress_bar() as progress:
-        built = services.wikipedia.build_index(workspace(), dump, progress)
+        built = api.wikipedia.build_index(workspace(), dump, progress)
     print_result(built, f"Indexed {built.articles:,} articles as {built.source}.", as_json)
 
 
 @wiki.command()
 def counts(a: str, b: str, as_json: AsJson = False) -> None:
     """Count the articles that hold two names, and give the names' similarity."""
-    wording, related = services.compare.wording, services.wikipedia.relate(workspace(), a, b)
+    wording, related = api.compare.wording, api.wikipedia.relate(workspace(), a, b)
     numbers = {key: getattr(related.counts, key, None) for key in ("articles", "a", "b", "both")}
     if related.basis != "counts":
         remark(wording.BASES[related.basis].sentence)
@@ -46,4 +46,4 @@ def counts(a: str, b: str, as_json: AsJson = False) -> None:
 @wiki.command()
 def remove() -> None:
     """Delete the local index, and go back to the live API or the built-in counts."""
-    print("Removed the local index." if services.wikipedia.remove_index(workspace()) else "There is no local index.")
+    print("Removed the local index." if api.wikipedia.remove_index(workspace()) else "There is no local index.")

@@ -1,1 +1,1 @@
-"""Small values and rules that every part shares. With `services`, all that a face may import."""
+"""Small values and rules that every part shares. With `api`, all that a face may import."""

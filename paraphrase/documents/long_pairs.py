@@ -4,7 +4,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.documents.alignment import is_one_piece
 from paraphrase.documents.splitting import joined, split, wording
 
-VERSION = 2  # raise it when a change in this package changes a score
+REVISION = 2  # raise it when a change in this package changes a score
 DILUTING = 3  # sentences
 DILUTED = "A long text dilutes a change, so neural may overlook one. Go by strict, which compares each sentence."
 

@@ -7,9 +7,9 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.middleware import Middleware
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.http import API_PATH, compare, diff, duplicates, failures, score
 from paraphrase.http.bodies import BodyCheck
-from paraphrase.services.workspace import Workspace
 
 ROUTES = (compare, diff, score, duplicates)
 

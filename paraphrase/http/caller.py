@@ -8,9 +8,9 @@ from typing import Annotated, TypeVar
 from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, HTTPException, Request
 
+from paraphrase.api.users import check_may_use
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import Progress
-from paraphrase.services.users import check_may_use
-from paraphrase.services.workspace import Workspace
 
 Result = TypeVar("Result")
 

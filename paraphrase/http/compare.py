@@ -6,11 +6,11 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter
 from pydantic import ConfigDict
 
+from paraphrase.api import compare as service
 from paraphrase.errors import UnavailableError
 from paraphrase.http.bodies import Body, ScorerName
 from paraphrase.http.caller import Caller
 from paraphrase.http.failures import failure
-from paraphrase.services import compare as service
 
 router = APIRouter(tags=["Pairs"])
 _threads = CapacityLimiter(2)  # more would only queue at the models, ahead of the pages

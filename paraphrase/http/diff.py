@@ -6,9 +6,9 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter
 from pydantic import ConfigDict
 
+from paraphrase.api import diff as service
 from paraphrase.http.bodies import Body, ScorerName, ThresholdField
 from paraphrase.http.caller import Caller
-from paraphrase.services import diff as service
 
 router = APIRouter(tags=["Documents"])
 _threads = CapacityLimiter(2)

@@ -7,18 +7,18 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter, Response
 from pydantic import ConfigDict, Field
 
+from paraphrase.api.duplicates import dedupe as deduping
+from paraphrase.api.duplicates import lists
+from paraphrase.api.duplicates import match as matching
+from paraphrase.api.duplicates.dedupe import CANDIDATES, Keep
+from paraphrase.api.duplicates.listing import Listing, read_against, read_listing
+from paraphrase.api.duplicates.match import CLOSEST_JUDGED
+from paraphrase.api.exports import Export
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
 from paraphrase.http.bodies import MAX_ROWS, Body, ThresholdField
 from paraphrase.http.caller import Caller
-from paraphrase.services.duplicates import dedupe as deduping
-from paraphrase.services.duplicates import lists
-from paraphrase.services.duplicates import match as matching
-from paraphrase.services.duplicates.dedupe import CANDIDATES, Keep
-from paraphrase.services.duplicates.listing import Listing, read_against, read_listing
-from paraphrase.services.duplicates.match import CLOSEST_JUDGED
-from paraphrase.services.exports import Export
-from paraphrase.services.workspace import Workspace
 
 router = APIRouter(tags=["Tables"])
 

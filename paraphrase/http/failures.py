@@ -7,10 +7,10 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 
+from paraphrase.api.users import ForbiddenError
 from paraphrase.core.messages import explain
 from paraphrase.errors import InputError, ParaphraseError, StaleError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
-from paraphrase.services.users import ForbiddenError
 
 _STATUSES = {ForbiddenError: 403, StaleError: 409, InputError: 422, ParaphraseError: 503, OSError: 503, Exception: 500}
 

@@ -14,13 +14,13 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from paraphrase.api import users
+from paraphrase.api.users import BROWSER_COOKIE, KEY_COOKIE, Credentials
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.address import Address, is_loopback
 from paraphrase.errors import UnavailableError
 from paraphrase.http import notices
 from paraphrase.http.notices import Notice, is_for_api
-from paraphrase.services import users
-from paraphrase.services.users import BROWSER_COOKIE, KEY_COOKIE, Credentials
-from paraphrase.services.workspace import Workspace
 
 RECHECK_SECONDS = 3
 COOKIE_SECONDS = 365 * 24 * 3600

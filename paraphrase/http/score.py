@@ -6,10 +6,10 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
+from paraphrase.api.batching import Batcher, ScoredPairs, score_batched
+from paraphrase.api.score import BadRows
 from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, ThresholdField
 from paraphrase.http.caller import Caller
-from paraphrase.services.batching import Batcher, ScoredPairs, score_batched
-from paraphrase.services.score import BadRows
 
 router = APIRouter(tags=["Pairs"])
 _threads = CapacityLimiter(128)  # they only wait for the batcher

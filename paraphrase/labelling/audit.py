@@ -10,7 +10,7 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.core.sentences import Graph, identity
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.versions import Versions
+from paraphrase.scorers.versions import Models
 
 CONFIDENT = 0.8
 LONGEST_CHAIN = 4  # meanings drift, so a longer chain of "same" proves nothing about its ends
@@ -47,7 +47,7 @@ def disputes(examples: Sequence[LabelledPair], scores: Scores, thresholds: Seque
 def opinions(
     examples: Sequence[LabelledPair],
     model: str,
-    versions: Versions,
+    models: Models,
     scorer_named: Callable[[str], Scorer],
     predictions: Predictions,
     progress: Progress = silent,
@@ -55,8 +55,8 @@ def opinions(
     """By pair key, the score of `model` or, if that has trained on the pair, of its newest ancestor that has not."""
     pairs = {example.pair.key(): example.pair for example in examples}
     found: dict[str, Opinion | None] = dict.fromkeys(pairs)
-    for name in versions.lineage(model):
-        seen = versions.trained_on(name)
+    for name in models.lineage(model):
+        seen = models.trained_on(name)
         if keys := [key for key in pairs if not found[key] and key not in seen]:
             scores = predictions.complete(scorer_named(name), [pairs[key] for key in keys], progress)
             found |= {key: Opinion(name, score) for key, score in zip(keys, scores.tolist(), strict=True)}

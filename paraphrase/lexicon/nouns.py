@@ -10,7 +10,7 @@ from paraphrase.resources import Resources
 
 CATVAR = "CatVar"
 DERIVATIONS = "WordNet derivations"
-VERSION = 2  # Raise it with any change to the choice of nouns: it retires cached scores.
+REVISION = 2  # Raise it with any change to the choice of nouns: it retires cached scores.
 
 _PARTS_OF_SPEECH = {"N": NOUN, "V": VERB, "AJ": ADJECTIVE, "AV": ADVERB}
 _NOMLEX = 8  # its bit in a word's set of sources
@@ -29,7 +29,7 @@ class Nouns:
 
     @property
     def signature(self) -> str:
-        return f"{self.source} v{VERSION}"
+        return f"{self.source} v{REVISION}"
 
     def of(self, entry: Entry) -> str:
         """The entry's noun. A noun, and a word that has none, stay as they are."""

@@ -4,38 +4,38 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.library.current import workspace
 
 
-def compare(a: str, b: str, scorer: str = "neural") -> services.compare.Comparison:
+def compare(a: str, b: str, scorer: str = "neural") -> api.compare.Comparison:
     """The verdict on two texts, with all the evidence.
 
     `scorer` gives the verdict: a name such as "hybrid", or "hf:NAME" for a Hugging Face model.
     """
-    return services.compare.compare(workspace(), a, b, scorer)
+    return api.compare.compare(workspace(), a, b, scorer)
 
 
-def wiki_counts(a: str, b: str) -> services.wikipedia.Relatedness:
+def wiki_counts(a: str, b: str) -> api.wikipedia.Relatedness:
     """How related two names are: `similarity`, the rule in `basis`, and the Wikipedia article `counts`."""
-    return services.wikipedia.relate(workspace(), a, b)
+    return api.wikipedia.relate(workspace(), a, b)
 
 
-def wiki_index(dump: str | Path) -> services.wikipedia.BuiltIndex:
+def wiki_index(dump: str | Path) -> api.wikipedia.BuiltIndex:
     """Index "simple", "en", or an XML or Parquet dump of your own. Article counts come from it from then on."""
-    return services.wikipedia.build_index(workspace(), dump)
+    return api.wikipedia.build_index(workspace(), dump)
 
 
 def wiki_remove() -> bool:
     """Delete the local index, and say whether there was one."""
-    return services.wikipedia.remove_index(workspace())
+    return api.wikipedia.remove_index(workspace())
 
 
-def downloads() -> list[services.downloads.Download]:
+def downloads() -> list[api.downloads.Download]:
     """Every download, with its size, its licence and whether it is here."""
-    return services.downloads.listed(workspace())
+    return api.downloads.listed(workspace())
 
 
-def fetch(*names: str) -> list[services.downloads.Download]:
+def fetch(*names: str) -> list[api.downloads.Download]:
     """Download now what would otherwise be downloaded on first use: these of `downloads()`, or all of them."""
-    return services.downloads.fetch(workspace(), names)
+    return api.downloads.fetch(workspace(), names)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 from functools import lru_cache
 
-from paraphrase import services
+from paraphrase import api
 
 
-def workspace() -> services.workspace.Workspace:
+def workspace() -> api.workspace.Workspace:
     """The one for the PARAPHRASE_* variables as they are now."""
-    return _workspace_for(services.workspace.Settings(), os.getpid())
+    return _workspace_for(api.workspace.Settings(), os.getpid())
 
 
 @lru_cache(1)
-def _workspace_for(settings: services.workspace.Settings, process: int) -> services.workspace.Workspace:
+def _workspace_for(settings: api.workspace.Settings, process: int) -> api.workspace.Workspace:
     """A forked process gets its own, since database connections cannot be shared."""
-    return services.workspace.Workspace(settings)
+    return api.workspace.Workspace(settings)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from paraphrase.library.current import workspace
 
 if TYPE_CHECKING:
-    from paraphrase.services.diff import Diff
+    from paraphrase.api.diff import Diff
 
 
 def diff(a: str, b: str, scorer: str = "strict", *, threshold: float | None = None) -> Diff:
     """Whether two texts of up to 50,000 characters state the `same` facts, with their `differences` and `pieces`."""
-    from paraphrase.services import diff as service
+    from paraphrase.api import diff as service
 
     return service.diff(workspace(), a, b, scorer, threshold)

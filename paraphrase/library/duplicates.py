@@ -10,8 +10,8 @@ from paraphrase.library.current import workspace
 from paraphrase.library.tables import is_polars, to_frame, warn
 
 if TYPE_CHECKING:
-    from paraphrase.services.exports import Export
-    from paraphrase.services.sources import Columns, Rows, TableSource
+    from paraphrase.api.exports import Export
+    from paraphrase.api.sources import Columns, Rows, TableSource
 
 
 def dedupe(
@@ -51,8 +51,8 @@ def dedupe(
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
         progress: Called often with a note, the work done and its total.
     """
-    from paraphrase.services.duplicates import dedupe as service
-    from paraphrase.services.duplicates.listing import read_listing
+    from paraphrase.api.duplicates import dedupe as service
+    from paraphrase.api.duplicates.listing import read_listing
 
     listing = read_listing(table := _rereadable(table), column, sheet=sheet, header=header)
     deduped = service.dedupe(
@@ -101,8 +101,8 @@ def match(
         top: How many matches to give for each row, best first, even if none is a paraphrase.
         candidates: How many of a row's closest texts to judge; at least `top`.
     """
-    from paraphrase.services.duplicates import match as service
-    from paraphrase.services.duplicates.listing import read_against, read_listing
+    from paraphrase.api.duplicates import match as service
+    from paraphrase.api.duplicates.listing import read_against, read_listing
 
     listing = read_listing(table := _rereadable(table), column, sheet=sheet, header=header)
     other = read_against(_records(against), against_column, column, sheet=against_sheet, header=against_header)
@@ -145,7 +145,7 @@ def _frame(result: Export, source: Any, lines: list[int], own: int, summary: dic
     """The `result`, whose first `own` columns are the `source`'s at these `lines`. A frame gives those itself."""
     import narwhals as nw
 
-    from paraphrase.services.duplicates.listing import suffixed
+    from paraphrase.api.duplicates.listing import suffixed
 
     polars = is_polars(source)
     if nw.dependencies.is_pandas_dataframe(source) or (polars and hasattr(type(source), "columns")):

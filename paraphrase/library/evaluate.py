@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import warn
 
 
 def evaluate(
-    pairs: services.sources.TableSource,
-    scorer: str | services.evaluate.ScoreFunction = "neural",
+    pairs: api.sources.TableSource,
+    scorer: str | api.evaluate.ScoreFunction = "neural",
     *,
-    against: str | services.evaluate.ScoreFunction | None = None,
+    against: str | api.evaluate.ScoreFunction | None = None,
     split: str | None = None,
     threshold: float | None = None,
     fresh: bool = False,
@@ -24,7 +24,7 @@ def evaluate(
     positive_from: float | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> services.evaluate.Measurement:
+) -> api.evaluate.Measurement:
     """Measure a scorer on labelled pairs: `evaluate("msrpc").accuracy`, `evaluate(frame, my_function).f1`.
 
     The result has an attribute for each key of `paraphrase evaluate --json`. An undefined figure is None.
@@ -40,7 +40,7 @@ def evaluate(
         same, positive_from: The labels that mean the same, or the lowest grade that does.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    choice = services.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
-    labelled = services.evaluate.load(workspace(), pairs, split, choice)
+    choice = api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    labelled = api.evaluate.load(workspace(), pairs, split, choice)
     warn(labelled.notes, labelled.rejected)
-    return services.evaluate.measure(workspace(), labelled, scorer, against=against, threshold=threshold, fresh=fresh)
+    return api.evaluate.measure(workspace(), labelled, scorer, against=against, threshold=threshold, fresh=fresh)

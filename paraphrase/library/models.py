@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.core.decision import Question
 from paraphrase.core.progress import Progress, silent
 from paraphrase.library.current import workspace
@@ -25,7 +25,7 @@ def train(
     resume: bool = False,
     seed: int = 0,
     progress: Progress = silent,
-) -> services.models.TrainingReport:
+) -> api.models.TrainingReport:
     """Train a new model on a project's labels, and set it against the active one. It is not promoted.
 
     Bring a file or frame into a project with `import_pairs` first. Training starts from the active model for the
@@ -35,30 +35,30 @@ def train(
     The result's `model` is the new scorer's name, and `figures` is what `paraphrase train --json` prints.
     """
     space, file = workspace(), Path(vectors) if vectors else None
-    plan = services.train.plan(
+    plan = api.train.plan(
         space, project, recipe=recipe, resume=resume, base=base, from_base=from_base, seed=seed, vectors=file
     )
-    return services.train.train(space, plan, progress)
+    return api.train.train(space, plan, progress)
 
 
 def models() -> pd.DataFrame:
     """A row for each model, with its parent, its accuracy on its holdout, and the question that it is `active_for`."""
     import pandas as pd
 
-    return pd.DataFrame([model.to_json() for model in services.models.listed(workspace())])
+    return pd.DataFrame([model.to_json() for model in api.models.listed(workspace())])
 
 
-def promote(name: str) -> services.models.Activation:
+def promote(name: str) -> api.models.Activation:
     """Let a model give the verdict on its question from now on. The result says which threshold then applies."""
-    return services.models.promote(workspace(), name)
+    return api.models.promote(workspace(), name)
 
 
-def rollback(question: Question | None = None) -> services.models.Activation:
+def rollback(question: Question | None = None) -> api.models.Activation:
     """Undo the last promotion, or the last for one question: "point", "facts" or "request"."""
-    return services.models.rollback(workspace(), question)
+    return api.models.rollback(workspace(), question)
 
 
 def export_model(name: str, folder: str | PathLike[str]) -> Path:
     """Write a model into a new folder that transformers and sentence-transformers load, and return the folder."""
-    services.models.export(workspace(), name, Path(folder))
+    api.models.export(workspace(), name, Path(folder))
     return Path(folder)

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import to_frame, warn
 
 
 def import_pairs(
-    pairs: services.sources.TableSource,
+    pairs: api.sources.TableSource,
     project: str,
     *,
     annotator: str | None = None,
@@ -25,7 +25,7 @@ def import_pairs(
     positive_from: float | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> services.imports.Receipt:
+) -> api.imports.Receipt:
     """Add pairs and their labels to a project, which is made if it is new.
 
     The receipt has `added`, `labels`, `replaced`, `duplicates`, `conflicts` and `rejected`.
@@ -39,10 +39,10 @@ def import_pairs(
         positive_from: The lowest grade that means the same.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    choice = services.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
-    file = services.sources.read_pairs(pairs, choice)
+    choice = api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    file = api.sources.read_pairs(pairs, choice)
     warn(file.notes)
-    return services.imports.import_file(workspace(), project, file, annotator, replace=replace)
+    return api.imports.import_file(workspace(), project, file, annotator, replace=replace)
 
 
 def export(
@@ -55,8 +55,8 @@ def export(
         events: Every answer, with who and when, instead of final labels.
         polars: Return a Polars frame.
     """
-    table = services.exports.project_table(workspace(), project, events=events)
+    table = api.exports.project_table(workspace(), project, events=events)
     if output is None:
         return to_frame(*table, polars=polars)
-    services.exports.save(workspace(), table, path := Path(output), services.exports.format_of(path))
+    api.exports.save(workspace(), table, path := Path(output), api.exports.format_of(path))
     return path

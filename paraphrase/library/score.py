@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sized
 from typing import Any, cast
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.errors import InputError
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import warn
 
 
 def score(
-    pairs: services.sources.TableSource,
+    pairs: api.sources.TableSource,
     scorer: str | Callable[..., Any] = "neural",
     *,
-    bad_rows: services.score.BadRows = "raise",
+    bad_rows: api.score.BadRows = "raise",
     a: str | None = None,
     b: str | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> services.score.Scores:
+) -> api.score.Scores:
     """A NumPy array with one score in [0, 1] for each pair of texts, in order.
 
     Args:
@@ -32,11 +32,11 @@ def score(
     """
     if bad_rows not in ("raise", "nan"):
         raise InputError(f'bad_rows is "raise" or "nan", not {bad_rows!r}.')
-    if not (services.score.is_table(pairs) or a or b):
-        return services.score.score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
+    if not (api.score.is_table(pairs) or a or b):
+        return api.score.score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
     if isinstance(pairs, Sized) and not isinstance(pairs, str) and len(pairs) == 0:
-        return services.score.score_pairs(workspace(), [], scorer)
-    choice = services.sources.Choice(a, b, services.sources.NO_LABEL, sheet=sheet, header=header)
-    file = services.sources.read_pairs(pairs, choice)
+        return api.score.score_pairs(workspace(), [], scorer)
+    choice = api.sources.Choice(a, b, api.sources.NO_LABEL, sheet=sheet, header=header)
+    file = api.sources.read_pairs(pairs, choice)
     warn(file.notes)
-    return services.score.score_table(workspace(), file, scorer, bad_rows=bad_rows)
+    return api.score.score_table(workspace(), file, scorer, bad_rows=bad_rows)

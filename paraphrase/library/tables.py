@@ -6,10 +6,10 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from paraphrase import services
+from paraphrase import api
 
 
-def to_frame(columns: services.sources.Columns, rows: services.sources.Rows, *, polars: bool = False) -> Any:
+def to_frame(columns: api.sources.Columns, rows: api.sources.Rows, *, polars: bool = False) -> Any:
     """A pandas frame, or a Polars one. A column of whole numbers with gaps stays whole."""
     if polars:
         import polars as pl
@@ -25,7 +25,7 @@ def is_polars(source: object) -> bool:
     return type(source).__module__.startswith("polars")
 
 
-def warn(notes: Iterable[str], rejected: Sequence[services.sources.Rejection] = ()) -> None:
+def warn(notes: Iterable[str], rejected: Sequence[api.sources.Rejection] = ()) -> None:
     """Warn at the line that called the library."""
-    if message := " ".join([*notes, *services.sources.left_out(rejected)]):
+    if message := " ".join([*notes, *api.sources.left_out(rejected)]):
         warnings.warn(message, stacklevel=3)

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from paraphrase import services
+from paraphrase import api
 from paraphrase.library.current import workspace
 
 
-def add(name: str, role: services.users.Role | None = None, *, port: int = 8501) -> services.users.Invitation:
+def add(name: str, role: api.users.Role | None = None, *, port: int = 8501) -> api.users.Invitation:
     """A new user, with a personal `link` that is given only once. By default only the first user is an owner."""
-    return services.users.add(workspace(), name, role, port)
+    return api.users.add(workspace(), name, role, port)
 
 
-def replace_link(name: str, *, port: int = 8501) -> services.users.Invitation:
+def replace_link(name: str, *, port: int = 8501) -> api.users.Invitation:
     """A new `link` for someone who lost theirs. The old one stops working."""
-    return services.users.replace_link(workspace(), name, port)
+    return api.users.replace_link(workspace(), name, port)
 
 
-def change_role(name: str, role: services.users.Role) -> services.users.User:
+def change_role(name: str, role: api.users.Role) -> api.users.User:
     """Make someone an "owner" or an "annotator". The last owner stays one."""
-    return services.users.change_role(workspace(), name, role)
+    return api.users.change_role(workspace(), name, role)
 
 
-def remove(name: str) -> services.users.User:
+def remove(name: str) -> api.users.User:
     """Stop a person's link working, unless they are the last owner. Their labels stay."""
-    return services.users.remove(workspace(), name)
+    return api.users.remove(workspace(), name)
 
 
-def active() -> list[services.users.User]:
+def active() -> list[api.users.User]:
     """Everyone who may sign in, with their `name` and `role`."""
-    return services.users.active(workspace())
+    return api.users.active(workspace())

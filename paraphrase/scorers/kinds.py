@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from paraphrase.scorers import Scorer
 from paraphrase.scorers.deep import DeepScorer
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
@@ -20,7 +20,7 @@ class Shared:
     precision: str | None
 
 
-KINDS: dict[str, Callable[[Version, Shared], Scorer]] = {
+KINDS: dict[str, Callable[[Model, Shared], Scorer]] = {
     "transformer": lambda model, shared: NeuralScorer(model, shared.precision),
     "embedder": lambda model, shared: NeuralScorer(model, "fp32"),
     "deep": lambda model, shared: DeepScorer(model, shared.analyser, shared.embedder),

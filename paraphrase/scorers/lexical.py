@@ -17,7 +17,7 @@ from paraphrase.wikipedia import Relatedness, Wikipedia, by_name
 NAMES = ("tfidf", "wordnet", "catvar", "entities", "hybrid")
 THRESHOLD = 0.7
 # Raise them with any change to tokens, tags or stop words, or to names or formulas: it retires cached scores.
-TOKENS_VERSION, VERSION = 1, 2
+TOKENS_REVISION, REVISION = 1, 2
 MAX_LOOK_UPS = 400  # A pair whose names make more combinations than this is matched by name.
 CHUNK_PAIRS = 512
 
@@ -123,9 +123,9 @@ class LexicalScorer:
 
     @property
     def signature(self) -> str:
-        parts = [self.name, f"version:{TOKENS_VERSION}", "wordnet:3.0"]
+        parts = [self.name, f"version:{TOKENS_REVISION}", "wordnet:3.0"]
         if self.name != "tfidf":
-            parts.append(f"tagger:{ENTITY_TAGGER.name}|rules:{VERSION}")
+            parts.append(f"tagger:{ENTITY_TAGGER.name}|rules:{REVISION}")
         if self.name in ("catvar", "hybrid"):
             parts.append(f"nouns:{self.analyser.nouns.signature}")
         if self.name in _COUNTING:

@@ -55,13 +55,13 @@ def weights_digest(folder: Path) -> str:
 
 
 @dataclass(frozen=True)
-class Version:
+class Model:
     name: str
     folder: Path
     record: ModelRecord
 
     @classmethod
-    def read(cls, folder: Path) -> "Version":
+    def read(cls, folder: Path) -> "Model":
         try:
             fields = json.loads((folder / RECORD_FILE).read_text(encoding="utf-8"))
             if fields.pop("format") > FORMAT:
@@ -71,7 +71,7 @@ class Version:
             raise damaged(folder.name, f"its {RECORD_FILE} cannot be read") from error
         return cls(folder.name, folder.with_name(record.weights_of or folder.name), record)
 
-    def verified(self) -> "Version":
+    def verified(self) -> "Model":
         if self.record.digest and weights_digest(self.folder) != self.record.digest:
             raise damaged(self.name, "its weights are missing or do not match their checksum")
         return self

@@ -13,10 +13,10 @@ from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.function import FunctionScorer, ScoreFunction
 from paraphrase.scorers.kinds import KINDS, Shared
 from paraphrase.scorers.lexical import lexical_scorers
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer import hub
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED, Versions
+from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED, Models
 from paraphrase.store import Store
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
@@ -50,22 +50,22 @@ class _AtThreshold:
 class Scorers:
     def __init__(
         self,
-        versions: Versions,
+        models: Models,
         store: Store,
         analyser: Analyser,
         embedder: Embedder,
         wikipedia: Wikipedia,
         precision: str | None = None,
     ) -> None:
-        self._versions = versions
+        self._models = models
         self._store = store
         self._shared = Shared(analyser, embedder, precision)
         self._lexical = lexical_scorers(analyser, wikipedia)
-        self._models: LRUCache[Version, Scorer] = LRUCache(MODELS_KEPT)
+        self._loaded: LRUCache[Model, Scorer] = LRUCache(MODELS_KEPT)
 
     def names(self) -> list[str]:
         """The first active models are listed under their own names too once there are others to tell them from."""
-        trained = self._versions.trained()
+        trained = self._models.trained()
         shipped = [name for name in SHIPPED if name not in FIRST_ACTIVE.values()]
         models = [*FIRST_ACTIVE.values(), *trained] if trained else []
         added = self._store.preferences.get(_ADDED) or []
@@ -73,7 +73,7 @@ class Scorers:
 
     def add(self, name: str) -> None:
         """Download and check a model named `hf:NAME_OR_FOLDER`, and list it among the names from now on."""
-        hub.hub_version(name)
+        hub.hub_model(name)
         self._store.preferences.update(_ADDED, lambda names: [*dict.fromkeys([*(names or []), name])])
 
     def get(self, name: str | ScoreFunction, project: str | None = None, threshold: float | None = None) -> Scorer:
@@ -88,7 +88,7 @@ class Scorers:
 
     def for_question(self, question: Question, project: str | None = None) -> NeuralScorer:
         """The active model as of now, so that a promotion needs no restart."""
-        scorer = self.transformer(self._versions.active(question))
+        scorer = self.transformer(self._models.active(question))
         return scorer.at(self._threshold(scorer, project).value)
 
     def threshold(self, name: str | ScoreFunction, project: str | None = None) -> Threshold:
@@ -99,21 +99,21 @@ class Scorers:
         value = None if threshold is None else checked_threshold(threshold)
         self._store.preferences.set(self._threshold_key(self._find(name), project), value)
 
-    def version(self, name: str) -> Version:
+    def model(self, name: str) -> Model:
         """The model behind a scorer's name."""
         if name in _QUESTIONS:
-            return self._versions.active(_QUESTIONS[name])
+            return self._models.active(_QUESTIONS[name])
         if name.startswith(hub.PREFIX):
-            return hub.hub_version(name)
-        if name not in self._versions.names():
+            return hub.hub_model(name)
+        if name not in self._models.names():
             raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
-        return self._versions.get(name)
+        return self._models.get(name)
 
     def neural(self) -> NeuralScorer:
         return self.for_question("point")
 
-    def transformer(self, version: Version) -> NeuralScorer:
-        return NeuralScorer(version, self._shared.precision)
+    def transformer(self, model: Model) -> NeuralScorer:
+        return NeuralScorer(model, self._shared.precision)
 
     def deep(self, name: str) -> DeepScorer:
         scorer = self._find(name)
@@ -127,12 +127,10 @@ class Scorers:
             return FunctionScorer(name)
         if scorer := self._lexical.get(name):
             return scorer
-        version = self.version(name)
-        if version.record.kind not in KINDS:
+        model = self.model(name)
+        if model.record.kind not in KINDS:
             raise UnavailableError(f"The model {name} was made by a newer release. Upgrade to use it.")
-        return self._models.get(version) or self._models.setdefault(
-            version, KINDS[version.record.kind](version, self._shared)
-        )
+        return self._loaded.get(model) or self._loaded.setdefault(model, KINDS[model.record.kind](model, self._shared))
 
     def _threshold(self, scorer: Scorer, project: str | None) -> Threshold:
         if isinstance(scorer, FunctionScorer):

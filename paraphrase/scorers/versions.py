@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, StaleError, UnavailableError
-from paraphrase.scorers.models import Version, damaged
+from paraphrase.scorers.models import Model, damaged
 
 if TYPE_CHECKING:
     from paraphrase.store import Store
@@ -22,7 +22,7 @@ SHIPPED = {folder.name: folder for place in ("shipped/*", "*/shipped/*") for fol
 FIRST_ACTIVE: dict[Question, str] = {"point": "general", "facts": "general-strict", "request": "general-intent"}
 
 
-class Versions:
+class Models:
     def __init__(self, folder: Path, store: "Store") -> None:
         self.folder = folder
         self._store = store
@@ -44,28 +44,28 @@ class Versions:
                 names.append(self.get(name).name)
         return names
 
-    def get(self, name: str) -> Version:
+    def get(self, name: str) -> Model:
         if name not in self.names():
             raise InputError(f"There is no model named {name!r}. Choose from {', '.join(self.names())}.")
-        return Version.read(SHIPPED.get(name, self.folder / name))
+        return Model.read(SHIPPED.get(name, self.folder / name))
 
     def next_name(self, title: str) -> str:
         """Such as tickets-3, for the third model trained here."""
         stem = re.sub(r"[^a-z0-9]+", "-", title.lower())[:40].strip("-") or "model"
         return f"{stem}-{max(map(_number, self.names())) + 1}"
 
-    def add(self, draft: Path, name: str) -> Version:
+    def add(self, draft: Path, name: str) -> Model:
         """Give a finished folder its name, in one step that a crash cannot split."""
         for path in draft.iterdir():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-        return Version.read(draft.rename(self.folder / name))
+        return Model.read(draft.rename(self.folder / name))
 
     def promotions(self, question: Question = "point") -> list[str]:
         """The models that a rollback would return through, ending with the active one."""
         return [FIRST_ACTIVE[question], *(self._store.preferences.get(_promotions_key(question)) or [])]
 
-    def active(self, question: Question = "point") -> Version:
+    def active(self, question: Question = "point") -> Model:
         name = self.promotions(question)[-1]
         if name not in self.names():
             raise damaged(name, "its folder is missing")

@@ -18,12 +18,12 @@ from paraphrase.errors import InputError
 from paraphrase.resources import Resources
 from paraphrase.scorers.deep.design import DESIGNS, Design
 from paraphrase.scorers.deep.features import NGRAMS, STATES
-from paraphrase.scorers.deep.folder import Layout, Model, save
+from paraphrase.scorers.deep.folder import DeepModel, Layout, save
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Inputs, Reader, vocabulary
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.space import Space
 from paraphrase.scorers.deep.vectors import VectorTable, WordVectors, read_vectors
-from paraphrase.scorers.models import ModelRecord, Version
+from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.text.tokens import tokenise
@@ -87,7 +87,7 @@ def train_deep(
     seed: int = 0,
     vectors: Path | None = None,
     progress: Progress = silent,
-) -> Version:
+) -> Model:
     """Train into `folder`, resuming from a checkpoint there. `vectors` is a GloVe or word2vec file."""
     recipe = DEEP_RECIPES[recipe_name]
     examples = training_examples(recipe, resources)
@@ -117,17 +117,17 @@ class Material:
     reader: Reader
     inputs: dict[Pair, Inputs]
 
-    def save(self, network: DeepParaphrase, recipe: str, seed: int, folder: Path) -> Version:
+    def save(self, network: DeepParaphrase, recipe: str, seed: int, folder: Path) -> Model:
         vectors = self.reader.vectors
         table = vectors if isinstance(vectors, VectorTable) else None
         layout = Layout(network.design, vectors.name, has_table=table is not None)
-        save(Model(layout, network.weights(), self.reader.space, table), folder)
+        save(DeepModel(layout, network.weights(), self.reader.space, table), folder)
         for leftover in folder.glob("checkpoint-*"):
             leftover.unlink()
         created = datetime.now(UTC).isoformat(timespec="seconds")
         is_restricted = any(map(bars_commercial_use, DEEP_RECIPES[recipe].corpora))
         ModelRecord("deep", created, seed, recipe=recipe, non_commercial=is_restricted).write(folder)
-        return Version.read(folder)
+        return Model.read(folder)
 
 
 def prepare(

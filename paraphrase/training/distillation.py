@@ -13,7 +13,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.corpora import meanings, others
 from paraphrase.corpora.benchmarks import edits
 from paraphrase.resources import Resources
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer.scorer import NeuralScorer, score_together
 from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED
 from paraphrase.training import curricula
@@ -73,7 +73,7 @@ def unlabelled(resources: Resources) -> list[Pair]:
 
 
 def taught(pairs: Sequence[Pair]) -> list[Answers]:
-    teachers = [NeuralScorer(Version.read(SHIPPED[FIRST_ACTIVE[question]])) for question in ("facts", "request")]
+    teachers = [NeuralScorer(Model.read(SHIPPED[FIRST_ACTIVE[question]])) for question in ("facts", "request")]
     (facts, _), (request, _) = score_together(teachers, pairs)
     return list(map(Answers, pairs, facts.round(3).tolist(), request.round(3).tolist()))
 

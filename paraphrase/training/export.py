@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 from paraphrase.catalogue import EMBEDDER
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.scorers.models import ModelRecord, Version
+from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.scorers.transformer import hub
 from paraphrase.scorers.transformer.network import SUREST_COSINE, Network, load_network
 from paraphrase.training.terms import enclose_terms, licence, restricted_by
@@ -47,14 +47,14 @@ def probability(a: str, b: str) -> float:
 _POOLED = {"mean": "states.mean(dim=1)", "cls": "states[:, 0]"}
 
 
-def export_model(version: Version, folder: Path) -> None:
+def export_model(model: Model, folder: Path) -> None:
     """The folder appears whole or not at all. It holds none of the labelled text."""
-    record = version.verified().record
+    record = model.verified().record
     if record.kind == "deep":
-        raise InputError(f"{version.name} is one of paper 2's networks, which transformers cannot load.")
+        raise InputError(f"{model.name} is one of paper 2's networks, which transformers cannot load.")
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} is already there. Name a new or empty folder.")
-    network = load_network(record, version.adapter)
+    network = load_network(record, model.adapter)
     if getattr(getattr(network.model, "classifier", None), "out_features", 0) > len(network.classes):
         config = network.model.config
         config.id2label = config.id2label | {len(network.classes): "same request"}
@@ -71,30 +71,30 @@ def export_model(version: Version, folder: Path) -> None:
             for file in network.folder.glob(pattern):
                 (copy := draft / file.relative_to(network.folder)).parent.mkdir(exist_ok=True)
                 shutil.copyfile(file, copy)
-        (draft / "README.md").write_text(_card(version, network), encoding="utf-8")
-        enclose_terms(restricted_by(version), draft)
+        (draft / "README.md").write_text(_card(model, network), encoding="utf-8")
+        enclose_terms(restricted_by(model), draft)
         if folder.exists():
             folder.rmdir()  # Windows does not rename over an empty folder
         draft.replace(folder)
 
 
-def _card(version: Version, network: Network) -> str:
-    record, report = version.record, version.report()
+def _card(model: Model, network: Network) -> str:
+    record, report = model.record, model.report()
     after = report["after"] if report else None
     is_embedder, is_local = record.kind == "embedder", Path(str(record.base)).is_absolute()
     classes = ["AutoModel"] if is_embedder or record.cosine_weight else []
     return CARD.read_text(encoding="utf-8").format(
         **vars(record),
-        name=version.name,
+        name=model.name,
         pipeline="sentence-similarity" if is_embedder else "text-classification",
         base_model="" if is_local else f"base_model: {record.base}\n",
         base_name=Path(str(record.base)).name if is_local else record.base,
         asks=QUESTION_TITLES[record.question],
         merged=" with a LoRA adapter merged in" if record.digest else "",
-        source="a project's labels" if record.project else f"its `{record.recipe or version.name}` recipe",
+        source="a project's labels" if record.project else f"its `{record.recipe or model.name}` recipe",
         day=record.created[:10],
         figures=f"Accuracy on {after['pairs']:,} held-out pairs: {after['accuracy']:.3f}." if after else "",
-        licence=licence(version),
+        licence=licence(model),
         classes=", ".join(classes if is_embedder else [*classes, "AutoModelForSequenceClassification"]),
         lines=_log_odds(record, network),
         elsewhere="`sentence_transformers.SentenceTransformer(folder)` gives the same cosine."

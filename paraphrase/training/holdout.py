@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import Graph, likeness
-from paraphrase.scorers.versions import Versions
+from paraphrase.scorers.versions import Models
 
 HOLDOUT_SHARE = 0.2
 GIANT_SHARE = 0.05  # a group with more of the project's pairs than this is cut, not placed whole
@@ -24,11 +24,11 @@ def lot(text: str) -> float:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6, person=b"holdout").digest()) / 2**48
 
 
-def frozen_holdout(pairs: Sequence[Pair], versions: Versions) -> set[str]:
+def frozen_holdout(pairs: Sequence[Pair], models: Models) -> set[str]:
     """As `held_sentences`, but what any model held out stays held, and what any has learnt never is."""
     held, learnt = held_sentences(pairs), set[str]()
-    for name in versions.intact():
-        for row in versions.get(name).labels():
+    for name in models.intact():
+        for row in models.get(name).labels():
             (held if row["part"] == "holdout" else learnt).update(sentences(Pair(row["a"], row["b"])))
     return held - learnt
 

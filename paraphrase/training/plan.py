@@ -15,8 +15,8 @@ from paraphrase.core.pair import LABEL_NAMES, LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
 from paraphrase.resources import Resources
-from paraphrase.scorers.models import Version
-from paraphrase.scorers.versions import Versions
+from paraphrase.scorers.models import Model
+from paraphrase.scorers.versions import Models
 from paraphrase.store import Store
 from paraphrase.store.records import CORRECTIONS, Project
 from paraphrase.training.holdout import HOLDOUT_SHARE, frozen_holdout, lot, sentences
@@ -72,16 +72,16 @@ class Plan:
         return TypeAdapter(cls).validate_json(text)
 
 
-def weights_of(version: Version) -> str:
-    return version.record.digest or version.record.revision or ""
+def weights_of(model: Model) -> str:
+    return model.record.digest or model.record.revision or ""
 
 
 def plan_project(
-    store: Store, versions: Versions, resources: Resources, project: Project, parent: Version | None, seed: int = 0
+    store: Store, models: Models, resources: Resources, project: Project, parent: Model | None, seed: int = 0
 ) -> Plan:
     """Share out a project's final labels and the corrections, or raise an InputError that says what is lacking."""
     own, notes = learnable(store, resources, project)
-    passed_over = {item.id for item in own} | _corrected_on_other_questions(store, versions, project.question)
+    passed_over = {item.id for item in own} | _corrected_on_other_questions(store, models, project.question)
     corrections = [item for item in learnable(store, resources, CORRECTIONS)[0] if item.id not in passed_over]
 
     # A few stray pairs must not cost a model its freedom. A project that is mostly such a corpus has none to keep.
@@ -95,11 +95,11 @@ def plan_project(
         raise InputError(" ".join([lack, *notes]))
 
     everything = store.labels.final(project)
-    held = frozen_holdout([item.pair for item in everything], versions)
+    held = frozen_holdout([item.pair for item in everything], models)
     # Pairs that a model picked are its hardest. They are a fair sample only once all the others are answered too.
     answered = [item.label is not None for item in everything if sentences(item.pair) <= held]
     picked = store.labels.chosen_by_model(project) if sum(answered) < ALL_ANSWERED * len(answered) else set()
-    learnt = _learnt_by(parent, versions)
+    learnt = _learnt_by(parent, models)
 
     def part_of(item: LabelledPair) -> Part | None:
         texts = sentences(item.pair)
@@ -150,9 +150,9 @@ def shortfall(project: str, labelled: list[LabelledPair]) -> str | None:
     )
 
 
-def _corrected_on_other_questions(store: Store, versions: Versions, question: Question) -> set[str]:
+def _corrected_on_other_questions(store: Store, models: Models, question: Question) -> set[str]:
     """Whoever tells `neural` that two texts make the same point has not said that they hold the same facts."""
-    others = {name for name in versions.intact() if versions.get(name).record.question != question}
+    others = {name for name in models.intact() if models.get(name).record.question != question}
     return {item.key for item in store.labels.items(CORRECTIONS) if any(vote.model in others for vote in item.votes)}
 
 
@@ -165,10 +165,10 @@ def _tally(corpora: list[str]) -> str:
     return ", ".join(f"{counted(count, 'pair')} of {CORPORA[name].title}" for name, count in Counter(corpora).items())
 
 
-def _learnt_by(parent: Version | None, versions: Versions) -> set[frozenset[str]]:
+def _learnt_by(parent: Model | None, models: Models) -> set[frozenset[str]]:
     """The pairs that it is too sure of to be calibrated on. What other models learnt does not matter."""
-    lineage = versions.lineage(parent.name) if parent and parent.name in versions.names() else []
-    rows = (row for name in lineage for row in versions.get(name).labels())
+    lineage = models.lineage(parent.name) if parent and parent.name in models.names() else []
+    rows = (row for name in lineage for row in models.get(name).labels())
     return {sentences(Pair(row["a"], row["b"])) for row in rows if row["part"] == "train"}
 
 

@@ -19,9 +19,9 @@ from paraphrase.evaluation.traits import by_trait
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.deep import DeepScorer
-from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, ModelRecord, Version
+from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, Model, ModelRecord
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.versions import Versions
+from paraphrase.scorers.versions import Models
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.training import adapter, curricula
@@ -70,31 +70,31 @@ class Trained:
 
 @dataclass(frozen=True)
 class Trainer:
-    versions: Versions
+    models: Models
     scorers: Scorers
     predictions: Predictions
     resources: Resources
     analyser: Analyser
     embedder: Embedder
 
-    def run(self, plan: Plan, reporter: Reporter) -> Version:
+    def run(self, plan: Plan, reporter: Reporter) -> Model:
         """The new model. Nothing outside the run's own folder changes until it is whole, and it is not promoted."""
         draft = reporter.run.folder / plan.digest
         draft.mkdir(exist_ok=True)
         trained = self.train(plan, draft, reporter)
         report = self._report(plan, trained, reporter)
 
-        name = self.versions.next_name(plan.title)
+        name = self.models.next_name(plan.title)
         report["after"]["scorer"] = name
         (draft / REPORT_FILE).write_text(json.dumps({"model": name} | report), encoding="utf-8")
         lines = (json.dumps(row._asdict()) + "\n" for row in plan.rows)
         (draft / LABELS_FILE).write_text("".join(lines), encoding="utf-8")
         enclose_terms(trained.restricted_by, draft)
-        version = self.versions.add(draft, name)
+        model = self.models.add(draft, name)
         reporter.run.result = name
         for leftover in draft.parent.glob(f"{draft.name}*"):
             leftover.unlink()
-        return version
+        return model
 
     def train(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         """Leave calibrated weights in `draft`."""
@@ -102,12 +102,12 @@ class Trainer:
         return train(plan, draft, reporter)
 
     def _project(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
-        parent = self.scorers.version(plan.parent).verified() if plan.parent else None
-        is_ours = plan.parent in self.versions.names()
+        parent = self.scorers.model(plan.parent).verified() if plan.parent else None
+        is_ours = plan.parent in self.models.names()
         if parent and not is_ours:  # a cosine, for one, is far from a probability that turns at one half
             parent = self._calibrated(parent, plan.part("train")[:GENERAL_PAIRS], reporter)
         inherited = restricted_by(parent) if parent else []
-        start = parent.record if parent else _bare(self.versions.active(plan.question).record)
+        start = parent.record if parent else _bare(self.models.active(plan.question).record)
         record = replace(
             start,
             created=_now(),
@@ -125,7 +125,7 @@ class Trainer:
         own = {text for row in plan.rows for text in sentences(Pair(row.a, row.b))}
         teacher = partial(self._scores, self.scorers.transformer(parent), reporter, choosing) if parent else None
         # Corpora are rehearsed only by a model that their terms bind already.
-        origin = self.versions.get(self.versions.lineage(str(plan.parent))[-1]).record.recipe if inherited else None
+        origin = self.models.get(self.models.lineage(str(plan.parent))[-1]).record.recipe if inherited else None
         replayed, note = replay(self.resources, plan.question, teacher, origin, len(labelled), own)
         weights = parent.adapter if parent else None
         adapter.retrain(record, weights, labelled + replayed, draft, _checkpoint(draft), reporter)
@@ -147,10 +147,10 @@ class Trainer:
         name, vectors = str(plan.recipe), Path(plan.vectors) if plan.vectors else None
         corpora = DEEP_RECIPES[name].corpora
         sources = self.resources, self.analyser, self.embedder
-        version = train_deep(name, draft, *sources, seed=plan.seed, vectors=vectors, progress=reporter)
+        model = train_deep(name, draft, *sources, seed=plan.seed, vectors=vectors, progress=reporter)
         development = [row for corpus in corpora for row in development_pairs(self.resources, corpus)]
         note = "These are development pairs, on which the recipe's settings were chosen."
-        scorer = DeepScorer(version, self.analyser, self.embedder)
+        scorer = DeepScorer(model, self.analyser, self.embedder)
         restrictions = list(filter(bars_commercial_use, corpora))
         return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note], restrictions)
 
@@ -170,32 +170,32 @@ class Trainer:
         accepts: float | None = None,
     ) -> Scorer:
         record.write(draft)
-        version = replace(Version.read(draft), name="the new model")
-        version = self._calibrated(version, rows, reporter, firmly=record.parent is not None, accepts=accepts)
-        version.record.write(draft)
-        return self.scorers.transformer(version)
+        model = replace(Model.read(draft), name="the new model")
+        model = self._calibrated(model, rows, reporter, firmly=record.parent is not None, accepts=accepts)
+        model.record.write(draft)
+        return self.scorers.transformer(model)
 
     def _calibrated(
         self,
-        version: Version,
+        model: Model,
         rows: list[LabelledPair],
         reporter: Reporter,
         *,
         firmly: bool = False,
         accepts: float | None = None,
-    ) -> Version:
+    ) -> Model:
         """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
-        scorer, record = self.scorers.transformer(version), version.record
+        scorer, record = self.scorers.transformer(model), model.record
         log_odds = np.zeros(len(rows))
         for done, row in enumerate(rows):
-            reporter(f"Calibrating {version.name}", done, len(rows))
+            reporter(f"Calibrating {model.name}", done, len(rows))
             log_odds[done] = scorer.log_odds([row.pair])[0]
         labels = np.array([row.label for row in rows], float)
         if accepts:
             scale, offset = calibrate_to_accept(log_odds, labels, accepts)
         else:
             scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
-        return replace(version, record=replace(record, scale=scale, offset=offset))
+        return replace(model, record=replace(record, scale=scale, offset=offset))
 
     def _scores(self, scorer: Scorer, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
         def progress(note: str, done: float = 0, total: float | None = None) -> None:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from paraphrase.api import projects
+from paraphrase.api.projects import Project
 from paraphrase.errors import InputError
-from paraphrase.services import projects
-from paraphrase.services.projects import Project
 from paraphrase.ui.session import literal, workspace
 
 

@@ -12,9 +12,9 @@ from contextlib import asynccontextmanager
 
 from streamlit.web import cli
 
+from paraphrase.api import users
 from paraphrase.core.settings import app_root
 from paraphrase.errors import InputError, ParaphraseError, Remedy
-from paraphrase.services import users
 from paraphrase.ui.session import address, workspace
 
 

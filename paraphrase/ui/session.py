@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.address import Address
 from paraphrase.core.messages import explain
 from paraphrase.errors import ParaphraseError
-from paraphrase.services.workspace import Workspace
 
 
 @st.cache_resource(show_spinner=False)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from paraphrase.services import users
-from paraphrase.services.users import Credentials
+from paraphrase.api import users
+from paraphrase.api.users import Credentials
 from paraphrase.ui.session import address, errors_shown, literal, workspace
 
 _WATCH_SIGN_IN = (Path(__file__).parent / "sign_in.js").read_text(encoding="utf-8")

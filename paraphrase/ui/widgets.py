@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from paraphrase.services.exports import Export, Format
+from paraphrase.api.exports import Export, Format
 
 TWO_LINES = 66  # pixels: in a lower row the grid cuts its text instead of wrapping it
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from paraphrase.api import wikipedia
+from paraphrase.api.wikipedia import BuiltIndex, Counts
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
-from paraphrase.services import wikipedia
-from paraphrase.services.wikipedia import BuiltIndex, Counts
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor

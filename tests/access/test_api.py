@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 import requests
 
+from paraphrase.api import compare as service
+from paraphrase.api.batching import FIRST_SHARE
 from paraphrase.errors import InputError, Remedy, StaleError, UnavailableError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
-from paraphrase.services import compare as service
-from paraphrase.services.batching import FIRST_SHARE
 from tests.access.api import serving_api
 from tests.scorers.test_any_model import publish  # noqa: F401
 

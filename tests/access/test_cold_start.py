@@ -8,11 +8,11 @@ from tests.support import ROOT
 TRAIN_WHILE_OTHERS_COMPARE = """
 from concurrent.futures import ThreadPoolExecutor
 from paraphrase.core.pair import Pair
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 
 def train():
     from paraphrase.training.learner import AdapterLearner
-    return AdapterLearner(workspace.versions.active().record, precision="fp32")
+    return AdapterLearner(workspace.models.active().record, precision="fp32")
 
 def compare():
     return workspace.scorers.get("neural").score([Pair("open", "closed")])

@@ -15,8 +15,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
-from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store
 from tests.access.api import serving_api
 from tests.browser.server import PATIENCE_SECONDS, Server

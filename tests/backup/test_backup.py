@@ -8,12 +8,12 @@ from contextlib import closing
 
 import pytest
 
+from paraphrase.api import backup
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import Settings, app_root
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.library import backup as library
-from paraphrase.services import backup
-from paraphrase.services.workspace import Workspace
 from paraphrase.store import Store, archive, migration, schema
 from paraphrase.store.imports import NewPair
 from tests.support import run_process

@@ -39,7 +39,7 @@ def assert_whole(read, released, workspace):
     assert read("users", "list", "--json") == [
         [{"name": "owner", "role": "owner"}, {"name": "helper", "role": "annotator"}]
     ]
-    assert workspace.versions.active().verified().name == "questions-1"
+    assert workspace.models.active().verified().name == "questions-1"
 
 
 @pytest.mark.slow

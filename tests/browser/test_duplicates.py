@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from paraphrase.services.duplicates.review import Review
+from paraphrase.api.duplicates.review import Review
 
 pytestmark = pytest.mark.slow
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from paraphrase.services.imports import import_file
-from paraphrase.services.sources import read_pairs
+from paraphrase.api.imports import import_file
+from paraphrase.api.sources import read_pairs
 from tests.support import CASES
 
 pytestmark = pytest.mark.slow

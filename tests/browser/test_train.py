@@ -53,7 +53,7 @@ def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, t
     page = new_page()
     page.goto(f"{server.url}/train?project=tickets")
     expect(page.get_by_role("button", name="Promote")).to_be_visible()
-    report = workspace.versions.get("tickets-2").report()
+    report = workspace.models.get("tickets-2").report()
     assert report["fixed"] > report["broken"]
     expect(page.get_by_role("tab", name=f"Broken ({report['broken']})")).to_be_visible()
     fixed = report["fixed_pairs"][0]

@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.comparison import Comparer, wording
 from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.removal import removals
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.services.workspace import Workspace
 from paraphrase.text import entities
 from paraphrase.wikipedia import Counts, Wikipedia
 from tests.lexical.capitals import CapitalsTagger

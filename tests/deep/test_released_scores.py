@@ -7,8 +7,8 @@ import pytest
 from paraphrase.core.pair import Pair
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.design import DESIGNS
-from paraphrase.scorers.deep.scorer import VERSION
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.deep.scorer import REVISION
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.versions import SHIPPED
 
 PAIRS = [
@@ -28,12 +28,12 @@ SCORES = {
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_a_shipped_networks_scores_change_only_with_the_version(name, analyser, encoder_sized_vectors):
-    scorer = DeepScorer(Version.read(SHIPPED[name]), analyser, encoder_sized_vectors)
-    assert scorer.score(PAIRS) == pytest.approx(SCORES[VERSION][name], abs=1e-4)
+    scorer = DeepScorer(Model.read(SHIPPED[name]), analyser, encoder_sized_vectors)
+    assert scorer.score(PAIRS) == pytest.approx(SCORES[REVISION][name], abs=1e-4)
 
 
 def test_a_network_that_the_first_release_trained_still_opens(workspace, encoder_sized_vectors):
-    (folder := workspace.versions.folder / "deep-1").mkdir(parents=True)
+    (folder := workspace.models.folder / "deep-1").mkdir(parents=True)
     weights = shutil.copy(SHIPPED["deep"] / "weights.safetensors", folder / "weights.safetensors")
     layout = {"design": {"sentences": True, "matrix": True, "features": []}, "threshold": 0.5, "vectors": "random"}
     record = {"kind": "deep", "created": "2026-01-01T00:00:00+00:00", "seed": 0, "recipe": "deep", "threshold": 0.5}
@@ -41,4 +41,4 @@ def test_a_network_that_the_first_release_trained_still_opens(workspace, encoder
     for file, fields in (("deep.json", layout), ("model.json", record)):
         (folder / file).write_text(json.dumps({"format": 1} | fields))
     workspace.embedder = encoder_sized_vectors
-    assert workspace.scorers.get("deep-1").score(PAIRS) == pytest.approx(SCORES[VERSION]["deep"], abs=1e-4)
+    assert workspace.scorers.get("deep-1").score(PAIRS) == pytest.approx(SCORES[REVISION]["deep"], abs=1e-4)

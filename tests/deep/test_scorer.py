@@ -13,11 +13,11 @@ from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import nouns
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.features import shared_ngrams
-from paraphrase.scorers.deep.folder import Layout, Model, save
+from paraphrase.scorers.deep.folder import DeepModel, Layout, save
 from paraphrase.scorers.deep.inputs import Reader
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.space import Space
-from paraphrase.scorers.models import ModelRecord, Version
+from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.text import Analyser
 from paraphrase.training.deep import DEEP_RECIPES
 from tests.support import ROOT
@@ -38,9 +38,9 @@ def untrained(tmp_path_factory, analyser, random_vectors):
     def build(name, seed=0):
         torch.manual_seed(seed)
         folder, weights = tmp_path_factory.mktemp(name) / name, DeepParaphrase(DESIGNS[name]).weights()
-        save(Model(Layout(DESIGNS[name], "random"), weights, SPACE), folder)
+        save(DeepModel(Layout(DESIGNS[name], "random"), weights, SPACE), folder)
         ModelRecord("deep", "2026-01-01", seed, threshold=0.4).write(folder)
-        return DeepScorer(Version.read(folder), analyser, random_vectors), folder
+        return DeepScorer(Model.read(folder), analyser, random_vectors), folder
 
     return build
 
@@ -117,22 +117,22 @@ def test_the_extras_say_how_each_word_is_matched(analyser, random_vectors):
 def test_the_signature_follows_the_weights_and_the_noun_source(untrained, mirror, workspace, random_vectors):
     (first, folder), (again, _), (other, _) = (untrained("augdeep", seed) for seed in (0, 0, 1))
     assert first.signature == again.signature != other.signature
-    assert first.signature.endswith(f"vectors:random|nouns:WordNet derivations v{nouns.VERSION}")
-    with_catvar = DeepScorer(Version.read(folder), Analyser(workspace.resources), random_vectors)
-    assert with_catvar.signature.endswith(f"nouns:CatVar v{nouns.VERSION}")
+    assert first.signature.endswith(f"vectors:random|nouns:WordNet derivations v{nouns.REVISION}")
+    with_catvar = DeepScorer(Model.read(folder), Analyser(workspace.resources), random_vectors)
+    assert with_catvar.signature.endswith(f"nouns:CatVar v{nouns.REVISION}")
 
 
 def test_the_signature_follows_the_code(augdeep, monkeypatch):
     before = augdeep.signature
-    monkeypatch.setattr("paraphrase.scorers.deep.scorer.VERSION", 99)
+    monkeypatch.setattr("paraphrase.scorers.deep.scorer.REVISION", 99)
     assert augdeep.signature != before
 
 
 def test_the_signature_and_threshold_need_no_torch(untrained):
     code = (
         "import sys, pathlib; from paraphrase.scorers.deep import DeepScorer;"
-        "from paraphrase.scorers.models import Version; from paraphrase.services.workspace import Workspace;"
-        "w = Workspace(); s = DeepScorer(Version.read(pathlib.Path(sys.argv[1])), w.analyser, w.embedder); s.signature;"
+        "from paraphrase.scorers.models import Model; from paraphrase.api.workspace import Workspace;"
+        "w = Workspace(); s = DeepScorer(Model.read(pathlib.Path(sys.argv[1])), w.analyser, w.embedder); s.signature;"
         "print(s.threshold, 'torch' in sys.modules)"
     )
     result = subprocess.run([sys.executable, "-c", code, untrained("augdeep")[1]], capture_output=True, cwd=ROOT)
@@ -154,4 +154,4 @@ def test_weights_that_have_changed_are_refused(untrained, analyser, random_vecto
     (_, folder), (_, other) = untrained("deep"), untrained("deep", seed=1)
     (other / "weights.safetensors").replace(folder / "weights.safetensors")
     with pytest.raises(UnavailableError, match="do not match their checksum"):
-        DeepScorer(Version.read(folder), analyser, random_vectors)
+        DeepScorer(Model.read(folder), analyser, random_vectors)

@@ -5,7 +5,7 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import measure
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.design import DESIGNS
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.text.embeddings import Embedder
 
@@ -22,7 +22,7 @@ def embedder():
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_each_tells_a_rewording_from_another_subject_without_catvar(name, analyser, embedder):
-    scorer = DeepScorer(Version.read(SHIPPED[name]), analyser, embedder)
+    scorer = DeepScorer(Model.read(SHIPPED[name]), analyser, embedder)
     same, different = scorer.score([REWORDED, UNRELATED])
     assert same >= scorer.threshold > different
 
@@ -34,7 +34,7 @@ def test_each_still_gives_its_committed_predictions(mirror, workspace):
 
 
 def test_the_matrix_pairs_words_of_like_meaning(analyser, embedder):
-    matrix = DeepScorer(Version.read(SHIPPED["augdeep"]), analyser, embedder).matrix(
+    matrix = DeepScorer(Model.read(SHIPPED["augdeep"]), analyser, embedder).matrix(
         Pair("huge car", "automobile enormous")
     )
     assert matrix.similarities.argmax(axis=1).tolist() == [1, 0]

@@ -31,8 +31,8 @@ def train(monkeypatch, tmp_path, workspace, analyser, random_vectors):
         monkeypatch.setitem(DEEP_RECIPES, name, replace(DEEP_RECIPES[name], corpora=("toy",), schedule=schedule))
 
     def run(recipe, folder, **options):
-        version = train_deep(recipe, tmp_path / folder, workspace.resources, analyser, random_vectors, **options)
-        return DeepScorer(version, analyser, random_vectors)
+        model = train_deep(recipe, tmp_path / folder, workspace.resources, analyser, random_vectors, **options)
+        return DeepScorer(model, analyser, random_vectors)
 
     return run
 

@@ -8,7 +8,7 @@ import pytest
 import requests
 
 import paraphrase
-from paraphrase.services import diff as service
+from paraphrase.api import diff as service
 from paraphrase.text.embeddings import Embedder
 from tests.access.api import serving_api
 from tests.documents.fakes import BagOfWords

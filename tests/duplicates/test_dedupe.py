@@ -3,14 +3,14 @@ from itertools import combinations
 
 import pytest
 
+from paraphrase.api.duplicates.dedupe import decisions, dedupe
+from paraphrase.api.duplicates.listing import read_listing
+from paraphrase.api.imports import import_rows
 from paraphrase.core.jobs import Cancelled
 from paraphrase.core.pair import Pair
 from paraphrase.duplicates import grouping, vectors
 from paraphrase.duplicates.shortlist import usual_min_cosine
 from paraphrase.errors import InputError
-from paraphrase.services.duplicates.dedupe import decisions, dedupe
-from paraphrase.services.duplicates.listing import read_listing
-from paraphrase.services.imports import import_rows
 from paraphrase.store.imports import NewPair
 from tests.duplicates.fakes import TOPICS, number
 

@@ -60,7 +60,7 @@ def test_the_usual_judge_merges_less_readily_than_it_matches_until_a_threshold_i
 
 def test_a_named_scorer_or_a_promoted_model_judges_alone(ruler, doubter, monkeypatch):
     assert dedupe(TEXTS, scorer="intent")["keep"].all()
-    monkeypatch.setattr(Scorers, "version", lambda self, name: SimpleNamespace(name="tickets-1"))
+    monkeypatch.setattr(Scorers, "model", lambda self, name: SimpleNamespace(name="tickets-1"))
     assert dedupe(TEXTS).attrs["summary"]["signature"] == "doubter|1"
     assert not ruler.judged
 

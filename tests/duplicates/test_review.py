@@ -1,12 +1,12 @@
 import pytest
 
+from paraphrase.api.duplicates import review as service
+from paraphrase.api.duplicates.dedupe import dedupe
+from paraphrase.api.duplicates.listing import read_listing
+from paraphrase.api.duplicates.review import Review
+from paraphrase.api.imports import import_rows
 from paraphrase.core.pair import Pair
 from paraphrase.errors import StaleError
-from paraphrase.services.duplicates import review as service
-from paraphrase.services.duplicates.dedupe import dedupe
-from paraphrase.services.duplicates.listing import read_listing
-from paraphrase.services.duplicates.review import Review
-from paraphrase.services.imports import import_rows
 from paraphrase.store.imports import NewPair
 
 TEXTS = ["tea 0", "tea 1", "dog 0", "dog 9", "cat 0", "cat 1", "cat 5"]

@@ -13,13 +13,13 @@ import pytest
 from benchmarks import figures_tables
 from benchmarks.figures import TAGGED_PAWS_PAIRS, pairs_of
 from benchmarks.figures_summary import SHIPPED_SCORERS, summarise
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
 from paraphrase.evaluation import curves
 from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import SUMMARY, Summary, experiments
-from paraphrase.services.workspace import Workspace
 from tests.support import MIRROR, ROOT, require
 
 # Processors round 8-bit products differently.

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from paraphrase.api import benchmarks
+from paraphrase.api.error_analysis import scoring
+from paraphrase.api.evaluate import of_corpus
 from paraphrase.catalogue import RESOURCES
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.summary import Summary
 from paraphrase.resources import Resources
-from paraphrase.services import benchmarks
-from paraphrase.services.errors import scoring
-from paraphrase.services.evaluate import of_corpus
 from paraphrase.store.imports import NewPair
 from tests.support import ROOT
 

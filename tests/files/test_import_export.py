@@ -11,11 +11,11 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from paraphrase.api.exports import project_table
+from paraphrase.api.imports import import_file, import_rows
+from paraphrase.api.sources import Upload, read_pairs
 from paraphrase.core.pair import Pair
 from paraphrase.files.writer import FORMATS
-from paraphrase.services.exports import project_table
-from paraphrase.services.imports import import_file, import_rows
-from paraphrase.services.sources import Upload, read_pairs
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event
 from tests.support import CASES, ROOT

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from paraphrase.api.sources import Upload, read_pairs, read_sentences
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
 from paraphrase.files.formats.sheet import MAX_BYTES, MAX_ROWS
 from paraphrase.files.writer import FORMATS
-from paraphrase.services.sources import Upload, read_pairs, read_sentences
 from tests.support import ROOT
 
 TABLE = {"a": str, "b": str, "label": int}, [["One sentence.", "Another one.", 1], ["A third.", "A fourth.", 0]]

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from paraphrase.api.sources import Choice, Upload, read_pairs, read_sentences
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
-from paraphrase.services.sources import Choice, Upload, read_pairs, read_sentences
 from tests.support import CASES
 
 A, B, C, D = "The shop is shut.", "The store is closed.", "It rains today.", "Prices have gone up."

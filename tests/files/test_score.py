@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 import pytest
 
+from paraphrase.api.score import CHUNK_ROWS, worker_scorer
 from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
 from paraphrase.files.reader import read_pairs
 from paraphrase.scorers.cluster import score_on_cluster
 from paraphrase.scorers.registry import Scorers
-from paraphrase.services.score import CHUNK_ROWS, worker_scorer
 from tests.support import CASES, ROOT, free_port
 
 

@@ -76,7 +76,7 @@ def test_only_confident_disputes_are_listed_and_the_surest_comes_first():
 def test_each_pair_is_judged_by_the_newest_model_that_has_not_trained_on_it(workspace):
     examples = labelled("A=B C=D E=F")
     keys = [example.pair.key() for example in examples]
-    versions = SimpleNamespace(
+    models = SimpleNamespace(
         lineage=lambda _: ["child", "parent"],
         trained_on={"child": set(keys[1:]), "parent": set(keys[2:])}.get,
     )
@@ -85,5 +85,5 @@ def test_each_pair_is_judged_by_the_newest_model_that_has_not_trained_on_it(work
         score = {"child": 0.1, "parent": 0.2}[name]
         return SimpleNamespace(name=name, signature=name, score=lambda pairs: np.full(len(pairs), score))
 
-    found = opinions(examples, "child", versions, scorer, workspace.predictions)
+    found = opinions(examples, "child", models, scorer, workspace.predictions)
     assert [found[key] for key in keys] == [("child", 0.1), ("parent", 0.2), None]

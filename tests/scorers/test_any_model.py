@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Example, Schedule, fit
 
@@ -87,12 +87,12 @@ def test_an_embedder_gives_its_cosine(workspace, publish, tmp_path, pooling):
 @pytest.mark.parametrize("labels", [(), ("LABEL_0",), ("entailment", "neutral", "contradiction")])
 def test_any_model_can_be_trained(workspace, publish, tmp_path, labels):
     name, answers = f"hf:{publish(*labels)}", [0, 1, 0]
-    record = workspace.scorers.version(name).record
+    record = workspace.scorers.model(name).record
     torch.manual_seed(0)
     fit(learner := AdapterLearner(record), list(map(Example, PAIRS, answers)), Schedule(30, 1e-2))
     learner.save(tmp_path)
     record.write(tmp_path)
-    before, after = workspace.scorers.get(name), workspace.scorers.transformer(Version.read(tmp_path))
+    before, after = workspace.scorers.get(name), workspace.scorers.transformer(Model.read(tmp_path))
     assert log_loss(answers, after.score(PAIRS)) < 0.7 * log_loss(answers, before.score(PAIRS))
 
 

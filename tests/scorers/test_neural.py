@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord, Version
+from paraphrase.scorers.models import ADAPTER_FILE, Model, ModelRecord
 from paraphrase.scorers.transformer.engine import sparing_a_core
 from paraphrase.scorers.transformer.int8 import Int8Linear
 from paraphrase.scorers.transformer.network import Deberta, load_network
@@ -29,7 +29,7 @@ PAIRS = [Pair("the parcel is late", "a parcel was lost"), Pair("open", "x"), Pai
 
 @pytest.fixture(scope="module")
 def shipped():
-    return NeuralScorer(Version.read(SHIPPED["general"]))
+    return NeuralScorer(Model.read(SHIPPED["general"]))
 
 
 @pytest.fixture
@@ -175,17 +175,17 @@ def test_the_shipped_model_ignores_order_spacing_batch_and_threads(shipped, samp
 
 @pytest.mark.slow
 def test_the_default_precision_stays_close_to_fp32(shipped, sample):
-    gaps = np.abs(shipped.score(sample) - NeuralScorer(shipped.version, "fp32").score(sample))
+    gaps = np.abs(shipped.score(sample) - NeuralScorer(shipped.model, "fp32").score(sample))
     assert gaps.mean() < 0.01 and gaps.max() < 0.05
 
 
 @pytest.mark.slow
 def test_a_close_call_gets_fp32s_probability(shipped, sample):
-    record, pairs = shipped.version.record, sample[:5]
-    for pair, exact in zip(pairs, NeuralScorer(shipped.version, "fp32").log_odds(pairs), strict=True):
-        on_the_fence = replace(shipped.version, record=replace(record, offset=-record.scale * exact))
+    record, pairs = shipped.model.record, sample[:5]
+    for pair, exact in zip(pairs, NeuralScorer(shipped.model, "fp32").log_odds(pairs), strict=True):
+        on_the_fence = replace(shipped.model, record=replace(record, offset=-record.scale * exact))
         assert NeuralScorer(on_the_fence).score([pair])[0] == pytest.approx(0.5, abs=0.002)
-        at_a_saved_threshold = replace(shipped.version, record=replace(record, offset=1 - record.scale * exact))
+        at_a_saved_threshold = replace(shipped.model, record=replace(record, offset=1 - record.scale * exact))
         assert NeuralScorer(at_a_saved_threshold).at(0.73).score([pair])[0] == pytest.approx(0.731, abs=0.002)
 
 
@@ -216,4 +216,4 @@ def test_a_typed_control_token_is_text(shipped):
 )
 def test_plain_cases(shipped, a, b, same, relation):
     assert same in (None, shipped.score([Pair(a, b)])[0] >= shipped.threshold)
-    assert NeuralScorer(Version.read(SHIPPED["general-strict"])).relation(Pair(a, b)) == relation
+    assert NeuralScorer(Model.read(SHIPPED["general-strict"])).relation(Pair(a, b)) == relation

@@ -24,9 +24,9 @@ def test_a_projects_threshold_applies_there_alone_and_outranks_the_models(worksp
 
 def test_a_threshold_stays_with_its_model_and_a_promotion_with_its_question(workspace, tiny_model):
     workspace.scorers.save_threshold("neural", 0.3)
-    workspace.versions.rollback(replacing="tiny-1")
+    workspace.models.rollback(replacing="tiny-1")
     with pytest.raises(StaleError, match="general is"):
-        workspace.versions.rollback(replacing="tiny-1")
+        workspace.models.rollback(replacing="tiny-1")
     assert [workspace.scorers.get(name).threshold for name in ("neural", "tiny-1")] == [0.5, 0.3]
     assert [workspace.scorers.get(name).name for name in ("neural", "strict")] == ["general", "tiny-strict"]
 

@@ -17,7 +17,7 @@ from tests.support import command
 from tests.training.tickets import label_all, tickets
 
 LABEL_UNTIL_KILLED = """
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 from tests.store.projects import answer
 store = Workspace().store
 for n in range(10**6):
@@ -27,7 +27,7 @@ for n in range(10**6):
 
 HALT_BEFORE_COMMITTING_AN_IMPORT = """
 import sqlalchemy
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 from tests.store.projects import numbered
 store = Workspace().store
 sqlalchemy.event.listen(store.database.engine, "commit", lambda _: input("written\\n"))

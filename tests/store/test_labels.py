@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from paraphrase.api import corrections
 from paraphrase.errors import InputError
-from paraphrase.services import corrections
 from paraphrase.store.records import Event
 from tests.store.projects import answer, fill, key, number, pair
 

@@ -18,7 +18,7 @@ from tests.store.projects import answer, fill
 
 OPEN = """
 import sys
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 Workspace().store.preferences.update("starts", lambda starts: (starts or 0) + 1)
 print("alembic" in sys.modules)
 """

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
+from paraphrase.api import models
 from paraphrase.errors import InputError
 from paraphrase.scorers.models import ModelRecord
 from paraphrase.scorers.versions import SHIPPED
-from paraphrase.services import models
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.terms import MSRPC_TERMS, licence, restricted_by
 from tests.training.cards import PAIRS, assert_card_reproduces
@@ -15,10 +15,10 @@ from tests.training.cards import PAIRS, assert_card_reproduces
 
 def add(workspace, base, **fields):
     record = replace(ModelRecord("transformer", "2026-01-02", 0, str(base), scale=0.7, offset=-0.3), **fields)
-    (draft := workspace.versions.folder / ".draft").mkdir(parents=True)
+    (draft := workspace.models.folder / ".draft").mkdir(parents=True)
     AdapterLearner(record, precision="fp32").save(draft)
     record.write(draft)
-    return workspace.versions.add(draft, "own-1")
+    return workspace.models.add(draft, "own-1")
 
 
 @pytest.mark.slow
@@ -28,9 +28,9 @@ def add(workspace, base, **fields):
 def test_the_card_gives_our_probability_however_the_model_is_read(workspace, tiny_base, tmp_path, reading):
     from sentence_transformers import CrossEncoder
 
-    version, folder = add(workspace, tiny_base, **reading), tmp_path / "exported"
-    models.export(workspace, version.name, folder)
-    card = assert_card_reproduces(folder, version)
+    model, folder = add(workspace, tiny_base, **reading), tmp_path / "exported"
+    models.export(workspace, model.name, folder)
+    card = assert_card_reproduces(folder, model)
     logits = card["model"](**card["tokeniser"](*PAIRS[0], return_tensors="pt")).logits.detach()
     peer = CrossEncoder(str(folder), activation_fn=torch.nn.Identity())
     np.testing.assert_allclose(peer.predict(PAIRS[:1]), logits, atol=1e-4)
@@ -48,9 +48,9 @@ def test_msrpcs_terms_go_into_the_export_of_a_model_that_the_first_release_train
 
 
 def test_every_shipped_model_that_learnt_from_msrpc_holds_its_terms(workspace):
-    bound = [folder for name, folder in SHIPPED.items() if restricted_by(workspace.versions.get(name))]
+    bound = [folder for name, folder in SHIPPED.items() if restricted_by(workspace.models.get(name))]
     assert {"general", "sentmod", "pairwise", "deep", "augdeep"} <= {folder.name for folder in bound}
     for folder in bound:
         assert (folder / MSRPC_TERMS.name).read_bytes() == MSRPC_TERMS.read_bytes()
     for question in ("facts", "request"):
-        assert licence(workspace.versions.active(question)).startswith("Free for commercial use")
+        assert licence(workspace.models.active(question)).startswith("Free for commercial use")

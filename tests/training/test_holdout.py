@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
+from paraphrase.api import corrections, train
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
-from paraphrase.services import corrections, train
 from paraphrase.store.records import Event
 from paraphrase.training.holdout import held_sentences, sentences
 from tests.training.tickets import label_all, tickets

@@ -13,7 +13,7 @@ from paraphrase.core.sentences import likeness
 from paraphrase.corpora import others, topics
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.meanings import Related
-from paraphrase.scorers.models import ADAPTER_FILE, Version
+from paraphrase.scorers.models import ADAPTER_FILE, Model
 from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training import curricula, distillation
@@ -41,9 +41,9 @@ def test_a_recipe_reads_only_its_free_corpora_and_no_pair_that_is_tested(mirror,
 
 
 def test_each_shipped_transformer_is_what_its_recipe_makes_and_all_are_small():
-    versions = [Version.read(folder).verified() for folder in SHIPPED.values()]
-    for version in (each for each in versions if each.record.kind == "transformer"):
-        record, recipe = version.record, RECIPES[version.name.removeprefix("general-")]
+    models = [Model.read(folder).verified() for folder in SHIPPED.values()]
+    for model in (each for each in models if each.record.kind == "transformer"):
+        record, recipe = model.record, RECIPES[model.name.removeprefix("general-")]
         assert replace(record, created="", recipe=None, scale=1, offset=0, digest="", weights_of=None) == recipe.record
     assert sum(file.stat().st_size for folder in SHIPPED.values() for file in folder.iterdir()) < 60e6
 
@@ -103,5 +103,5 @@ def test_one_small_adapter_learns_both_questions(tiny_base, tmp_path):
     assert (tmp_path / ADAPTER_FILE).exists()
     for record, expected in ((facts, [row.facts for row in rows]), (request, [row.request for row in rows])):
         record.write(tmp_path)
-        scores = NeuralScorer(Version.read(tmp_path), "fp32").score([row.pair for row in rows])
+        scores = NeuralScorer(Model.read(tmp_path), "fp32").score([row.pair for row in rows])
         assert scores.round().tolist() == expected

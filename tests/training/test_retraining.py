@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import pytest
 
+from paraphrase.api import train
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import silent
 from paraphrase.errors import UnavailableError
-from paraphrase.scorers.models import ADAPTER_FILE, Version
+from paraphrase.scorers.models import ADAPTER_FILE, Model
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.services import train
 from paraphrase.training import adapter
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example, Schedule
@@ -52,14 +52,14 @@ def test_train_promote_export_and_roll_back(workspace, project, cli, tmp_path):
     assert [corpus["corpus"] for corpus in report["general"]] == ["Sample"]
     assert any("MSRPC is not downloaded" in note for note in report["notes"])
 
-    version = workspace.versions.get("tickets-2")
-    assert (version.record.parent, len(version.labels())) == ("tiny-1", 100)
+    model = workspace.models.get("tickets-2")
+    assert (model.record.parent, len(model.labels())) == ("tiny-1", 100)
     assert workspace.scorers.get("neural").name == "tiny-1"
     assert cli("models", "promote", "tickets-2").code == 0
     assert workspace.scorers.get("neural").signature == after["signature"]
 
     assert cli("models", "export", "tickets-2", tmp_path / "exported").code == 0
-    assert_card_reproduces(tmp_path / "exported", version)
+    assert_card_reproduces(tmp_path / "exported", model)
 
     assert json.loads(cli("models", "rollback", "--json").out)["active"] == "tiny-1"
     assert [row["name"] for row in json.loads(cli("models", "list", "--json").out) if row["active"]] == ["tiny-1"]
@@ -80,11 +80,11 @@ def test_train_promote_export_and_roll_back(workspace, project, cli, tmp_path):
 
 def test_the_bare_base_model_learns_from_no_corpus(mirror, workspace, project, cli):
     report = json.loads(cli("train", "--project", project, "--from-base", "--json").out)
-    record = workspace.versions.get(report["model"]).record
+    record = workspace.models.get(report["model"]).record
     assert (record.parent, record.non_commercial) == (None, False)
     assert "no corpus was used" in report["notes"][0]
     assert len(report["general"]) == 4
-    assert not list(workspace.versions.get(report["model"]).folder.glob("*TERMS*"))
+    assert not list(workspace.models.get(report["model"]).folder.glob("*TERMS*"))
 
 
 def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(workspace, project, tiny_model, tmp_path):
@@ -95,7 +95,7 @@ def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(wo
         examples = list(map(Example, pairs, before.tolist()))
         adapter.retrain(parent.record, parent.adapter, examples, tmp_path, tmp_path / "checkpoint", reporter)
     parent.record.write(tmp_path)
-    assert NeuralScorer(Version.read(tmp_path), "fp32").score(pairs).mean() == pytest.approx(before.mean(), abs=0.02)
+    assert NeuralScorer(Model.read(tmp_path), "fp32").score(pairs).mean() == pytest.approx(before.mean(), abs=0.02)
 
 
 def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, cli, monkeypatch):
@@ -105,9 +105,9 @@ def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, cli, mon
     monkeypatch.setitem(RECIPES, "second", replace(learning, schedule=Schedule(1, 0.0), after="first", averaged=True))
 
     name = json.loads(cli("train", "--recipe", "second", "--json").out)["model"]
-    assert workspace.versions.get(name).record.recipe == "second"
+    assert workspace.models.get(name).record.recipe == "second"
     pairs, labels = zip(*tickets(100), strict=True)
-    log_odds = NeuralScorer(workspace.versions.get(name)).log_odds(pairs)
+    log_odds = NeuralScorer(workspace.models.get(name)).log_odds(pairs)
     assert ((log_odds > 0) == labels).mean() > 0.9  # the second stage alone learns nothing
 
 
@@ -123,7 +123,7 @@ def test_a_killed_run_is_reported_leaves_the_active_model_alone_and_resumes(work
     process.wait()
 
     assert runs.status().state == "interrupted"
-    assert "tickets-2" not in workspace.versions.names() and workspace.versions.active().name == "tiny-1"
+    assert "tickets-2" not in workspace.models.names() and workspace.models.active().name == "tiny-1"
     assert json.loads(cli("train", "--resume", "--json").out)["model"] == "tickets-2"
     assert runs.status().state == "done" and not list(runs.folder.glob("*.checkpoint"))
     assert "no training run to resume" in cli("train", "--resume").err
@@ -141,7 +141,7 @@ def test_a_cancelled_run_adds_no_model(workspace, project):
     ):
         workspace.trainer.run(made, reporter)
     assert workspace.runs.status().state == "cancelled"
-    assert "tickets-2" not in workspace.versions.names()
+    assert "tickets-2" not in workspace.models.names()
 
 
 def test_a_full_disk_during_training_is_one_message(workspace, project):
@@ -152,21 +152,21 @@ def test_a_full_disk_during_training_is_one_message(workspace, project):
     result = run_process("train", "--project", project, preexec_fn=small_disk)
     assert result.returncode == 2 and "Traceback" not in result.stderr and "disk" in result.stderr
     assert workspace.runs.status().state == "failed"
-    assert workspace.versions.active().name == "tiny-1"
+    assert workspace.models.active().name == "tiny-1"
 
 
 def test_killing_a_process_that_promotes_leaves_a_whole_model_active(workspace, tiny_model):
     script = (
-        "from paraphrase.services.workspace import Workspace\nversions = Workspace().versions\n"
-        "while True: versions.rollback(); versions.promote('tiny-1'); print(flush=True)"
+        "from paraphrase.api.workspace import Workspace\nversions = Workspace().models\n"
+        "while True: models.rollback(); models.promote('tiny-1'); print(flush=True)"
     )
     for lines in (1, 5, 20):
-        workspace.versions.promote("tiny-1")
+        workspace.models.promote("tiny-1")
         with subprocess.Popen([command()[0], "-c", script], stdout=subprocess.PIPE, cwd=ROOT) as process:
             assert process.stdout.read(lines) == b"\n" * lines
             process.kill()
-        assert workspace.versions.promotions() in (["general"], ["general", "tiny-1"])
-        assert workspace.versions.active().verified()
+        assert workspace.models.promotions() in (["general"], ["general", "tiny-1"])
+        assert workspace.models.active().verified()
 
 
 @pytest.mark.parametrize("file", [ADAPTER_FILE, "model.json"])

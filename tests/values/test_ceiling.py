@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 import paraphrase
+from paraphrase.api.batching import Batcher, score_batched
 from paraphrase.core.pair import Pair
 from paraphrase.scorers.ceiling import ceiling
 from paraphrase.scorers.transformer.scorer import NeuralScorer, why_capped
-from paraphrase.services.batching import Batcher, score_batched
 
 FEE = Pair("A fee of £80 is due on arrival.", "On arrival, you pay a charge of £180.")
 REPORTS = Pair("Acme shares rose 4% to $21.50 in New York.", "Shares of Acme gained 6% to $21.90 on Nasdaq.")

@@ -126,7 +126,7 @@ def test_a_cancelled_build_leaves_the_old_index_and_no_draft(wikipedia, dump):
 
 
 STUCK_BUILD = """
-from paraphrase.services.workspace import Workspace
+from paraphrase.api.workspace import Workspace
 from paraphrase.wikipedia.index import build_index
 
 def articles():

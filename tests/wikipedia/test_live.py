@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.services.workspace import Workspace
 from paraphrase.wikipedia import Counts, api
 
 USUAL = Counts(a=100, b=100, both=10, articles=1_000)

@@ -30,14 +30,14 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Model:
+class DeepModel:
     layout: Layout
     weights: dict[str, Vectors]
     space: Space
     table: VectorTable | None = None
 
 
-def save(model: Model, folder: Path) -> None:
+def save(model: DeepModel, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / VECTORS_FILE).unlink(missing_ok=True)
     save_file(model.weights | {"centre": model.space.centre, "axes": model.space.axes}, folder / WEIGHTS_FILE)
@@ -47,7 +47,7 @@ def save(model: Model, folder: Path) -> None:
     (folder / LAYOUT_FILE).write_bytes(TypeAdapter(Layout).dump_json(model.layout, indent=2) + b"\n")
 
 
-def load(folder: Path) -> Model:
+def load(folder: Path) -> DeepModel:
     layout, table = read_layout(folder), None
     with reading(folder):
         weights = load_file(folder / WEIGHTS_FILE)
@@ -56,7 +56,7 @@ def load(folder: Path) -> Model:
             saved = load_file(folder / VECTORS_FILE)
             rows = {word: row for row, word in enumerate(json.loads(saved["words"].tobytes()))}
             table = VectorTable(layout.vectors, rows, saved["vectors"])
-    return Model(layout, weights, space, table)
+    return DeepModel(layout, weights, space, table)
 
 
 def read_layout(folder: Path) -> Layout:

@@ -11,20 +11,20 @@ from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores
 from paraphrase.scorers.deep.features import ADJECTIVES
-from paraphrase.scorers.deep.folder import Layout, Model, load, read_layout, reading
+from paraphrase.scorers.deep.folder import DeepModel, Layout, load, read_layout, reading
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Reader, SimilarityMatrix
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 
 if TYPE_CHECKING:
     from paraphrase.scorers.deep.network import DeepParaphrase
     from paraphrase.text import Analyser
     from paraphrase.text.embeddings import Embedder
 
-VERSION = 1  # Raise it when the same weights would give other scores: it retires cached ones.
+REVISION = 1  # Raise it when the same weights would give other scores: it retires cached ones.
 
 
 class DeepScorer:
-    def __init__(self, model: Version, analyser: Analyser, embedder: Embedder) -> None:
+    def __init__(self, model: Model, analyser: Analyser, embedder: Embedder) -> None:
         self.name, self.threshold = model.name, model.record.threshold
         self._folder, self._digest = model.verified().folder, model.record.digest[:12]
         self._analyser = analyser
@@ -33,7 +33,7 @@ class DeepScorer:
     @property
     def signature(self) -> str:
         nouns = f"|nouns:{self._analyser.nouns.signature}" if ADJECTIVES in self._layout.design.features else ""
-        return f"{self.name}|code:{VERSION}|weights:{self._digest}|vectors:{self._layout.vectors}{nouns}"
+        return f"{self.name}|code:{REVISION}|weights:{self._digest}|vectors:{self._layout.vectors}{nouns}"
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         scores = np.empty(len(pairs))
@@ -51,7 +51,7 @@ class DeepScorer:
         return read_layout(self._folder)
 
     @once
-    def _model(self) -> Model:
+    def _model(self) -> DeepModel:
         return load(self._folder)
 
     @once

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from paraphrase.core.lanes import all_threads, lanes, side_by_side
 from paraphrase.core.pair import Pair
-from paraphrase.scorers.models import Orders, Version
+from paraphrase.scorers.models import Model, Orders
 from paraphrase.scorers.transformer.network import in_orders, load_network
 
 BATCH_TOKENS = {"cpu": 384, "cuda": 8192}  # on a processor, few enough to stay in its cache
@@ -54,20 +54,20 @@ def sparing_a_core() -> Iterator[None]:
         _sparing.reset(token)
 
 
-def engine_for(version: Version, precision: str) -> "Engine":
-    record = version.record
+def engine_for(model: Model, precision: str) -> "Engine":
+    record = model.record
     key = record.base, record.revision, record.digest, precision
     if engine := _engines.get(key):  # without the lock, so that one model's loading does not hold up the others
         return engine
     with _loading:
         if key not in _engines:
-            _engines[key] = Engine(version, precision)
+            _engines[key] = Engine(model, precision)
         return _engines[key]
 
 
 class Engine:
-    def __init__(self, version: Version, precision: str) -> None:
-        self.network = load_network(version.record, version.adapter)
+    def __init__(self, model: Model, precision: str) -> None:
+        self.network = load_network(model.record, model.adapter)
         self._rounded = self.network.prepare(precision)
 
     @property

@@ -9,7 +9,7 @@ from typing import Any
 from paraphrase.catalogue import HUB_MODELS
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.resources import model_folder
-from paraphrase.scorers.models import ModelRecord, Version
+from paraphrase.scorers.models import Model, ModelRecord
 
 PREFIX = "hf:"
 
@@ -46,7 +46,7 @@ def base_folder(name: str, revision: str | None = None) -> Path:
         ) from error
 
 
-def hub_version(name: str) -> Version:
+def hub_model(name: str) -> Model:
     """A model named `hf:NAME_OR_FOLDER`, as it is published. Its settings say which kind it is."""
     base = name.removeprefix(PREFIX).strip()
     if not base:
@@ -62,14 +62,14 @@ def hub_version(name: str) -> Version:
     revision = _stamp(folder) if is_local else folder.name
     if not any(kind.endswith("ForSequenceClassification") for kind in config.get("architectures") or []):
         pooling(folder)
-        return Version(name, folder, ModelRecord("embedder", "", 0, base, revision=revision, orders="one"))
+        return Model(name, folder, ModelRecord("embedder", "", 0, base, revision=revision, orders="one"))
     labels = config.get("id2label") or {"0": "LABEL_0", "1": "LABEL_1"}
     classes = [str(labels[key]).lower() for key in sorted(labels, key=int)]
     if classes[matching_class(name, classes)].startswith("entail"):
         record = ModelRecord("transformer", "", 0, base, revision=revision, question="facts", orders="least")
     else:
         record = ModelRecord("transformer", "", 0, base, revision=revision)
-    return Version(name, folder, record)
+    return Model(name, folder, record)
 
 
 def matching_class(name: str, classes: list[str]) -> int:

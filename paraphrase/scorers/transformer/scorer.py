@@ -20,7 +20,7 @@ from paraphrase.documents.judging import IN_DOUBT
 from paraphrase.documents.report import Diff, compare_documents
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.scorers.ceiling import DIFFERENT, DOUBTFUL, capping, ceiling
-from paraphrase.scorers.models import Version
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.second_look import is_close, with_second_look
 from paraphrase.scorers.transformer import hub
 from paraphrase.text import values
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 Relation = Literal["a says more", "b says more", "contradiction"]
 
-VERSION = 2  # raise it when a change to the code changes a score
+REVISION = 2  # raise it when a change to the code changes a score
 SURE = 0.8  # of a relation, in both orders
 
 _RELATIONS: dict[tuple[str, ...], Relation] = {
@@ -68,40 +68,40 @@ def cosines(pairs: Sequence[Pair]) -> Scores:
 class NeuralScorer:
     def __init__(
         self,
-        version: Version,
+        model: Model,
         precision: str | None = None,
         threshold: float | None = None,
         *,
         looks_again: bool = True,
     ) -> None:
-        self.version = version
+        self.model = model
         self._looks_again = looks_again
-        self.name = version.name
-        self.threshold = version.record.threshold if threshold is None else threshold
+        self.name = model.name
+        self.threshold = model.record.threshold if threshold is None else threshold
         # A model straight from the hub gives its published numbers, unless int8 is asked for.
-        self._precision = precision or (best_precision() if version.record.digest else "fp32")
-        is_ours = not version.name.startswith(hub.PREFIX)
-        self._reads_values = is_ours and version.record.base != MULTILINGUAL_BASE.name  # 1.500 is 1,500 in German
-        self._aligns = is_ours and version.record.question == "facts"
-        self._sets_aside = is_ours and version.record.question == "point"
+        self._precision = precision or (best_precision() if model.record.digest else "fp32")
+        is_ours = not model.name.startswith(hub.PREFIX)
+        self._reads_values = is_ours and model.record.base != MULTILINGUAL_BASE.name  # 1.500 is 1,500 in German
+        self._aligns = is_ours and model.record.question == "facts"
+        self._sets_aside = is_ours and model.record.question == "point"
 
     def at(self, threshold: float) -> NeuralScorer:
-        return NeuralScorer(self.version, self._precision, threshold, looks_again=self._looks_again)
+        return NeuralScorer(self.model, self._precision, threshold, looks_again=self._looks_again)
 
     def without_second_look(self) -> NeuralScorer:
-        return NeuralScorer(self.version, self._precision, self.threshold, looks_again=False)
+        return NeuralScorer(self.model, self._precision, self.threshold, looks_again=False)
 
     @property
     def signature(self) -> str:
-        record = self.version.record
+        record = self.model.record
         base = Path(str(record.base)).name if Path(str(record.base)).is_absolute() else record.base
         parts = {
-            "code": VERSION,
+            "code": REVISION,
             "base": f"{base}@{record.revision[:12]}" if record.revision else base,
             "weights": record.digest[:12],
             "reads": f"{record.head},{record.orders}",
-            "values": self._reads_values and f"{values.VERSION},{record.question}",
-            "sentences": (self._aligns or self._sets_aside) and long_pairs.VERSION,
+            "values": self._reads_values and f"{values.REVISION},{record.question}",
+            "sentences": (self._aligns or self._sets_aside) and long_pairs.REVISION,
             "cosine": record.cosine_weight,
             "calibration": f"{record.scale:.4f}{record.offset:+.4f}",
             "precision": self._precision,
@@ -113,11 +113,11 @@ class NeuralScorer:
 
     def logits(self, pairs: Sequence[Pair], *, fine: bool = False) -> Tensor:
         """The network's pass, which scorers with the same weights can share."""
-        return self.engine.logits(self._as_read(pairs), self.version.record.orders, fine=fine)
+        return self.engine.logits(self._as_read(pairs), self.model.record.orders, fine=fine)
 
     def log_odds(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         """Before calibration."""
-        record = self.version.record
+        record = self.model.record
         log_odds = self.engine.network.log_odds(self.logits(pairs) if logits is None else logits, record)
         found: Scores = log_odds.double().numpy()
         return found + record.cosine_weight * cosines(self._as_read(pairs)) if record.cosine_weight else found
@@ -141,7 +141,7 @@ class NeuralScorer:
 
     def follows(self, pairs: Sequence[Pair]) -> Scores:
         """The chance that each pair's second text follows from its first."""
-        record, read = self.version.record, self._as_read(pairs)
+        record, read = self.model.record, self._as_read(pairs)
         both = self.engine.network.order_log_odds(self.logits(pairs), record.head).double().numpy()
         log_odds = np.where([pair > pair.swapped() for pair in read], both[:, -1], both[:, 0])  # from the sorted order
         if record.cosine_weight:
@@ -151,7 +151,7 @@ class NeuralScorer:
     def score_whole(self, pairs: Sequence[Pair], logits: Tensor | None = None) -> Scores:
         if not pairs:
             return np.zeros(0)
-        record = self.version.record
+        record = self.model.record
         scores = probabilities(self.log_odds(pairs, logits), record.scale, record.offset)
         ceilings = np.array([self.ceiling(pair) for pair in pairs])
         scores = np.minimum(scores, ceilings)
@@ -172,12 +172,12 @@ class NeuralScorer:
     def ceiling(self, pair: Pair) -> float:
         """Below 1 where the texts give two values for one thing."""
         own = long_pairs.without_shared(pair) if self._sets_aside else pair
-        return ceiling(own, self.version.record.question) if self._reads_values else 1
+        return ceiling(own, self.model.record.question) if self._reads_values else 1
 
     def relation(self, pair: Pair, logits: Tensor | None = None) -> Relation | None:
         """How the texts relate, where a model that requires entailment both ways is sure of both."""
         classes = self.engine.network.classes
-        if self.version.record.orders != "least" or self.takes_apart(pair):
+        if self.model.record.orders != "least" or self.takes_apart(pair):
             return None
         both = (self.logits([pair]) if logits is None else logits)[0, :, : len(classes)]
         chances, best = both.softmax(dim=1).max(dim=1)
@@ -190,7 +190,7 @@ class NeuralScorer:
     def engine(self) -> Engine:
         from paraphrase.scorers.transformer.engine import engine_for
 
-        return engine_for(self.version, self._precision)
+        return engine_for(self.model, self._precision)
 
     def _as_read(self, pairs: Sequence[Pair]) -> Sequence[Pair]:
         if self._sets_aside:
@@ -202,7 +202,7 @@ def why_capped(scorer: Scorer, pair: Pair, score: float) -> str:
     """The values that held this score down, as "£80 conflicts with £180". Empty if it is the network's own."""
     if not (isinstance(scorer, NeuralScorer) and score in (DIFFERENT, DOUBTFUL) and score == scorer.ceiling(pair)):
         return ""
-    found = capping(pair, scorer.version.record.question)
+    found = capping(pair, scorer.model.record.question)
     return next(f"{a.text} conflicts with {b.text}" for a, b, *_ in found if a and b)
 
 
@@ -211,7 +211,7 @@ def score_together(scorers: Sequence[NeuralScorer], pairs: Sequence[Pair]) -> li
     passes: dict[tuple[Engine, bool], Tensor] = {}
     results = []
     for scorer in scorers:
-        key = scorer.engine, scorer.version.record.orders == "one"
+        key = scorer.engine, scorer.model.record.orders == "one"
         if key not in passes:
             passes[key] = scorer.logits(pairs)
         results.append((scorer.score(pairs, passes[key]), passes[key]))

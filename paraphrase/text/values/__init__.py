@@ -3,6 +3,6 @@
 from paraphrase.text.values.matching import Match, conflicts, in_one_spelling, matches, swaps
 from paraphrase.text.values.value import Agreement, Value
 
-VERSION = 1  # raise it when a change here changes a conflict or a spelling, and so a score
+REVISION = 1  # raise it when a change here changes a conflict or a spelling, and so a score
 
-__all__ = ["VERSION", "Agreement", "Match", "Value", "conflicts", "in_one_spelling", "matches", "swaps"]
+__all__ = ["REVISION", "Agreement", "Match", "Value", "conflicts", "in_one_spelling", "matches", "swaps"]

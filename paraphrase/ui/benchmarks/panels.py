@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from paraphrase.api import benchmarks
+from paraphrase.api.benchmarks import Ablation, Benchmark, Summary
+from paraphrase.api.evaluate import CORPORA, MEANINGS, TITLES, shown
 from paraphrase.core.decision import QUESTION_TITLES, Question
-from paraphrase.services import benchmarks
-from paraphrase.services.benchmarks import Ablation, Benchmark, Summary
-from paraphrase.services.evaluate import CORPORA, MEANINGS, TITLES, shown
 from paraphrase.ui import theme
 from paraphrase.ui.benchmarks import plots
 from paraphrase.ui.link import Link

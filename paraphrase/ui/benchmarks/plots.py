@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from paraphrase.services.benchmarks import (
+from paraphrase.api.benchmarks import (
     Ablation,
     Benchmark,
     BenchmarkResult,
@@ -14,7 +14,7 @@ from paraphrase.services.benchmarks import (
     ScorerResult,
     Spread,
 )
-from paraphrase.services.evaluate import CORPORA, TITLES
+from paraphrase.api.evaluate import CORPORA, TITLES
 from paraphrase.ui import theme
 
 LEGEND = {"orientation": "h", "x": 0, "y": 1.04, "yanchor": "bottom"}

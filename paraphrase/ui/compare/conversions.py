@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from paraphrase.api.compare import Comparison, wording
 from paraphrase.core.messages import counted
-from paraphrase.services.compare import Comparison, wording
 from paraphrase.ui.compare.markup import element, heading, note, panel, table
 
 _EXPLANATION = "WordNet cannot compare a verb with a noun, so verbs, adjectives and adverbs are turned into nouns."

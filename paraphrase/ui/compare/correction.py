@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from paraphrase.api import corrections
+from paraphrase.api.compare import Comparison
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import StaleError
-from paraphrase.services import corrections
-from paraphrase.services.compare import Comparison
 from paraphrase.ui.compare import inputs
 from paraphrase.ui.compare.markup import element, note, panel
 from paraphrase.ui.session import workspace

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from paraphrase.api import compare, diff
+from paraphrase.api.compare import Comparison, wording
+from paraphrase.api.diff import Diff, Piece
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError
-from paraphrase.services import compare, diff
-from paraphrase.services.compare import Comparison, wording
-from paraphrase.services.diff import Diff, Piece
 from paraphrase.ui import highlight
 from paraphrase.ui.compare import aligned, conversions, inputs, loading, matrix, names, verdict
 from paraphrase.ui.compare.markup import element, heading, note, panel, side

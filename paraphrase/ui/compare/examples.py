@@ -1,7 +1,7 @@
 """Pairs to try. The first is what a new visitor sees."""
 
+from paraphrase.api import example
 from paraphrase.core.pair import Pair
-from paraphrase.services import example
 
 EXAMPLES = {
     "Reworded": example.PAIR,

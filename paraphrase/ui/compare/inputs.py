@@ -6,11 +6,11 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from paraphrase.api import diff
+from paraphrase.api.compare import fact_scorer_names, scorer_names
+from paraphrase.api.sources import Upload
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.services import diff
-from paraphrase.services.compare import fact_scorer_names, scorer_names
-from paraphrase.services.sources import Upload
 from paraphrase.ui.compare.examples import EXAMPLES
 from paraphrase.ui.session import show_error, workspace
 from paraphrase.ui.visitor import visitor

@@ -6,12 +6,12 @@ from contextlib import nullcontext
 
 import streamlit as st
 
+from paraphrase.api import compare, example
+from paraphrase.api.compare import Comparison, Verdict, WordMatrix
+from paraphrase.api.wikipedia import is_fetching
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
-from paraphrase.services import compare, example
-from paraphrase.services.compare import Comparison, Verdict, WordMatrix
-from paraphrase.services.wikipedia import is_fetching
 from paraphrase.ui.jobs import POLL_SECONDS, background
 from paraphrase.ui.session import address, literal, show_error, workspace
 

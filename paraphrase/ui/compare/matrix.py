@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import NDArray
 
-from paraphrase.services import compare
-from paraphrase.services.compare import WordMatrix
+from paraphrase.api import compare
+from paraphrase.api.compare import WordMatrix
 from paraphrase.ui import theme
 from paraphrase.ui.compare.markup import DARK_CELL, SHADES, element, heading, note, panel, shade
 from paraphrase.ui.session import workspace

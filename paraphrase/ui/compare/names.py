@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from paraphrase.api.compare import Comparison, Entities, wording
+from paraphrase.api.wikipedia import Counts, Relatedness
 from paraphrase.core.messages import counted
-from paraphrase.services.compare import Comparison, Entities, wording
-from paraphrase.services.wikipedia import Counts, Relatedness
 from paraphrase.ui import wikipedia
 from paraphrase.ui.compare.markup import DARK_CELL, Html, element, heading, note, panel, shade
 

@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from paraphrase.api.compare import WordMatrix
 from paraphrase.core.pair import Pair
-from paraphrase.services.compare import WordMatrix
 from paraphrase.ui.compare import conversions, correction, loading, matrix, names, scores, verdict
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.services.compare import Comparison, Removal, removals, wording
+from paraphrase.api.compare import Comparison, Removal, removals, wording
 from paraphrase.ui.compare.markup import element, note, panel, table
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace

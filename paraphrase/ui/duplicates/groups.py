@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from paraphrase.api.duplicates import review
+from paraphrase.api.duplicates.dedupe import Deduped
 from paraphrase.core.messages import counted
-from paraphrase.services.duplicates import review
-from paraphrase.services.duplicates.dedupe import Deduped
 from paraphrase.ui.duplicates import panel, runs
 from paraphrase.ui.duplicates.board import Board
 from paraphrase.ui.visitor import named_visitor

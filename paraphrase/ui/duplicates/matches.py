@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from paraphrase.services.duplicates.match import Matched
+from paraphrase.api.duplicates.match import Matched
 from paraphrase.ui import widgets
 from paraphrase.ui.duplicates import panel
 from paraphrase.ui.duplicates.runs import MatchRun

@@ -6,8 +6,8 @@ from pathlib import Path
 import plotly.graph_objects as go
 import streamlit as st
 
-from paraphrase.services.duplicates.listing import Listing, format_for
-from paraphrase.services.exports import Export
+from paraphrase.api.duplicates.listing import Listing, format_for
+from paraphrase.api.exports import Export
 from paraphrase.ui import theme, widgets
 from paraphrase.ui.session import literal
 

@@ -7,13 +7,13 @@ from uuid import uuid4
 
 import streamlit as st
 
+from paraphrase.api.duplicates.dedupe import Deduped, Keep, dedupe
+from paraphrase.api.duplicates.listing import Listing
+from paraphrase.api.duplicates.match import Matched, match
+from paraphrase.api.duplicates.review import Review
+from paraphrase.api.workspace import Workspace
 from paraphrase.core.jobs import Result
 from paraphrase.core.progress import Progress
-from paraphrase.services.duplicates.dedupe import Deduped, Keep, dedupe
-from paraphrase.services.duplicates.listing import Listing
-from paraphrase.services.duplicates.match import Matched, match
-from paraphrase.services.duplicates.review import Review
-from paraphrase.services.workspace import Workspace
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, workspace
 

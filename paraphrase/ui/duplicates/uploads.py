@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from paraphrase.services.duplicates.dedupe import Keep
-from paraphrase.services.duplicates.listing import from_sentences
-from paraphrase.services.duplicates.review import Review
-from paraphrase.services.sources import SentenceList, storable
+from paraphrase.api.duplicates.dedupe import Keep
+from paraphrase.api.duplicates.listing import from_sentences
+from paraphrase.api.duplicates.review import Review
+from paraphrase.api.sources import SentenceList, storable
 from paraphrase.ui.duplicates import runs
 from paraphrase.ui.projects import preview, upload
 from paraphrase.ui.session import errors_shown, workspace

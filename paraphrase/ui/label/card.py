@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 from pydantic import BaseModel, Field
 
+from paraphrase.api import label, projects
+from paraphrase.api.compare import differences
+from paraphrase.api.projects import Project
+from paraphrase.api.review import Event
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError, StaleError
-from paraphrase.services import label, projects
-from paraphrase.services.compare import differences
-from paraphrase.services.projects import Project
-from paraphrase.services.review import Event
 from paraphrase.ui.highlight import KINDS, marks, pieces
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import Visitor, visitor

@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from paraphrase.api import exports, projects
+from paraphrase.api.projects import CORRECTIONS, MAX_NAME, Import, Project
 from paraphrase.core.messages import counted
-from paraphrase.services import exports, projects
-from paraphrase.services.projects import CORRECTIONS, MAX_NAME, Import, Project
 from paraphrase.ui import pickers, widgets
 from paraphrase.ui.projects.upload import open_label_page
 from paraphrase.ui.session import errors_shown, literal, workspace

@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.services import mine as service
-from paraphrase.services.mine import Mined
-from paraphrase.services.sources import FORMATS
+from paraphrase.api import mine as service
+from paraphrase.api.mine import Mined
+from paraphrase.api.sources import FORMATS
 from paraphrase.ui import widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload

@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from paraphrase.api import sources
+from paraphrase.api.sources import NO_LABEL, Choice, PairFile, Reading, SentenceList, Sheet, Upload, storable
 from paraphrase.core.messages import counted, explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
-from paraphrase.services import sources
-from paraphrase.services.sources import NO_LABEL, Choice, PairFile, Reading, SentenceList, Sheet, Upload, storable
 from paraphrase.ui.session import literal
 
 PREVIEW_ROWS = 4

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from paraphrase.api import projects
+from paraphrase.api.projects import MAX_GUIDELINE, MAX_LABELS_PER_PAIR, Project
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.errors import StaleError
-from paraphrase.services import projects
-from paraphrase.services.projects import MAX_GUIDELINE, MAX_LABELS_PER_PAIR, Project
 from paraphrase.ui.session import workspace
 
 ORDERS = {

@@ -4,10 +4,10 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from paraphrase.services import projects
-from paraphrase.services.imports import Receipt, import_file, import_sample
-from paraphrase.services.projects import MAX_NAME, Project
-from paraphrase.services.sources import storable
+from paraphrase.api import projects
+from paraphrase.api.imports import Receipt, import_file, import_sample
+from paraphrase.api.projects import MAX_NAME, Project
+from paraphrase.api.sources import storable
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import preview
 from paraphrase.ui.session import errors_shown, literal, workspace

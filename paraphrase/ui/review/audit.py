@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.services import review
-from paraphrase.services.review import CONFIDENT, Survey
+from paraphrase.api import review
+from paraphrase.api.review import CONFIDENT, Survey
 from paraphrase.ui.jobs import background
 from paraphrase.ui.review.rulings import paged, row
 from paraphrase.ui.session import workspace

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from paraphrase.api import review
+from paraphrase.api.projects import Project
+from paraphrase.api.review import Answer, Event, Item
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import StaleError
-from paraphrase.services import review
-from paraphrase.services.projects import Project
-from paraphrase.services.review import Answer, Event, Item
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import literal, workspace
 from paraphrase.ui.visitor import visitor

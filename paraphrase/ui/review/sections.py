@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from paraphrase.services import review
-from paraphrase.services.projects import Project
-from paraphrase.services.review import Survey
+from paraphrase.api import review
+from paraphrase.api.projects import Project
+from paraphrase.api.review import Survey
 from paraphrase.ui import pickers, widgets
 from paraphrase.ui.review.rulings import announce_refusal, paged, row
 from paraphrase.ui.session import workspace

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
+from paraphrase.api import models
+from paraphrase.api.models import ListedModel, ModelRecord
+from paraphrase.api.projects import Project
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.core.messages import explain
 from paraphrase.errors import ParaphraseError
-from paraphrase.services import models
-from paraphrase.services.models import ListedModel, ModelRecord
-from paraphrase.services.projects import Project
 from paraphrase.ui.session import literal, workspace
 
 CHOSEN = "chosen model"

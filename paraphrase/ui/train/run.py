@@ -4,10 +4,10 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from paraphrase.api import train
+from paraphrase.api.projects import Project
+from paraphrase.api.train import Run
 from paraphrase.core.decision import QUESTION_TITLES
-from paraphrase.services import train
-from paraphrase.services.projects import Project
-from paraphrase.services.train import Run
 from paraphrase.ui import jobs, theme, widgets
 from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.train.models import CHOSEN, attempt

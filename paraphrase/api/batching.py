@@ -1,0 +1,172 @@
+"""Score for many callers at once: their pairs share batches, and nobody waits for the whole of a large request."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from time import monotonic
+
+from paraphrase.api.score import BadRows, usable_pairs
+from paraphrase.api.workspace import Workspace
+from paraphrase.core.decision import is_same
+from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
+from paraphrase.scorers import Scorer
+from paraphrase.scorers.transformer.scorer import NeuralScorer, why_capped
+
+LookUp = Callable[[], Scorer]
+
+BATCH_SECONDS = 0.4  # what a batch should take, and so about what a newcomer waits
+FIRST_SHARE = 4
+LARGEST_SHARE = 256
+REPORT_SECONDS = 0.2
+
+
+@dataclass
+class _Request:
+    pairs: Sequence[Pair]
+    scorer: Scorer = field(init=False)  # kept to the end, so that a promotion never splits a request between models
+    signature: str = field(init=False)
+    scores: list[float] = field(default_factory=list)
+    share: int = FIRST_SHARE  # how many of its pairs go into the next batch
+    error: Exception | None = None
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    def next_pairs(self) -> Sequence[Pair]:
+        return self.pairs[len(self.scores) : len(self.scores) + self.share]
+
+    def fail(self, error: Exception) -> None:
+        self.error = error
+        self.ended.set()
+
+
+class Batcher:
+    """A batch holds a share of each waiting request. Each scorer has a thread, so a slow one delays no other."""
+
+    def __init__(self) -> None:
+        self._arrived: dict[LookUp, list[_Request]] = {}  # a key is here for as long as its thread runs
+        self._lock = threading.Lock()
+
+    def score(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Scorer, list[float]]:
+        """The scorer and its scores. Equal look-ups share batches. If `progress` raises, the rest is never scored."""
+        if not pairs:
+            return look_up(), []
+        request = _Request(pairs)
+        with self._lock:
+            if look_up not in self._arrived:
+                threading.Thread(target=self._serve, args=(look_up,), daemon=True).start()
+            self._arrived.setdefault(look_up, []).append(request)
+        try:
+            progress("Scoring", 0, len(pairs))
+            while not request.ended.wait(REPORT_SECONDS):
+                progress("Scoring", len(request.scores), len(pairs))
+        finally:
+            request.ended.set()
+        if request.error:
+            raise request.error
+        return request.scorer, request.scores
+
+    def _serve(self, look_up: LookUp) -> None:
+        running: list[_Request] = []
+        while True:
+            with self._lock:
+                arrived = self._arrived.pop(look_up)
+                if not (arrived or running):
+                    return
+                self._arrived[look_up] = []
+            if arrived:
+                _give_scorer(arrived, look_up)
+            running = [request for request in running + arrived if not request.ended.is_set()]
+            for _, requests in groupby(running, key=lambda request: request.signature):
+                _score_batch(list(requests))
+
+
+def _give_scorer(requests: list[_Request], look_up: LookUp) -> None:
+    """Finding the active model and its threshold reads the database and the disk, so one look-up serves them all."""
+    try:
+        scorer = look_up()
+        signature = scorer.signature
+    except Exception as error:
+        for request in requests:
+            request.fail(error)
+    else:
+        for request in requests:
+            request.scorer, request.signature = scorer, signature
+
+
+def _score_batch(requests: list[_Request]) -> None:
+    began = monotonic()
+    batch = [(request, pair) for request in requests for pair in request.next_pairs()]
+    try:
+        scored = list(zip(batch, requests[0].scorer.score([pair for _, pair in batch]).tolist(), strict=True))
+    except Exception as error:
+        if len(requests) == 1:
+            requests[0].fail(error)
+        else:
+            for request in requests:  # so that only the one at fault fails
+                _score_batch([request])
+        return
+    growth = min(2, BATCH_SECONDS / max(monotonic() - began, 1e-6))
+    for (request, _), score in scored:
+        request.scores.append(score)
+    for request in requests:
+        request.share = max(1, min(round(request.share * growth), LARGEST_SHARE))
+        if len(request.scores) == len(request.pairs):
+            request.ended.set()
+
+
+@dataclass(frozen=True)
+class ScoredPairs:
+    """The lists follow the order of the pairs. A pair that was not scored has null in the first two, and a cause."""
+
+    scores: list[float | None]
+    paraphrase: list[bool | None]
+    causes: list[str | None]
+    warnings: list[str]
+    scorer: str
+    threshold: float
+    signature: str
+
+
+@dataclass(frozen=True)
+class _NamedScorer:
+    workspace: Workspace
+    name: str
+    project: str | None
+    threshold: float | None
+
+    def __call__(self) -> Scorer:
+        return self.workspace.scorers.get(self.name, self.project, self.threshold)
+
+
+def score_batched(
+    workspace: Workspace,
+    batcher: Batcher,
+    pairs: Sequence[Sequence[str]],
+    scorer: str = "neural",
+    *,
+    threshold: float | None = None,
+    project: str | None = None,
+    bad_rows: BadRows = "raise",
+    progress: Progress = silent,
+) -> ScoredPairs:
+    usable = usable_pairs(pairs, bad_rows)
+    causes = [None if index in usable else Pair(*texts).fault() for index, texts in enumerate(pairs)]
+    found, numbers = batcher.score(_NamedScorer(workspace, scorer, project, threshold), list(usable.values()), progress)
+    by_index = dict(zip(usable, numbers, strict=True))
+    scores = [by_index.get(index) for index in range(len(pairs))]
+    verdicts = [None if score is None else is_same(score, found.threshold) for score in scores]
+    warnings = []
+    for index, pair in usable.items():
+        if _is_cut(found, pair):
+            warnings.append(f"pairs[{index}]: It is too long for {found.name}, so its end was not read.")
+        if conflict := why_capped(found, pair, by_index[index]):
+            warnings.append(f"pairs[{index}]: {conflict}, so the score was capped.")
+    return ScoredPairs(scores, verdicts, causes, warnings, found.name, found.threshold, found.signature)
+
+
+def _is_cut(scorer: Scorer, pair: Pair) -> bool:
+    """Only a base from outside the catalogue has a revision, and only such a base may have a longest text."""
+    if not (isinstance(scorer, NeuralScorer) and scorer.model.record.revision):
+        return False
+    return any(sequence.overflowing for sequence in scorer.engine.network.encode([pair]))

@@ -1,0 +1,89 @@
+"""Wires the parts together from settings. Each part is imported and built when it is first used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from paraphrase.core.jobs import Jobs
+from paraphrase.core.lazy import once
+from paraphrase.core.settings import Settings
+from paraphrase.resources import Resources
+
+if TYPE_CHECKING:
+    from paraphrase.comparison import Comparer
+    from paraphrase.evaluation.predictions import Predictions
+    from paraphrase.scorers.registry import Scorers
+    from paraphrase.scorers.versions import Models
+    from paraphrase.store import Store
+    from paraphrase.text import Analyser
+    from paraphrase.text.embeddings import Embedder
+    from paraphrase.training.runs import Runs
+    from paraphrase.training.trainer import Trainer
+    from paraphrase.wikipedia import Wikipedia
+
+
+class Workspace:
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.resources = Resources(self.settings.home / "downloads", self.settings.mirror)
+        self.jobs = Jobs()
+
+    @once
+    def store(self) -> Store:
+        from paraphrase.store import Store
+
+        return Store(self.settings)
+
+    @once
+    def analyser(self) -> Analyser:
+        from paraphrase.text import Analyser
+
+        return Analyser(self.resources)
+
+    @once
+    def embedder(self) -> Embedder:
+        from paraphrase.text.embeddings import Embedder
+
+        return Embedder()
+
+    @once
+    def wikipedia(self) -> Wikipedia:
+        from paraphrase.wikipedia import Wikipedia
+
+        return Wikipedia(self.settings, self.store, self.jobs)
+
+    @once
+    def models(self) -> Models:
+        from paraphrase.scorers.versions import Models
+
+        return Models(self.settings.home / "models", self.store)
+
+    @once
+    def scorers(self) -> Scorers:
+        from paraphrase.scorers.registry import Scorers
+
+        return Scorers(self.models, self.store, self.analyser, self.embedder, self.wikipedia, self.settings.precision)
+
+    @once
+    def predictions(self) -> Predictions:
+        from paraphrase.evaluation.predictions import Predictions
+
+        return Predictions(self.store)
+
+    @once
+    def comparer(self) -> Comparer:
+        from paraphrase.comparison import Comparer
+
+        return Comparer(self.scorers, self.analyser, self.embedder, self.wikipedia)
+
+    @once
+    def runs(self) -> Runs:
+        from paraphrase.training.runs import Runs
+
+        return Runs(self.models.folder / ".run")
+
+    @once
+    def trainer(self) -> Trainer:
+        from paraphrase.training.trainer import Trainer
+
+        return Trainer(self.models, self.scorers, self.predictions, self.resources, self.analyser, self.embedder)

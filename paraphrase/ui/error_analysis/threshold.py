@@ -1,0 +1,103 @@
+"""The threshold, and the confusion matrix and histogram that follow it."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from paraphrase.api.error_analysis import Verdicts, thresholds
+from paraphrase.api.evaluate import MEANINGS, TITLES, Interval, shown
+from paraphrase.core.messages import explain
+from paraphrase.errors import InputError
+from paraphrase.ui import theme
+from paraphrase.ui.session import literal, workspace
+
+BINS = 25
+STRIP = {name: title for name, title in TITLES.items() if name != "calibration_error"} | {
+    "balanced_accuracy": "Balanced"
+}
+SOURCES = {
+    "model": "the scorer's own threshold",
+    "saved": "saved for this scorer, wherever a project has no threshold of its own",
+    "project": "saved for this project alone",
+}
+
+
+def slider(verdicts: Verdicts) -> Verdicts:
+    """The verdicts at the threshold that the visitor is trying."""
+    applied, project = verdicts.applied, verdicts.pairs.project
+    saves = st.session_state.setdefault("thresholds saved", 0)  # a new key returns the slider to its default
+    scope = "for this project alone" if project else "for this scorer, on every page and in every command"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        value = st.slider(
+            "Threshold",
+            0.0,
+            1.0,
+            float(applied.value),
+            0.01,
+            help="A score at or above this says “same meaning”.",
+            key=f"threshold {verdicts.scorer.name} {project.uid if project else ''} {applied} {saves}",
+            persist_state="session",
+        )
+        save = st.button("Save", disabled=value == applied.value)
+        forgets = "Forget the saved threshold." if thresholds.can_forget(verdicts) else None
+        reset = st.button("Reset", type="tertiary", help=forgets)
+    tried = replace(verdicts, threshold=value)
+    in_use = f"In use: {applied.value:.2f}, {SOURCES[applied.source]}."
+    offer = "" if value == applied.value else f" Save keeps {value:.2f} {scope}."
+    st.html(f'<div class="muted threshold-source">{in_use}{offer}</div>')
+    if save or reset:
+        try:
+            (thresholds.save if save else thresholds.forget)(workspace(), tried)
+        except InputError as error:
+            st.warning(literal(explain(error)), icon=":material/block:")
+        else:
+            st.session_state["thresholds saved"] += 1
+            st.rerun()
+    return tried
+
+
+def matrix(verdicts: Verdicts) -> None:
+    figures = verdicts.figures()
+    tn, fp, fn, tp = figures.confusion
+    strip = "".join(
+        f'<div title="{MEANINGS[name]}: {figures.shown(name)}"><span class="muted">{title}</span>'
+        f"<b>{shown(getattr(figures, name))}</b><small class='muted'>{_span(figures.intervals[name])}</small></div>"
+        for name, title in STRIP.items()
+    )
+    st.html(
+        f"""<table class="confusion">
+        <tr><td></td><th>Verdict: different</th><th>Verdict: same</th></tr>
+        <tr><th>Labelled same</th>{_cell(fn, "false negatives", "same")}{_cell(tp, "right")}</tr>
+        <tr><th>Labelled different</th>{_cell(tn, "right")}{_cell(fp, "false positives", "different")}</tr>
+        </table><div class="figure-strip">{strip}</div>"""
+    )
+
+
+def _span(interval: Interval | None) -> str:
+    return f"{interval.low:.2f}–{interval.high:.2f}" if interval else ""
+
+
+def _cell(count: int, name: str, colour: str = "") -> str:
+    return f'<td class="count {colour}"><b>{count:,}</b> <span class="muted">{name}</span></td>'
+
+
+def histogram(verdicts: Verdicts) -> None:
+    """Laid out as the matrix is: labelled same above the axis, different below, errors in full colour."""
+    figure, labels = go.Figure(), verdicts.pairs.labels
+    for name, members, sign, colour in (("same", labels, 1, theme.SAME), ("different", ~labels, -1, theme.DIFFERENT)):
+        for outcome, chosen, opacity in (("wrong", verdicts.wrong, 1), ("right", verdicts.right, 0.35)):
+            counts, edges = np.histogram(verdicts.scores[members & chosen], BINS, (0, 1))
+            figure.add_bar(
+                x=(edges[:-1] + edges[1:]) / 2,
+                y=sign * counts,
+                customdata=counts,
+                marker={"color": colour, "opacity": opacity},
+                hovertemplate=f"%{{customdata:,}} labelled {name}, verdict {outcome}<extra></extra>",
+            )
+    figure.add_vline(verdicts.threshold, line={"color": theme.NEUTRAL, "width": 2, "dash": "dot"})
+    figure.update_layout(barmode="relative", bargap=0.08, showlegend=False)
+    figure.update_xaxes(range=(0, 1), title={"text": "Score", "standoff": 4})
+    figure.update_yaxes(showticklabels=False, showgrid=False, title={"text": "different · same", "standoff": 4})
+    theme.plot(figure, key="histogram", height=165)

@@ -1,0 +1,28 @@
+import pytest
+
+from paraphrase.api import corrections, projects
+from paraphrase.errors import StaleError
+from tests.store.projects import answer, fill, key, pair
+
+
+def test_a_correction_is_one_persons_label_and_can_be_withdrawn(workspace):
+    corrections.save(workspace, pair(0), 1, "ann", replacing=None, model="general", score=0.25)
+    assert [corrections.current(workspace, pair(0).swapped(), name) for name in ("ann", "bob")] == [1, None]
+    [(_, event)] = workspace.store.labels.events("corrections")
+    assert (event.model, event.probability, event.held_out) == ("general", 0.25, False)
+    with pytest.raises(StaleError, match="changed elsewhere"):
+        corrections.save(workspace, pair(0), 0, "ann", replacing=None)
+    assert corrections.by_key(workspace) == {key(0): 1}
+    corrections.save(workspace, pair(0), None, "ann", replacing=1)
+    assert corrections.by_key(workspace) == {key(0): None}
+
+
+def test_in_a_project_a_correction_is_a_ruling(workspace):
+    fill(workspace.store, 1)
+    answer(workspace.store, 0, "same")
+    project = projects.get(workspace, "p")
+    corrections.save(workspace, pair(0), 0, "bob", replacing=None, project=project)
+    assert corrections.current(workspace, pair(0), "cy", project) == 0
+    assert [each.label for each in workspace.store.labels.final("p")] == [0]
+    with pytest.raises(StaleError, match="no longer in 'p'"):
+        corrections.save(workspace, pair(1), 0, "bob", replacing=None, project=project)

@@ -1,0 +1,152 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paraphrase.api import benchmarks, projects, train
+from paraphrase.api.error_analysis import PairSet, actions, scoring, sources, thresholds, views
+from paraphrase.api.evaluate import CORPORA, of_corpus
+from paraphrase.api.sources import FORMATS
+from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.errors import InputError, StaleError
+from paraphrase.evaluation.summary import Summary
+from paraphrase.store.imports import NewPair
+from tests.evaluation.fakes import Lengths
+
+TICKETS = [NewPair(Pair(f"Ticket {n} is open.", f"Case {n} is open."), n % 2) for n in range(40)]
+
+
+def project(workspace, name, rows=TICKETS):
+    workspace.store.imports.add(name, rows, source="file", annotator="someone")
+    return projects.get(workspace, name)
+
+
+def trying(workspace, pairs, threshold, scorer="tfidf"):
+    return replace(scoring.known(workspace, pairs, scorer), threshold=threshold)
+
+
+def table(rows):
+    return PairSet("file.csv", [LabelledPair(row.pair, row.label) for row in rows])
+
+
+def test_a_projects_threshold_is_its_own_and_never_comes_from_its_holdout(workspace):
+    tickets, _ = project(workspace, "tickets"), project(workspace, "other")
+    dev, holdout, everything = (sources.of_project(workspace, tickets, split) for split in sources.PROJECT_SPLITS)
+    assert set(holdout.keys) == train.holdout_keys(workspace, tickets) != set()
+    assert sorted(dev.keys + holdout.keys) == sorted(everything.keys)
+    for pairs in (holdout, everything, table(TICKETS)):
+        with pytest.raises(InputError, match=f"{len(holdout.keys)} of these pairs are kept for testing"):
+            thresholds.save(workspace, trying(workspace, pairs, 0.2))
+
+    thresholds.save(workspace, trying(workspace, dev, 0.3))
+    applied = [workspace.scorers.threshold("tfidf", name) for name in ("tickets", "other", None)]
+    assert applied == [(0.3, "project"), (0.7, "model"), (0.7, "model")]
+    assert scoring.known(workspace, holdout, "tfidf").threshold == 0.3
+
+
+def test_a_corpus_threshold_is_the_models_and_never_comes_from_a_test_split(workspace):
+    dev, test = (of_corpus(workspace, "sample", split) for split in ("dev", "test"))
+    for pairs in (test, table(test.items[:3])):
+        with pytest.raises(InputError, match="cannot be saved"):
+            thresholds.save(workspace, trying(workspace, pairs, 0.2))
+    thresholds.save(workspace, trying(workspace, dev, 0.4))
+
+    in_project = scoring.known(workspace, sources.of_project(workspace, project(workspace, "tickets"), "dev"), "tfidf")
+    thresholds.forget(workspace, in_project)
+    assert in_project.applied == workspace.scorers.threshold("tfidf") == (0.4, "saved")
+    thresholds.forget(workspace, scoring.known(workspace, dev, "tfidf"))
+    assert workspace.scorers.threshold("tfidf") == (0.7, "model")
+
+
+def test_a_threshold_is_refused_once_what_was_seen_has_changed(workspace, tiny_model):
+    tickets = project(workspace, "tickets")
+    pairs = sources.of_project(workspace, tickets, "dev")
+    neural, tfidf, hybrid = (trying(workspace, pairs, 0.3, name) for name in ("neural", "tfidf", "hybrid"))
+    workspace.models.promote("general")
+    with pytest.raises(StaleError, match="now the model general"):
+        thresholds.save(workspace, neural)
+    workspace.scorers.save_threshold("tfidf", 0.9, "tickets")
+    with pytest.raises(StaleError, match=r"changed to 0\.90"):
+        thresholds.save(workspace, tfidf)
+    projects.rename(workspace, tickets, "old tickets")
+    project(workspace, "tickets")
+    with pytest.raises(StaleError):
+        thresholds.save(workspace, hybrid)
+
+
+class Held(Lengths):
+    """Waits in its first batch until it is let go."""
+
+    def __init__(self):
+        super().__init__()
+        self.go = threading.Event()
+
+    def score(self, pairs):
+        self.go.wait()
+        return super().score(pairs)
+
+
+@pytest.mark.parametrize(("leaving", "state"), [(["ada"], "done"), (["ada", "bob"], "cancelled")])
+def test_scoring_stops_only_when_the_last_visitor_leaves(workspace, leaving, state):
+    verdicts = replace(scoring.known(workspace, table(TICKETS), "tfidf"), scorer=Held(), signature="lengths|1")
+    job = scoring.join(workspace, verdicts, "ada")
+    assert scoring.join(workspace, verdicts, "bob") is job
+    for watcher in leaving:
+        scoring.leave(workspace, scoring.job_key(verdicts), watcher)
+    verdicts.scorer.go.set()
+    job.wait()
+    assert job.state == state
+    scoring.join(workspace, verdicts, "bob").wait()
+    assert len(verdicts.scorer.asked) == len(TICKETS)
+
+
+def test_test_pairs_sent_to_a_project_are_never_trained_on_and_can_be_taken_back(workspace):
+    pairs = of_corpus(workspace, "sample", "test")
+    assert actions.send(workspace, pairs, [0, 1, 2], "second look", view="All errors", annotator="ada") == 3
+    sent = projects.imports(workspace, target := projects.get(workspace, "second look"))[0]
+    project(workspace, "second look", [NewPair(pairs.texts[0], 1)])
+    assert workspace.store.labels.trainable("second look") == []
+    assert projects.undo_import(workspace, target, sent) == (2, 1)
+
+
+def test_scorers_are_ranked_by_balanced_accuracy_and_their_errors_compared(workspace):
+    pairs = table([row._replace(label=int(n < 2)) for n, row in enumerate(TICKETS[:10])])
+    blank = scoring.known(workspace, pairs, "tfidf")
+    never = replace(blank, name="never", scores=np.zeros(10))  # 8 of 10 right, and no paraphrase found
+    eager = replace(blank, name="eager", scores=np.array([1.0] * 6 + [0.0] * 4))  # 6 of 10, and both found
+    best, other = scoring.rank([never, blank, eager], {"First four": range(4), "Last four": range(6, 10)})
+    assert [(row.verdicts.name, row.figures.balanced_accuracy) for row in (best, other)] == [
+        ("eager", 0.75),
+        ("never", 0.5),
+    ]
+    assert (best.behind_best, other.behind_best.fixed, other.behind_best.broken) == (None, 2, 4)
+    assert (other.weakest.name, other.weakest.errors) == ("First four", 2)
+
+    positions = views.listed(views.View(views.RIGHT_UNDER_ANOTHER), never, [blank, eager], {})
+    assert positions == [0, 1]
+    listed = actions.table(workspace, never, [blank, eager], positions)
+    header, row, _ = FORMATS["csv"].to_bytes(*listed).decode().splitlines()
+    assert (header.split(",")[-2:], row.split(",")[-2:]) == (["score_tfidf", "score_eager"], ["", "1.0"])
+
+
+def test_scorers_that_know_different_parts_are_ranked_on_the_pairs_that_they_share(workspace):
+    pairs = table([NewPair(Pair(f"a {n}", f"b {n}"), n % 2) for n in range(300)])
+    blank, places = scoring.known(workspace, pairs, "tfidf"), np.arange(300)
+    part = replace(blank, name="part", scores=np.where(places < 100, places >= 10, np.nan) * pairs.labels)
+    whole = replace(blank, name="whole", scores=(places < 100) * pairs.labels * 1.0)  # right only where both know
+    ranked = scoring.rank([part, whole], {})
+    assert [(row.verdicts.name, row.figures.pairs, row.figures.accuracy) for row in ranked] == [
+        ("whole", 100, 1),
+        ("part", 100, 0.95),
+    ]
+
+
+def test_a_corpus_opens_with_a_scorer_that_has_figures_for_it(workspace, monkeypatch):
+    results = {result.scorer: result for result in Summary.load().on("msrpc")}
+    sparse = Summary([results["neural"], *(replace(results[name], corpus="quora") for name in ("tfidf", "augdeep"))])
+    monkeypatch.setattr(benchmarks, "committed", lambda: sparse)
+    first = {name: sources.first_scorer(workspace, PairSet(name, [], corpus=CORPORA[name])) for name in CORPORA}
+    assert (first["msrpc"], first["covid-qa"]) == ("neural", "intent")
+    assert first["quora"] in ("tfidf", "augdeep")
+    assert (sources.first_split("msrpc"), sources.first_split("quora")) == ("dev", "test")
