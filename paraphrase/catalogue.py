@@ -69,8 +69,14 @@ MULTILINGUAL_BASE = HubModel(
     "MIT by its card, but it learnt from XNLI and ANLI, which are non-commercial",
     574_000_000,
 )
+MULTILINGUAL_EMBEDDER = HubModel(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "Apache 2.0",
+    480_000_000,
+)
 COMPARE_MODELS = (NLI_BASE, ENTITY_TAGGER, EMBEDDER)  # the others are downloaded on their first use
-HUB_MODELS = {model.name: model for model in (*COMPARE_MODELS, SMALL_BASE, MULTILINGUAL_BASE)}
+HUB_MODELS = {model.name: model for model in (*COMPARE_MODELS, SMALL_BASE, MULTILINGUAL_BASE, MULTILINGUAL_EMBEDDER)}
 
 RESOURCES = {
     name: Resource(**entry | {"files": tuple(File(**file) for file in entry["files"])})
