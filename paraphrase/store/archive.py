@@ -1,4 +1,4 @@
-"""The backup file: a zip of a manifest, the database as one SQLite file, and the trained models."""
+"""The backup file: a zip of a manifest, the database as one SQLite file, the trained models and the stored lists."""
 
 import json
 import os
@@ -13,6 +13,7 @@ FORMAT = 1
 MANIFEST = "paraphrase-backup.json"
 DATABASE = "paraphrase.db"
 MODELS = "models"
+LISTS = "lists"
 
 # Every pair's key is a hash and weights are noise, so no real backup shrinks this much.
 MAX_RATIO = 200
@@ -25,24 +26,31 @@ def finished_models(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
 
 
-def pack(target: Path, database: Path, models: Path) -> None:
+def stored_lists(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.npz"))
+
+
+def pack(target: Path, database: Path, home: Path) -> None:
     with target.open("wb") as file:
         target.chmod(0o600)
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
             archive.write(database, DATABASE)
-            for model in finished_models(models):
+            for model in finished_models(home / MODELS):
                 for path in filter(Path.is_file, [model, *sorted(model.rglob("*"))]):
-                    archive.write(path, f"{MODELS}/{path.relative_to(models).as_posix()}")
+                    archive.write(path, path.relative_to(home).as_posix())
+            archive.writestr(f"{LISTS}/", b"")  # even if empty: a backup without it is from before lists were saved
+            for path in stored_lists(home / LISTS):
+                archive.write(path, f"{LISTS}/{path.name}")
         file.flush()
         os.fsync(file.fileno())
 
 
 def contents(path: Path) -> set[str]:
-    """Which of MANIFEST, DATABASE and MODELS a file holds. It is a backup if it holds the first."""
+    """Which of MANIFEST, DATABASE, MODELS and LISTS a file holds. It is a backup if it holds the first."""
     try:
         with zipfile.ZipFile(path) as archive:
-            return {name.partition("/")[0] for name in archive.namelist()}
+            return {member.filename.partition("/")[0] for member in archive.infolist() if not member.is_dir()}
     except (zipfile.BadZipFile, IsADirectoryError):
         return set()
 

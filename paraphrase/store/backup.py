@@ -1,4 +1,4 @@
-"""Write a backup of the database, at whichever revision it has, and of the trained models.
+"""Write a backup of the database, at whichever revision it has, and of the trained models and stored lists.
 
 Rows travel through a scratch SQLite file, which makes a backup portable between SQLite and PostgreSQL.
 """
@@ -31,7 +31,7 @@ def back_up(engine: sa.Engine, home: Path, path: Path, progress: Progress = sile
             replace_rows(_tables(target), source, target, progress)
         progress("Packing")
         # Models are read after the rows, so that every model which the rows name is there.
-        archive.pack(folder / "archive", folder / archive.DATABASE, home / archive.MODELS)
+        archive.pack(folder / "archive", folder / archive.DATABASE, home)
         (folder / "archive").replace(path)
 
 

@@ -1,7 +1,7 @@
 """Restore a backup while the app runs. It is checked and migrated on a scratch copy before anything live is touched."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -29,7 +29,9 @@ def restore(database: Database, path: Path, progress: Progress = silent) -> Path
         with copy.read() as source, database.write() as target:
             replaced = backup.back_up_before("restore", database.engine, database.home, progress)
             _restore_rows(source, target, progress)
-            _swap_models(database.home / archive.MODELS, folder, undo)
+            _swap(archive.MODELS, archive.finished_models, database.home, folder, undo)
+            if (folder / archive.LISTS).is_dir():  # a backup that never held lists takes none away
+                _swap(archive.LISTS, archive.stored_lists, database.home, folder, undo)
         undo.pop_all()
     return replaced
 
@@ -70,12 +72,14 @@ def _advance_sequences(connection: sa.Connection) -> None:
             connection.execute(sa.select(sa.func.setval(sequence, highest)))
 
 
-def _swap_models(models: Path, scratch: Path, undo: ExitStack) -> None:
+def _swap(name: str, entries: Callable[[Path], list[Path]], home: Path, scratch: Path, undo: ExitStack) -> None:
+    """Replace the `entries` of one of the home's folders by the backup's."""
+
     def move(paths: Iterable[Path], folder: Path) -> None:
         for path in paths:
             folder.mkdir(exist_ok=True)
             shutil.move(path, folder / path.name)
             undo.callback(shutil.move, folder / path.name, path)
 
-    move(archive.finished_models(models), scratch / "replaced")
-    move(archive.finished_models(scratch / archive.MODELS), models)
+    move(entries(home / name), scratch / f"replaced {name}")
+    move(entries(scratch / name), home / name)

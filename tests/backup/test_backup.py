@@ -75,6 +75,25 @@ def test_restore_returns_to_the_backup_and_can_itself_be_undone(store, home, fil
     assert state(store) == after
 
 
+def test_stored_lists_come_back_and_a_backup_from_before_they_were_saved_takes_none_away(filled, home, file):
+    def lists():
+        return {path.stem: path.read_bytes() for path in (home / "lists").iterdir()}
+
+    (home / "lists").mkdir()
+    (home / "lists" / "faq.npz").write_bytes(b"old")
+    replaced = backup.restore(Workspace(), file).replaced
+    assert lists() == {}
+    (home / "lists" / "faq.npz").write_bytes(b"new")
+    backup.restore(Workspace(), replaced)
+    assert lists() == {"faq": b"old"}
+
+    with zipfile.ZipFile(file) as new, zipfile.ZipFile(older := file.with_stem("older"), "w") as old:
+        for name in archive.MANIFEST, archive.DATABASE:
+            old.writestr(name, new.read(name))
+    backup.restore(Workspace(), older)
+    assert lists() == {"faq": b"old"}
+
+
 def test_a_backup_moves_from_sqlite_to_postgresql_and_back(workspace, home, tmp_path, file, postgresql):
     fill(workspace.store)
     workspace.store.users.add("ada")
