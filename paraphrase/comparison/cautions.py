@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from paraphrase.lexicon import WordNet
 from paraphrase.text import Sentence
-from paraphrase.text.language import looks_english
+from paraphrase.text.language import ENGLISH, language
 
 ENGLISH_ONLY = (
     "does not look like English. Only multilingual reads other languages: the three questions, the other scores, "
@@ -25,7 +25,7 @@ def cautions(a: Sentence, b: Sentence, wordnet: WordNet) -> Iterator[str]:
 def _caution(sentence: Sentence, wordnet: WordNet) -> str | None:
     if not any(character.isalpha() for character in sentence.text):
         return "has no words. Every scorer was made for words, so the scores say little."
-    if not looks_english(sentence, wordnet):
+    if language(sentence.text) != ENGLISH:
         return ENGLISH_ONLY
     if not sentence.words:
         return "has only words that the word-matching scorers skip, such as “it” and “the”. Go by the verdict."

@@ -24,7 +24,7 @@ from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_
 from paraphrase.text import Analyser, Word
 from paraphrase.text.differences import Difference, differences
 from paraphrase.text.embeddings import Embedder, reusing
-from paraphrase.text.language import looks_english
+from paraphrase.text.language import ENGLISH, language
 from paraphrase.text.values import conflicts
 from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
 
@@ -133,7 +133,7 @@ class Comparer:
         )
 
     def _is_english(self, pair: Pair) -> bool:
-        return all(looks_english(self._analyser.analyse(text), self._analyser.wordnet) for text in pair)
+        return all(language(text) == ENGLISH for text in pair)
 
     def _evidence(self, pair: Pair, wait: bool, unavailable: dict[str, str]) -> tuple[Evidence, Entities]:
         a, b = map(self._analyser.analyse, pair)

@@ -1,29 +1,120 @@
-"""Whether a text is English. In doubt it is, since the other answer downloads a model."""
+"""Which language a text is in, as an ISO 639 code. In doubt it is English, since any other answer downloads a model."""
 
+import re
+import threading
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
 
-from paraphrase.lexicon import WordNet
-from paraphrase.text.sentence import Sentence
+from paraphrase.core.pair import Pair
+from paraphrase.lexicon import NOUN, VERB, load_wordnet
 from paraphrase.text.vocabulary import STOP_WORDS
 
-FEWEST_WORDS_TO_JUDGE = 3
-SHORTEST_TELLING_WORD = 4  # WordNet has an abbreviation for most shorter strings: "el", "la", "der", "un"
-ENGLISH_SHARE = 0.45
+ENGLISH, UNKNOWN = "en", "und"
+
+LONGEST_READ = 2_000  # characters
+CACHED_TEXTS = 4_096
 LATIN_SHARE = 0.8  # of the letters: a few Korean or Chinese ones are a whole sentence around some Latin names
+ENGLISH_SHARE = 0.15  # of the words: with so many from _ONLY_ENGLISH, the detector need not be loaded
+KNOWN_SHARE = 0.7  # of the words: with more in WordNet, a text is English whatever the detector says
+ODDS = 8  # how many times likelier than English another language must be
+LEAST_CHANCE = 0.1  # below this, a text in another script is in none of the languages that are known
+SAMPLED_ROWS = 500
+FOREIGN_SHARE = 0.1  # of a list's rows
+
+_ONLY_ENGLISH = re.compile(
+    r"\b(?:the|and|with|that|this|these|those|from|which|what|when|where|who|why|how|you|your|our|they|their|she|his|it"
+    r"|its|are|were|been|has|have|does|did|not|can|could|should|would|must|shall|please|there|about|than|if|my)\b"
+)
+# Code, addresses and anything with a digit in it are in no language.
+_NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|(?<!\S)(?:[-@#]\w|[!-~]*?(?:\d|\w[/\\_@.=]\w))[!-~]*", re.DOTALL)
+_WORD = re.compile(r"[^\W\d_]+")
+# The detector also knows pidgins, dialects and dead languages, which attract short English texts.
+_LANGUAGES = """af am ar az be bg bn ca cs cy da de el en es et eu fa fi fr gu he hi hr hu hy id is it ja ka kk km kn ko
+    lo lt lv mk ml mn mr my ne nl no pa pl pt ro ru si sk sl sq sr sv sw ta te th tl tr uk ur vi zh"""
+
+_lock = threading.Lock()
 
 
-def looks_english(sentence: Sentence, wordnet: WordNet) -> bool:
-    letters = [character for character in sentence.text if character.isalpha()]
-    if sum("LATIN" in unicodedata.name(letter, "") for letter in letters) < LATIN_SHARE * len(letters):
-        return False
-    entries = {word.start: word.entry for word in sentence.words}
-    spelt = [token for token in sentence.tokens if token.text.isalpha()]
+@lru_cache(CACHED_TEXTS)
+def language(text: str) -> str:
+    """A text with no words, such as an emoji or a product's name, counts as English."""
+    prose = _prose(text)
+    words = _WORD.findall(prose)
+    if not _is_latin(words):
+        best, chance = next(iter(_chances(prose).items()))
+        return best if best != ENGLISH and chance > LEAST_CHANCE else UNKNOWN
     # Past the first word a capital suggests a name, and English text is full of foreign names.
-    plain = spelt[:1] + [token for token in spelt[1:] if token.text.islower()]
-    english = sum(
-        token.lower in STOP_WORDS
-        or (token.start in entries and wordnet.is_attested(entries[token.start].lemma))
-        or (len(token.text) >= SHORTEST_TELLING_WORD and token.start in entries and entries[token.start] in wordnet)
-        for token in plain
+    has_common_word = prose.isupper() or any(word.islower() for word in words[1:])
+    uncapitalised = prose[:1].lower() + prose[1:]
+    if not has_common_word or len(_ONLY_ENGLISH.findall(uncapitalised)) >= ENGLISH_SHARE * len(words):
+        return ENGLISH
+    chances = _chances(prose)
+    best = next(iter(chances))
+    return best if chances[best] > ODDS * chances[ENGLISH] and not _are_english(words) else ENGLISH
+
+
+def languages(pair: Pair) -> tuple[str, str]:
+    """A text that is too short to tell alone takes the other's language, if that is also its likeliest."""
+    a, b = map(language, pair)
+    if a != b and ENGLISH in (a, b):
+        unclear, other = (pair.a, b) if a == ENGLISH else (pair.b, a)
+        if next(iter(_chances(_prose(unclear)))) == other:
+            return other, other
+    return a, b
+
+
+def list_language(texts: Sequence[str]) -> str:
+    """English, unless a tenth of an even sample of the rows is not. Then the commonest of the other languages."""
+    sample = texts[:: max(1, len(texts) // SAMPLED_ROWS)]
+    others = Counter(code for code in map(language, sample) if code != ENGLISH)
+    return others.most_common(1)[0][0] if others and others.total() >= FOREIGN_SHARE * len(sample) else ENGLISH
+
+
+def language_name(code: str) -> str:
+    """Such as "German" for "de", and "an unknown language" for UNKNOWN."""
+    from babel import Locale
+
+    return "an unknown language" if code == UNKNOWN else str(Locale(ENGLISH).languages[code])
+
+
+def _prose(text: str) -> str:
+    return _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text[:LONGEST_READ]))
+
+
+def _is_latin(words: list[str]) -> bool:
+    """A Greek letter or two is a symbol, as in "10 mΩ"."""
+    letters = "".join(word for word in words if not re.fullmatch(r"[a-zA-Z]?[Α-ω][a-zA-Z]?", word))
+    if letters.isascii():
+        return True
+    return sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= LATIN_SHARE * len(letters)
+
+
+def _are_english(words: list[str]) -> bool:
+    """The detector counts runs of letters, and a few English words such as "cancel subscription" can mislead it."""
+    wordnet = load_wordnet()
+    plain = [word.lower() for word in words[:1] + [word for word in words[1:] if not word.istitle()]]
+    known = sum(
+        word in STOP_WORDS
+        or any(wordnet.is_attested(wordnet.lemmatise(word, pos, inflected=True)) for pos in (NOUN, VERB))
+        for word in plain
     )
-    return len(plain) < FEWEST_WORDS_TO_JUDGE or english >= ENGLISH_SHARE * len(plain)
+    return known > KNOWN_SHARE * len(plain)
+
+
+def _chances(prose: str) -> dict[str, float]:
+    """The likeliest language first."""
+    with _lock:
+        detector = _detector()
+    return dict(detector.rank(prose))
+
+
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    detector.set_languages(_LANGUAGES.split())
+    return detector
