@@ -6,8 +6,9 @@ import time
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +21,8 @@ from paraphrase.training.checkpoint import Checkpoint
 CHECKPOINT_SECONDS = 30
 SORTED_BATCHES = 40  # batches sorted by length together: little padding, and still a new mix each epoch
 WARM_UP_SHARE = 0.06
+
+Batch = TypeVar("Batch")
 
 
 class Teachable(Protocol):
@@ -84,13 +87,37 @@ def fit(
     on_loss: Callable[[int, float], None] | None = None,
     after_epoch: Callable[[int], None] | None = None,
 ) -> None:
-    """Train in place. A checkpoint of the same examples and schedule is resumed, to the same final weights."""
+    """Train in place on pairs, in batches that the schedule draws."""
     lengths = learner.lengths([example.pair for example in examples])
     epochs = [_batches(examples, lengths, schedule, epoch) for epoch in range(schedule.epochs)]
+    optimise(
+        learner.network,
+        epochs,
+        partial(loss_of, learner),
+        schedule,
+        checkpoint_file=checkpoint_file,
+        progress=progress,
+        on_loss=on_loss,
+        after_epoch=after_epoch,
+    )
+
+
+def optimise(
+    network: nn.Module,
+    epochs: Sequence[Sequence[Batch]],
+    loss_of: Callable[[Batch], Tensor],
+    schedule: Schedule,
+    *,
+    checkpoint_file: Path | None = None,
+    progress: Progress = silent,
+    on_loss: Callable[[int, float], None] | None = None,
+    after_epoch: Callable[[int], None] | None = None,
+) -> None:
+    """Take a step for each batch. A checkpoint of the same batches and schedule is resumed, to the same weights."""
     steps = [(epoch, batch, batch is batches[-1]) for epoch, batches in enumerate(epochs) for batch in batches]
-    weights = {name: weight for name, weight in learner.network.named_parameters() if weight.requires_grad}
+    weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     optimiser = {"adamw": torch.optim.AdamW, "adadelta": torch.optim.Adadelta}[schedule.optimiser](weights.values())
-    run = hashlib.sha256(repr((list(examples), schedule)).encode()).hexdigest()
+    run = hashlib.sha256(repr((epochs, schedule)).encode()).hexdigest()
     checkpoint = Checkpoint(checkpoint_file, run, weights, optimiser) if checkpoint_file else None
 
     saved_at = time.monotonic()
@@ -98,13 +125,13 @@ def fit(
         epoch, batch, ends_epoch = steps[step]
         torch.manual_seed(schedule.seed * len(steps) + step)  # so that dropout repeats after a resume
         optimiser.param_groups[0]["lr"] = _learning_rate(schedule, step, len(steps))
-        learner.network.train()
-        loss = loss_of(learner, batch)
+        network.train()
+        loss = loss_of(batch)
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimiser.step()
-        learner.network.eval()
+        network.eval()
 
         if on_loss:
             on_loss(step, loss.item())

@@ -1,0 +1,1 @@
+"""What builds the shipped models and tables. It is not part of the installed package."""
