@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from paraphrase.api.workspace import Workspace
 from paraphrase.labelling.audit import disputes
-from paraphrase.training.recipes import development_pairs
+from paraphrase.training.examples import development_pairs
 
 LABELS, FLIPPED, TOP = 1_000, 50, 50
 

@@ -25,7 +25,7 @@ from paraphrase.scorers import Scores
 from paraphrase.scorers.models import ModelRecord
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.deep import DEEP_RECIPES, learn, prepare, training_examples
-from paraphrase.training.recipes import as_examples
+from paraphrase.training.examples import as_examples
 
 SEEDS = (0, 1, 2)
 LEARNING_CURVES = ("augdeep-msrpc", "augdeep-pit")

@@ -28,8 +28,8 @@ from paraphrase.scorers.deep.inputs import Inputs
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.text.embeddings import DIMENSIONS
 from paraphrase.training.deep import DEEP_RECIPES, learn, prepare
+from paraphrase.training.examples import as_examples
 from paraphrase.training.loop import Example
-from paraphrase.training.recipes import as_examples
 
 RESULTS = Path(__file__).with_suffix(".json")
 JUDGED_BY = {"augdeep-msrpc": "accuracy", "augdeep-pit": "f1", "sentmod-pit": "f1"}

@@ -28,7 +28,7 @@ from paraphrase.evaluation.report import as_json, evaluate
 from paraphrase.labelling.queue import margins
 from paraphrase.scorers import Scorer
 from paraphrase.store.records import Event, answer_for
-from paraphrase.training.recipes import development_pairs
+from paraphrase.training.examples import development_pairs
 
 POOL = 2_500  # the project's pairs
 JUDGED = 600  # pairs, from a third of the topics

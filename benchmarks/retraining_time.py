@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from paraphrase.api.workspace import Workspace
-from paraphrase.training.recipes import development_pairs
+from paraphrase.training.examples import development_pairs
 
 
 def main() -> None:

@@ -14,9 +14,9 @@ from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
 from paraphrase.catalogue import EMBEDDER
-from paraphrase.corpora import topics
 from paraphrase.resources import model_folder
 from paraphrase.training.loop import Schedule, optimise
+from recipes import topics
 
 WEIGHTS = Path(__file__).parents[1] / "paraphrase/text/data/requests-embedder.safetensors"
 SCHEDULE = Schedule(epochs=1, learning_rate=5e-5, batch_size=3)  # topics

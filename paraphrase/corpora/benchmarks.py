@@ -134,6 +134,8 @@ CORPORA = {
         Corpus("sample", "Sample", ("dev", "test"), _sample, built_in=True),
         Corpus("everyday", "Everyday edits", ("test",), _everyday, built_in=True),
         Corpus("mrpc-r1", "MRPC-R1", ("dev", "test"), others.mrpc_r1, question="facts", balanced=True),
+        Corpus("condaqa", "CondaQA", ("dev", "test", "train"), others.condaqa, question="facts", balanced=True),
+        Corpus("iterater", "IteraTeR", ("dev", "test", "train"), others.iterater, question="facts", balanced=True),
         Corpus("pawsx", "PAWS-X", ("test",), others.pawsx, question="facts", balanced=True),
         Corpus("quora", "Quora", ("dev", "test"), others.quora, question="request", balanced=True),
         Corpus("covid-qa", "COVID-QA", ("test",), others.covid_qa, question="request", balanced=True),

@@ -3,7 +3,10 @@
 import csv
 import hashlib
 import json
+import re
+import zipfile
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from paraphrase.core.pair import LabelledPair, Pair
@@ -12,6 +15,9 @@ Files = dict[str, Path]
 
 PAWSX_LANGUAGES = ("de", "es", "fr", "ja", "ko", "zh")
 PAWSX_TEST_ROWS = 500
+CONDAQA_FILES = {"train": (1, 2, 3), "dev": (4,), "test": (5,)}
+CONDAQA_EDITS = {1: "paraphrase", 2: "scope", 3: "affirmative"}
+ITERATER_LABELS = {"fluency": 1, "meaning-changed": 0}
 
 
 def tab_separated(path: Path) -> list[list[str]]:
@@ -33,6 +39,50 @@ def mrpc_r1(files: Files, split: str) -> list[LabelledPair]:
         is_strict = (row["remarks"], row["new_label"]) == ("no need to correct", "1")
         labels.setdefault(Pair(row["og_s1"], row["og_s2"]), int(is_strict))
     return [LabelledPair(pair, label, str(n)) for n, (pair, label) in enumerate(labels.items(), 1)]
+
+
+def condaqa_passages(files: Files, split: str) -> list[LabelledPair]:
+    """Each passage with a crowd worker's edit: a paraphrase, or a change to its negation."""
+    kinds: dict[Pair, str] = {}
+    for number in CONDAQA_FILES[split]:
+        for row in map(json.loads, files[f"conda_fewshot_test_{number}.json"].read_bytes().splitlines()):
+            if row["PassageEditID"] in CONDAQA_EDITS and row["original passage"].split() != row["sentence1"].split():
+                kinds[Pair(row["original passage"], row["sentence1"])] = CONDAQA_EDITS[row["PassageEditID"]]
+    rows = enumerate(kinds.items(), 1)
+    return [LabelledPair(pair, int(kind == "paraphrase"), str(n), kind) for n, (pair, kind) in rows]
+
+
+def condaqa(files: Files, split: str) -> list[LabelledPair]:
+    rows = [replace(row, pair=edited_sentences(row.pair)) for row in condaqa_passages(files, split)]
+    return [row for row in rows if not row.pair.fault()]
+
+
+def edited_sentences(pair: Pair) -> Pair:
+    """Two versions of a passage, without the sentences that both begin or end with."""
+    a, b = (re.split(r"(?<=[.!?])\s+(?=[A-Z])", text.strip()) for text in pair)
+    for end in (0, -1):
+        while min(len(a), len(b)) > 1 and a[end].split() == b[end].split():
+            del a[end], b[end]
+    return Pair(" ".join(a), " ".join(b))
+
+
+def iterater_edits(files: Files, split: str) -> list[LabelledPair]:
+    """Only two kinds of edit have a label. We test on its two small splits, and take dev from its training split."""
+    with zipfile.ZipFile(files["human_sent_level.zip"]) as archive:
+        parts = [archive.read(f"human_sent_level/{name}.json") for name in ("dev", "test", "train")]
+    rows = [json.loads(line) for part in (parts[:2] if split == "test" else parts[2:]) for line in part.splitlines()]
+    if split != "test":
+        rows = [row for row in rows if (_lot(str(row["doc_id"])) % 5 == 0) == (split == "dev")]
+    kinds = {Pair(row["before_sent"].strip(), row["after_sent"].strip()): row["labels"] for row in rows}
+    return [
+        LabelledPair(pair, ITERATER_LABELS.get(kind), str(n), kind)
+        for n, (pair, kind) in enumerate(kinds.items(), 1)
+        if not pair.fault()
+    ]
+
+
+def iterater(files: Files, split: str) -> list[LabelledPair]:
+    return [row for row in iterater_edits(files, split) if row.label is not None]
 
 
 def quora(files: Files, split: str) -> list[LabelledPair]:
@@ -79,7 +129,11 @@ def pawsx(files: Files, split: str) -> list[LabelledPair]:
 
 def is_held_out(name: str) -> bool:
     """A fixed third of CLINC150's intents and StackFAQ's questions, which no model of ours trains on."""
-    return hashlib.sha256(name.encode()).digest()[0] % 3 == 0
+    return _lot(name) % 3 == 0
+
+
+def _lot(name: str) -> int:
+    return hashlib.sha256(name.encode()).digest()[0]
 
 
 def clinc_intents(files: Files, part: str = "train") -> dict[str, list[str]]:

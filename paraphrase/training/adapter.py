@@ -1,20 +1,15 @@
-"""Train the neural model's adapter into a folder: from a recipe, or from a parent and a user's labels."""
+"""Train a transformer's adapter into a folder."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load, save
 from torch import Tensor
 
-from paraphrase.resources import Resources
-from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
+from paraphrase.scorers.models import ModelRecord
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Example, Schedule, Teachable, example_loss, fit
-from paraphrase.training.recipes import RECIPES
 from paraphrase.training.runs import Reporter
 
 EXAMPLES_SEEN = 1_000  # over all epochs: a few labels are gone over often, and many only twice
@@ -27,32 +22,12 @@ def retrain(
     """Batches are not sorted by length, so that each mixes the user's labels with what is rehearsed."""
     epochs = min(max(round(EXAMPLES_SEEN / len(examples)), 2), MOST_EPOCHS)
     schedule = Schedule(epochs, learning_rate=2e-4, batch_size=8, by_length=False, seed=record.seed)
-    encoder = partial(AdapterLearner, record, start)
-    _train(encoder, examples, schedule, folder, checkpoint, reporter)
+    train(record, start, examples, schedule, folder, checkpoint, reporter)
 
 
-def train_recipe(
-    name: str, seed: int, resources: Resources, folder: Path, checkpoint: Path, reporter: Reporter
-) -> None:
-    """Each stage has its own checkpoint, so on a resume a finished stage takes no step."""
-    recipe = RECIPES[name]
-    examples = recipe.examples(resources)
-    if recipe.after:
-        train_recipe(recipe.after, seed, resources, folder, checkpoint.with_stem(f"{checkpoint.stem}-before"), reporter)
-    schedule = replace(recipe.schedule, seed=recipe.schedule.seed + seed)
-    # The other losses teach the request output too, whichever output the finished model reads.
-    record = recipe.record if recipe.loss is example_loss else replace(recipe.record, head="request")
-    encoder = partial(AdapterLearner, record, folder / ADAPTER_FILE if recipe.after else None)
-    start = load((folder / ADAPTER_FILE).read_bytes()) if recipe.averaged else None
-    _train(encoder, examples, schedule, folder, checkpoint, reporter, recipe.loss)
-    if start:
-        end = load((folder / ADAPTER_FILE).read_bytes())
-        mean = {key: ((start[key].float() + end[key].float()) / 2).half() for key in end}
-        (folder / ADAPTER_FILE).write_bytes(save(mean))
-
-
-def _train(
-    make: Callable[[], AdapterLearner],
+def train(
+    record: ModelRecord,
+    start: Path | None,
     examples: Sequence[Teachable],
     schedule: Schedule,
     folder: Path,
@@ -62,9 +37,9 @@ def _train(
 ) -> None:
     reporter("Loading the base model")
     torch.manual_seed(schedule.seed)
-    encoder = make()
+    learner = AdapterLearner(record, start)
     fit(
-        encoder,
+        learner,
         examples,
         schedule,
         loss_of=loss_of,
@@ -72,4 +47,4 @@ def _train(
         progress=reporter,
         on_loss=reporter.loss,
     )
-    encoder.save(folder)
+    learner.save(folder)

@@ -1,7 +1,7 @@
 """Platt scaling: the scale and offset that turn a network's log-odds into honest probabilities."""
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
+from scipy.optimize import minimize
 
 from paraphrase.scorers import Scores
 
@@ -21,13 +21,6 @@ def calibrate(
 
     log_scale, offset = minimize(loss, prior).x
     return round(float(np.exp(log_scale)), 4), round(float(offset), 4)
-
-
-def calibrate_to_accept(log_odds: Scores, labels: Scores, share: float) -> tuple[float, float]:
-    """Put one half where `share` of the pairs labelled the same reach it, and fit only the scale."""
-    boundary = float(np.quantile(log_odds[labels == 1], 1 - share))
-    scale = minimize_scalar(lambda scale: _cross_entropy(scale * (log_odds - boundary), labels), bounds=(0.01, 5)).x
-    return round(float(scale), 4), round(float(-scale * boundary), 4)
 
 
 def _cross_entropy(log_odds: Scores, labels: Scores) -> float:

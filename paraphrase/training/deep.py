@@ -27,9 +27,9 @@ from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.text.tokens import tokenise
+from paraphrase.training.examples import as_examples
 from paraphrase.training.loop import Example, Schedule, fit
 from paraphrase.training.provenance import bars_commercial_use
-from paraphrase.training.recipes import as_examples
 
 CHUNK_WORDS = 2_000
 LARGE_FOR_TWEETS = ("sentmod", "augdeep")  # where size is known to raise the development AUC

@@ -49,6 +49,10 @@ class AdapterLearner:
         if self._owns_classifier:
             self.base.model.classifier.requires_grad_(True)
         self.network.to(best_device())
+        if self._precision == "bf16":  # or autocast would convert the frozen weights again at every step
+            for layer in self.network.modules():
+                if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
+                    layer.bfloat16()
         if self._precision == "int8" and isinstance(self.base, Deberta):
             self.base.quantise(FrozenInt8Linear)
 

@@ -8,18 +8,19 @@ from scipy.special import logit
 
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
-from paraphrase.corpora.benchmarks import edits
-from paraphrase.corpora.meanings import written
+from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.resources import Resources
 from paraphrase.scorers import Scores
+from paraphrase.training.examples import as_examples, built_in
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example
-from paraphrase.training.recipes import RECIPES, as_examples
 
 REPLAYED_PER_LABEL = 0.35
 FEWEST_REPLAYED = 30
 CANDIDATES_PER_ANCHOR = 3
 SUREST = 1e-6
+PAIRS_A_CORPUS = 4_000
+CORPORA_OF = {"general": ("msrpc", "paws", "pit"), "mixed": ("msrpc", "paws", "pit"), "clean": ("msrpc", "paws")}
 
 
 def replay(
@@ -32,10 +33,13 @@ def replay(
 ) -> tuple[list[Example], str]:
     """Examples to go with so many `labels`, without the sentences to `avoid`, and what they are, for the report.
 
-    They come from the corpora of `recipe` if those are at hand, and otherwise from our own pairs.
+    They come from our own pairs, and from the corpora of `recipe` if those are at hand.
     """
-    has_corpora = parent and recipe in RECIPES and all(map(resources.has, RECIPES[recipe].corpora))
-    source = list(RECIPES[str(recipe)].examples(resources)) if has_corpora else _built_in(question)
+    corpora = CORPORA_OF.get(recipe or "", ()) if parent else ()
+    has_corpora = bool(corpora) and all(map(resources.has, corpora))
+    source = as_examples(built_in(question, "train"))
+    for corpus in corpora if has_corpora else ():
+        source += as_examples(CORPORA[corpus].read(resources, "train")[:PAIRS_A_CORPUS])
     random.Random(0).shuffle(source)  # the same for every run, so that the parent's scores are cached
     allowed = [example for example in source if not sentences(example.pair) & avoid]
     count = min(max(FEWEST_REPLAYED, round(REPLAYED_PER_LABEL * labels)), len(allowed))
@@ -46,15 +50,5 @@ def replay(
     pairs = [example.pair for example in allowed[: CANDIDATES_PER_ANCHOR * count]]
     log_odds = logit(parent(pairs).clip(SUREST, 1 - SUREST))
     anchors = [Example(pairs[n], float(log_odds[n]), is_anchor=True) for n in np.argsort(np.abs(log_odds))[:count]]
-    which = f"pairs that “{recipe}” was trained on" if has_corpora else "built-in pairs; no corpus was used"
+    which = f"pairs of the sources of “{recipe}”" if has_corpora else "built-in pairs; no corpus was used"
     return anchors, f"Against forgetting, it was held to its parent's scores on {count:,} {which}."
-
-
-def _built_in(question: Question) -> list[Example]:
-    """Our own model-labelled pairs, with their answers to a question."""
-    if question == "point":
-        return as_examples(edits("train"))
-    return [
-        Example(row.pair, float(row.relation == "same" if question == "facts" else row.same_request == 1))
-        for row in written("train")
-    ]

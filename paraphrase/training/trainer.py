@@ -1,10 +1,12 @@
 """Carry out a plan: train, calibrate, set the result against the model it would replace, and name it."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ import numpy as np
 
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.core.settings import app_root
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
 from paraphrase.evaluation.predictions import Predictions
@@ -24,13 +27,13 @@ from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.versions import Models
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
-from paraphrase.training import adapter, curricula
-from paraphrase.training.calibration import calibrate, calibrate_to_accept
+from paraphrase.training import adapter
+from paraphrase.training.calibration import calibrate
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
+from paraphrase.training.examples import as_examples, built_in, development_pairs
 from paraphrase.training.holdout import sentences
 from paraphrase.training.plan import Plan
 from paraphrase.training.provenance import bars_commercial_use
-from paraphrase.training.recipes import RECIPES, as_examples, development_pairs
 from paraphrase.training.replay import replay
 from paraphrase.training.report import Scored, contrast
 from paraphrase.training.runs import Reporter
@@ -38,23 +41,34 @@ from paraphrase.training.terms import enclose_terms, restricted_by
 
 GENERAL_CORPORA: dict[Question, tuple[str, ...]] = {
     "point": ("msrpc", "pit", "paws", "sample"),
-    "facts": ("mrpc-r1", "paws"),
+    "facts": ("condaqa", "iterater", "paws"),
     "request": ("quora", "trec9"),
 }
 GENERAL_PAIRS = 150  # of each corpus's development split: enough to show a real loss, in half a minute
 
 
-def recipe_summaries() -> dict[str, str]:
-    return {name: RECIPES[name].summary for name in RECIPES} | {n: DEEP_RECIPES[n].summary for n in DEEP_RECIPES}
-
-
 def plan_recipe(name: str, seed: int = 0, vectors: Path | None = None) -> Plan:
-    if name not in recipe_summaries():
-        raise InputError(f"There is no recipe named {name!r}. Choose from {', '.join(recipe_summaries())}.")
-    if vectors and name not in DEEP_RECIPES:
+    if name in DEEP_RECIPES:
+        return Plan(recipe=name, seed=seed, vectors=str(vectors.absolute()) if vectors else None)
+    recipe = _transformer_recipe(name)
+    if vectors:
         raise InputError(f"Only paper 2's recipes take vectors, and {name} is not one.", Remedy("leave them out"))
-    question = RECIPES[name].record.question if name in RECIPES else "point"
-    return Plan(recipe=name, seed=seed, vectors=str(vectors.absolute()) if vectors else None, question=question)
+    return Plan(recipe=name, seed=seed, question=recipe.record.question)
+
+
+def _transformer_recipe(name: str) -> Any:
+    """These are in recipes/, beside the package, which an installed copy does not have."""
+    if not (app_root() / "recipes").is_dir():
+        raise InputError(
+            f"This installed copy has only paper 2's recipes: {', '.join(DEEP_RECIPES)}. The recipes of the neural "
+            f"models need a checkout of the project: there, run `python3 run.py train --recipe {name}`."
+        )
+    if str(app_root()) not in sys.path:
+        sys.path.append(str(app_root()))
+    recipes = import_module("recipes.models").RECIPES
+    if name not in recipes:
+        raise InputError(f"There is no recipe named {name!r}. Choose from {', '.join([*recipes, *DEEP_RECIPES])}.")
+    return recipes[name]
 
 
 @dataclass(frozen=True)
@@ -98,7 +112,7 @@ class Trainer:
 
     def train(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         """Leave calibrated weights in `draft`."""
-        train = self._project if plan.project else self._recipe if plan.recipe in RECIPES else self._deep
+        train = self._project if plan.project else self._deep if plan.recipe in DEEP_RECIPES else self._recipe
         return train(plan, draft, reporter)
 
     def _project(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
@@ -135,13 +149,14 @@ class Trainer:
 
     def _recipe(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name = str(plan.recipe)
-        recipe = RECIPES[name]
-        adapter.train_recipe(name, plan.seed, self.resources, draft, _checkpoint(draft), reporter)
+        recipe = _transformer_recipe(name)
+        recipe.train(plan.seed, self.resources, draft, _checkpoint(draft), reporter)
         record = replace(recipe.record, created=_now(), seed=plan.seed, recipe=name)
         development = recipe.development(self.resources)
-        scorer = self._finished(record, draft, development.calibration, reporter, recipe.accepts)
+        scorer = self._finished(record, draft, development, reporter)
+        note = "These are development pairs, on which the model was calibrated."
         restrictions = list(filter(bars_commercial_use, recipe.corpora))
-        return Trained(scorer, self._active(plan), development.reported, [], restrictions)
+        return Trained(scorer, self._active(plan), development, [note], restrictions)
 
     def _deep(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         name, vectors = str(plan.recipe), Path(plan.vectors) if plan.vectors else None
@@ -167,11 +182,10 @@ class Trainer:
         draft: Path,
         rows: list[LabelledPair],
         reporter: Reporter,
-        accepts: float | None = None,
     ) -> Scorer:
         record.write(draft)
         model = replace(Model.read(draft), name="the new model")
-        model = self._calibrated(model, rows, reporter, firmly=record.parent is not None, accepts=accepts)
+        model = self._calibrated(model, rows, reporter, firmly=record.parent is not None)
         model.record.write(draft)
         return self.scorers.transformer(model)
 
@@ -182,7 +196,6 @@ class Trainer:
         reporter: Reporter,
         *,
         firmly: bool = False,
-        accepts: float | None = None,
     ) -> Model:
         """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
         scorer, record = self.scorers.transformer(model), model.record
@@ -191,10 +204,7 @@ class Trainer:
             reporter(f"Calibrating {model.name}", done, len(rows))
             log_odds[done] = scorer.log_odds([row.pair])[0]
         labels = np.array([row.label for row in rows], float)
-        if accepts:
-            scale, offset = calibrate_to_accept(log_odds, labels, accepts)
-        else:
-            scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
+        scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
         return replace(model, record=replace(record, scale=scale, offset=offset))
 
     def _scores(self, scorer: Scorer, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
@@ -233,7 +243,7 @@ class Trainer:
             for corpus in (CORPORA[name] for name in GENERAL_CORPORA[question])
         }
         if question != "point":
-            found["Built-in pairs"] = curricula.development(question)
+            found["Built-in pairs"] = built_in(question, "dev")
         return found
 
 

@@ -2,9 +2,9 @@ import re
 
 from sklearn.feature_extraction.text import CountVectorizer
 
-from paraphrase.corpora import topics
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.corpora.meanings import written
+from recipes import topics
 
 
 def words(rows):

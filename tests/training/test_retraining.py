@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from paraphrase.api import train
-from paraphrase.core.pair import Pair
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.core.progress import silent
 from paraphrase.errors import UnavailableError
 from paraphrase.scorers.models import ADAPTER_FILE, Model
@@ -17,7 +17,7 @@ from paraphrase.scorers.transformer.scorer import NeuralScorer
 from paraphrase.training import adapter
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example, Schedule
-from paraphrase.training.recipes import RECIPES, Recipe
+from recipes.models import RECIPES, Recipe
 from tests.support import ROOT, command, run_process
 from tests.training.cards import assert_card_reproduces
 from tests.training.tickets import label_all, tickets
@@ -100,9 +100,9 @@ def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(wo
 
 def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, cli, monkeypatch):
     examples = [Example(pair, label) for pair, label in tickets(100)]
-    learning = Recipe("", ("sample",), lambda _: examples, Schedule(6, 2e-3), record=tiny_model.record)
-    monkeypatch.setitem(RECIPES, "first", learning)
-    monkeypatch.setitem(RECIPES, "second", replace(learning, schedule=Schedule(1, 0.0), after="first", averaged=True))
+    development = [LabelledPair(pair, label) for pair, label in tickets(40)]
+    learning = Recipe(tiny_model.record, ("sample",), lambda _: examples, Schedule(6, 2e-3), lambda _: development)
+    monkeypatch.setitem(RECIPES, "second", replace(learning, schedule=Schedule(1, 0.0), after=learning, kept=0.5))
 
     name = json.loads(cli("train", "--recipe", "second", "--json").out)["model"]
     assert workspace.models.get(name).record.recipe == "second"

@@ -1,4 +1,4 @@
-"""What `strict` and `intent` learn from a pair: whether its second text follows, and whether both are one request."""
+"""What a network learns from a pair: whether its second text follows, and whether both are one request."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,6 @@ from paraphrase.corpora.meanings import Related, Relation
 from paraphrase.training.learner import AdapterLearner
 
 FOLLOWS, OPEN, CONTRADICTS = "entailment", "neutral", "contradiction"
-ANY = (FOLLOWS, OPEN, CONTRADICTS)
 
 _CLASSES: dict[Relation | None, tuple[str, ...]] = {
     "same": (FOLLOWS,),
@@ -22,13 +21,13 @@ _CLASSES: dict[Relation | None, tuple[str, ...]] = {
     "contradiction": (CONTRADICTS,),
     "neither": (OPEN,),
     "not the same": (OPEN, CONTRADICTS),
-    None: ANY,
+    None: (),
 }
 
 
 class Lesson(NamedTuple):
     pair: Pair
-    classes: tuple[str, ...]  # any of these is right
+    classes: tuple[str, ...]  # any of these is right; with none, the base model's own answer is
     same_request: float | None
 
     def swapped(self) -> "Lesson":
@@ -48,16 +47,33 @@ def directed(rows: Iterable[Related]) -> list[Lesson]:
             lessons.append(Lesson(fuller_first.swapped(), (OPEN,), same_request))
             if chance.random() < 0.3:
                 lessons.append(Lesson(fuller_first, (FOLLOWS,), same_request))
+        elif relation == "not the same" and abs(len(pair.a) - len(pair.b)) > 3:  # the shorter may well follow
+            lessons.append(Lesson(Pair(*sorted(pair, key=len)), _CLASSES[relation], same_request))
         else:
             lessons.append(Lesson(chance.choice([pair, pair.swapped()]), _CLASSES[relation], same_request))
     return lessons
 
 
 def lesson_loss(learner: AdapterLearner, batch: Sequence[Lesson]) -> Tensor:
-    """The log-chance of any right class, and of the right answer on the request where that is known."""
     outputs = learner.outputs([lesson.pair for lesson in batch])
-    is_right = outputs.new_tensor([[name in lesson.classes for name in learner.base.classes] for lesson in batch])
-    losses = -outputs[:, :-1].log_softmax(dim=1).masked_fill(is_right == 0, -torch.inf).logsumexp(dim=1)
-    is_known = outputs.new_tensor([lesson.same_request is not None for lesson in batch])
-    targets = outputs.new_tensor([lesson.same_request or 0 for lesson in batch])
-    return (losses + binary_cross_entropy_with_logits(outputs[:, -1], targets, is_known, reduction="none")).mean()
+    log_chances = outputs[:, :-1].log_softmax(dim=1)
+    return (_inference_loss(learner, batch, log_chances) + _request_loss(batch, outputs[:, -1])) / len(batch)
+
+
+def _inference_loss(learner: AdapterLearner, batch: Sequence[Lesson], log_chances: Tensor) -> Tensor:
+    """A labelled pair should get a right class. One with no label at all should keep the base model's answer."""
+    labelled = [n for n, lesson in enumerate(batch) if lesson.classes]
+    is_wrong = [[name not in batch[n].classes for name in learner.base.classes] for n in labelled]
+    mask = log_chances.new_tensor(is_wrong).bool().view(log_chances[labelled].shape)
+    loss = -log_chances[labelled].masked_fill(mask, -torch.inf).logsumexp(dim=1).sum()
+    if rehearsed := [n for n, lesson in enumerate(batch) if not lesson.classes and lesson.same_request is None]:
+        with torch.no_grad(), learner.network.disable_adapter():
+            chances = learner.outputs([batch[n].pair for n in rehearsed])[:, :-1].softmax(dim=1)
+        loss = loss - (chances * log_chances[rehearsed]).sum()
+    return loss
+
+
+def _request_loss(batch: Sequence[Lesson], log_odds: Tensor) -> Tensor:
+    is_known = log_odds.new_tensor([lesson.same_request is not None for lesson in batch])
+    targets = log_odds.new_tensor([lesson.same_request or 0 for lesson in batch])
+    return binary_cross_entropy_with_logits(log_odds, targets, is_known, reduction="sum")

@@ -6,6 +6,7 @@ A topic in data/topics-*.txt has a line for each of its close but different requ
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from pathlib import Path
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import likeness
@@ -15,6 +16,7 @@ from paraphrase.resources import Resources
 
 Topic = list[list[str]]  # each request's phrasings
 
+DATA = Path(__file__).parent / "data"
 PAIRS_A_REQUEST = 5  # of its own phrasings, at most
 TOPIC_REQUESTS, TOPIC_PHRASINGS = 12, 3  # in a topic that is drawn from a corpus
 
@@ -29,7 +31,7 @@ who_do_you_work_for who_made_you"""
 
 
 def written(split: str) -> list[Topic]:
-    return [[line.split(" | ") for line in lines] for _, lines in blocks("topics-*.txt", split)]
+    return [[line.split(" | ") for line in lines] for _, lines in blocks(DATA.glob("topics-*.txt"), split)]
 
 
 def drawn(resources: Resources, count: int) -> list[Topic]:
