@@ -14,10 +14,11 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from paraphrase.api.diff import Diff, diff, summary
+from paraphrase.api.diff import diff, summary
 from paraphrase.api.workspace import Workspace
 from paraphrase.cli.console import progress_bar
 from paraphrase.corpora.documents import Extent, RewrittenDocument, rewritten_documents
+from paraphrase.documents.report import Diff
 from paraphrase.documents.splitting import split
 from paraphrase.text.differences import Difference
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from paraphrase.api.error_analysis import Verdicts
+from paraphrase.evaluation.verdicts import Verdicts
 from paraphrase.ui.error_analysis import (
     LINK,
     actions,

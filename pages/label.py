@@ -1,6 +1,5 @@
 """Label a project's pairs, at one key each."""
 
-from paraphrase.api import projects
 from paraphrase.ui.label.card import card
 from paraphrase.ui.label.header import header, nothing_to_label
 from paraphrase.ui.session import workspace
@@ -8,7 +7,7 @@ from paraphrase.ui.visitor import named_visitor
 
 person = named_visitor()
 project = header(person)
-if projects.totals(workspace(), project).pairs:
+if workspace().store.projects.totals(project).pairs:
     card(project, person)
 else:
     nothing_to_label(person)

@@ -5,12 +5,9 @@ from functools import cache
 
 from paraphrase.corpora.benchmarks import CORPORA, Corpus
 from paraphrase.evaluation import papers
-from paraphrase.evaluation.curves import CalibrationPoint
 from paraphrase.evaluation.metrics import Figures
-from paraphrase.evaluation.papers import PUBLISHED_SHARE_WITH_ENTITIES, Caveat
-from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, Experiment, Spread, Summary, experiments
-
-__all__ = ["PUBLISHED_SHARE_WITH_ENTITIES", "BenchmarkResult", "CalibrationPoint", "EntityShares", "Spread", "Summary"]
+from paraphrase.evaluation.papers import Caveat
+from paraphrase.evaluation.summary import BenchmarkResult, Experiment, Spread, Summary, experiments
 
 
 @dataclass(frozen=True)

@@ -4,25 +4,11 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 
 from paraphrase.api.workspace import Workspace
-from paraphrase.comparison import Comparison, Verdict, removal, wording
+from paraphrase.comparison import Comparison, Verdict, removal
 from paraphrase.comparison.removal import Removal
-from paraphrase.comparison.result import Entities, WordMatrix
+from paraphrase.comparison.result import WordMatrix
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.lexicon import Entry, Kinship
-from paraphrase.text.differences import Difference, differences
-
-__all__ = [
-    "Comparison",
-    "Difference",
-    "Entities",
-    "Removal",
-    "Verdict",
-    "WordMatrix",
-    "differences",
-    "wording",
-]
-
 
 BRIEF_CHARACTERS = 600  # of both texts. Longer ones keep the models busy long after a browser has finished drawing.
 
@@ -53,16 +39,11 @@ def beside_a_browser(pair: Pair) -> AbstractContextManager[None]:
     return sparing_a_core() if sum(map(len, pair)) <= BRIEF_CHARACTERS else nullcontext()
 
 
-def scorer_names(workspace: Workspace) -> list[str]:
-    """Those that can give the verdict without a new model being named."""
-    return workspace.scorers.names()
-
-
 def fact_scorer_names(workspace: Workspace) -> list[str]:
     """Those of them that ask `strict`'s question, and so can compare documents."""
     models = workspace.models
     asking = {"strict", *(name for name in models.intact() if models.get(name).record.question == "facts")}
-    return [name for name in scorer_names(workspace) if name in asking]
+    return [name for name in workspace.scorers.names() if name in asking]
 
 
 def standing(workspace: Workspace, scorer: str) -> tuple[str, str, float]:
@@ -77,24 +58,9 @@ def add_scorer(workspace: Workspace, name: str) -> None:
         workspace.scorers.add(name)
 
 
-def load(workspace: Workspace, progress: Progress = silent) -> None:
-    """Load the models now, so that the next comparison is quick."""
-    workspace.comparer.load(progress)
-
-
-def retry(workspace: Workspace) -> None:
-    """Have the next comparison seek again whatever has just failed."""
-    workspace.comparer.retry()
-
-
 def removals(workspace: Workspace, comparison: Comparison, progress: Progress = silent) -> list[Removal]:
     """How far the verdict's score moves without each word, largest first."""
     return removal.removals(workspace.scorers.get(comparison.scorer), comparison.pair, progress)
-
-
-def kinship(workspace: Workspace, a: Entry, b: Entry) -> Kinship | None:
-    """The senses and the ancestor behind a cell of a word matrix."""
-    return workspace.analyser.wu_palmer.kinship(a, b)
 
 
 def has_catvar(workspace: Workspace) -> bool:

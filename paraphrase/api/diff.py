@@ -5,13 +5,11 @@ from paraphrase.core import pair
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.report import Diff, Passage, Piece
+from paraphrase.documents.report import Diff
 from paraphrase.documents.splitting import split
 from paraphrase.errors import InputError, Remedy
-from paraphrase.files.document import MAX_CHARACTERS, read_document
+from paraphrase.files.document import MAX_CHARACTERS
 from paraphrase.scorers.transformer.scorer import NeuralScorer
-
-__all__ = ["MAX_CHARACTERS", "Diff", "Passage", "Piece", "read_document"]
 
 MAX_SENTENCES = 2_000
 

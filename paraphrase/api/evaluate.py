@@ -5,21 +5,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from paraphrase.api.sources import Choice, PairFile, Rejection, TableSource, read_pairs
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
-from paraphrase.evaluation.metrics import AS_OBJECT, MEANINGS, TITLES, Figures, Interval, shown
+from paraphrase.evaluation.metrics import AS_OBJECT, TITLES, shown
 from paraphrase.evaluation.report import Evaluation, as_html, as_json, evaluate
 from paraphrase.evaluation.significance import PairedTest, paired_test
 from paraphrase.evaluation.slices import SliceErrors, error_rates
 from paraphrase.evaluation.traits import by_trait
 from paraphrase.evaluation.verdicts import Mask, PairSet
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import PairFile, Rejection, read_pairs
+from paraphrase.files.table import TableSource
 from paraphrase.scorers.function import ScoreFunction
-
-__all__ = ["CORPORA", "MEANINGS", "TITLES", "Figures", "Interval", "PairSet", "ScoreFunction", "SliceErrors", "shown"]
 
 KEPT_SPLITS = 16
 LISTED_TOPICS = 25

@@ -8,10 +8,8 @@ from paraphrase.api.workspace import Workspace
 from paraphrase.files import names
 from paraphrase.files.formats.sheet import cell_text
 from paraphrase.files.replacing import check_not_live
-from paraphrase.files.writer import FORMATS, CellValue, Columns, Format, Rows, format_of
+from paraphrase.files.writer import CellValue, Columns, Format, Rows
 from paraphrase.store.records import Project
-
-__all__ = ["FORMATS", "Export", "Format", "format_of", "project_table", "save"]
 
 FINAL: Columns = {"a": str, "b": str, "label": int}
 EVENT: Columns = {

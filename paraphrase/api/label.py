@@ -17,9 +17,7 @@ from paraphrase.errors import InputError, ParaphraseError, StaleError
 from paraphrase.labelling import agreement, queue
 from paraphrase.scorers import Scorer
 from paraphrase.store.queue import Standing
-from paraphrase.store.records import MAX_NOTE, REASONS, Answer, Event, Item, Project
-
-__all__ = ["MAX_NOTE", "REASONS"]
+from paraphrase.store.records import Answer, Event, Item, Project
 
 HAND = 30  # pairs held in the browser: enough to label through a server's restart
 HISTORY_PAGE = 20
@@ -147,11 +145,6 @@ def work(
 def bring_back_skipped(workspace: Workspace, project: Project, annotator: str) -> None:
     skipped = workspace.store.queue.skipped(project, annotator)
     workspace.store.labels.record(project, [Event(key, annotator, "undo") for key in skipped])
-
-
-def give_back(workspace: Workspace, annotator: str) -> None:
-    """Return the pairs that this person holds to the queue."""
-    workspace.store.queue.release(annotator)
 
 
 def _record(workspace: Workspace, annotator: str, pending: PendingAnswer) -> None:

@@ -14,8 +14,6 @@ from paraphrase.scorers.transformer.hub import PREFIX
 from paraphrase.training.report import TrainingReport
 from paraphrase.training.terms import licence
 
-__all__ = ["ModelRecord", "TrainingReport"]
-
 _PROMOTED = "promoted questions"  # in the order of the promotions that still stand
 
 

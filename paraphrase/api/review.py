@@ -12,10 +12,7 @@ from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import Remedy, StaleError
 from paraphrase.labelling import agreement, audit
-from paraphrase.labelling.audit import CONFIDENT
 from paraphrase.store.records import Answer, Event, Item, Project
-
-__all__ = ["CONFIDENT", "Answer", "Event", "Item"]
 
 
 @dataclass
@@ -69,11 +66,6 @@ class Findings(NamedTuple):
 def survey(workspace: Workspace, project: Project) -> Survey:
     """Worked out once for each state of the log."""
     return _survey(workspace, project, workspace.store.labels.edition(project))
-
-
-def item(workspace: Workspace, project: Project, pair_key: str) -> Item | None:
-    """A pair with everything that stands about it now, or None if it has left the project."""
-    return workspace.store.labels.item(project, pair_key)
 
 
 def rule(workspace: Workspace, project: Project, seen: Item, answer: Answer, owner: str) -> None:

@@ -6,17 +6,10 @@ from dataclasses import dataclass, field, replace
 from paraphrase.errors import InputError
 from paraphrase.files import columns, labels, reader
 from paraphrase.files.columns import Choice
-from paraphrase.files.formats.sheet import MAX_BYTES, Sheet
+from paraphrase.files.formats.sheet import Sheet
 from paraphrase.files.labels import NO_LABEL
-from paraphrase.files.names import storable
-from paraphrase.files.reader import PairFile, Rejection, SentenceList, left_out, read_pairs, read_sentences
-from paraphrase.files.table import Table, TableSource, Upload, name_of, open_sheets
-from paraphrase.files.writer import FORMATS, CellValue, Columns, Format, Rows
-
-# What the faces take from here, beside what this module defines.
-__all__ = ["MAX_BYTES", "NO_LABEL", "Choice", "PairFile", "Rejection", "SentenceList", "TableSource", "Upload"]
-__all__ += ["left_out", "name_of", "open_sheets", "read_pairs", "read_sentences", "storable"]
-__all__ += ["FORMATS", "CellValue", "Columns", "Format", "Rows"]
+from paraphrase.files.reader import PairFile, SentenceList
+from paraphrase.files.table import Table
 
 OFFERED_VALUES = 30
 

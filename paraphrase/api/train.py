@@ -14,8 +14,6 @@ from paraphrase.training.plan import Plan, learnable, plan_project, shortfall, w
 from paraphrase.training.report import TrainingReport
 from paraphrase.training.runs import Run
 
-__all__ = ["Run", "TrainingReport"]
-
 
 @dataclass(frozen=True)
 class Readiness:
@@ -102,11 +100,6 @@ def launch(workspace: Workspace, project: Project, base: str | None) -> None:
     workspace.runs.launch(plan(workspace, project, base=base, from_base=base is None))
 
 
-def current(workspace: Workspace) -> Run | None:
-    """The run that is going on, or else the last one."""
-    return workspace.runs.status()
-
-
 def why_not_resumable(workspace: Workspace) -> str | None:
     try:
         _unfinished(workspace)
@@ -118,10 +111,6 @@ def why_not_resumable(workspace: Workspace) -> str | None:
 def resume(workspace: Workspace, seen: Run) -> None:
     workspace.runs.expect(seen)
     workspace.runs.launch(_unfinished(workspace))
-
-
-def discard(workspace: Workspace, seen: Run) -> None:
-    workspace.runs.discard(seen)
 
 
 def _unfinished(workspace: Workspace) -> Plan:

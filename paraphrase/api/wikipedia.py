@@ -9,10 +9,8 @@ from typing import BinaryIO
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.wikipedia import Counts, Relatedness
 from paraphrase.wikipedia.names import as_searched
-
-__all__ = ["Counts", "Relatedness"]
+from paraphrase.wikipedia.source import Relatedness
 
 
 @dataclass(frozen=True)
@@ -64,17 +62,3 @@ def remove_index(workspace: Workspace) -> bool:
 def setup(workspace: Workspace) -> CountSetup:
     wikipedia = workspace.wikipedia
     return CountSetup(wikipedia.names_alone, wikipedia.index_path.exists(), bool(wikipedia.contact))
-
-
-def save_contact(workspace: Workspace, contact: str | None) -> None:
-    """Turn live look-ups on, or with None off."""
-    workspace.wikipedia.save_contact(contact)
-
-
-def save_names_alone(workspace: Workspace, alone: bool) -> None:
-    workspace.wikipedia.save_names_alone(alone)
-
-
-def is_fetching(workspace: Workspace) -> bool:
-    """Whether live counts are on their way."""
-    return workspace.wikipedia.busy

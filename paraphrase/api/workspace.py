@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from paraphrase.text.embeddings import Embedder
     from paraphrase.training.runs import Runs
     from paraphrase.training.trainer import Trainer
-    from paraphrase.wikipedia import Wikipedia
+    from paraphrase.wikipedia.relating import Wikipedia
 
 
 class Workspace:
@@ -48,7 +48,7 @@ class Workspace:
 
     @once
     def wikipedia(self) -> Wikipedia:
-        from paraphrase.wikipedia import Wikipedia
+        from paraphrase.wikipedia.relating import Wikipedia
 
         return Wikipedia(self.settings, self.store, self.jobs)
 

@@ -10,8 +10,11 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import api
 from paraphrase.cli.console import remark
+from paraphrase.files.columns import Choice
+from paraphrase.files.formats.sheet import MAX_BYTES
+from paraphrase.files.reader import PairFile, Rejection, read_pairs
+from paraphrase.files.table import Upload
 
 PANEL = "Reading the file"
 LISTED_REJECTIONS = 20
@@ -26,21 +29,20 @@ Sheet = Annotated[str | None, _option("--sheet", help="A workbook's sheet.")]
 Header = Annotated[bool | None, _option("--header/--no-header", help="Whether a row names the columns.")]
 
 
-def source(file: Path) -> Path | api.sources.Upload:
+def source(file: Path) -> Path | Upload:
     """`-` is standard input."""
-    sources = api.sources
-    return sources.Upload("standard input", sys.stdin.buffer.read(sources.MAX_BYTES + 1)) if str(file) == "-" else file
+    return Upload("standard input", sys.stdin.buffer.read(MAX_BYTES + 1)) if str(file) == "-" else file
 
 
-def read(file: Path, choice: api.sources.Choice) -> api.sources.PairFile:
+def read(file: Path, choice: Choice) -> PairFile:
     """Open a file of pairs, and say on standard error what was assumed about it."""
-    pairs = api.sources.read_pairs(source(file), choice)
+    pairs = read_pairs(source(file), choice)
     for note in pairs.notes:
         remark(f"{pairs.name}: {note}")
     return pairs
 
 
-def remark_rejected(file: Path, rejected: Sequence[api.sources.Rejection]) -> None:
+def remark_rejected(file: Path, rejected: Sequence[Rejection]) -> None:
     for line, cause in rejected[:LISTED_REJECTIONS]:
         remark(f"{file.name}, line {line}: left out, as {cause}.")
     if len(rejected) > LISTED_REJECTIONS:

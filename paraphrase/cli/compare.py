@@ -19,8 +19,9 @@ from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
 
 if TYPE_CHECKING:
-    from paraphrase.api.compare import Comparison, Entities
-    from paraphrase.api.wikipedia import Relatedness
+    from paraphrase.comparison import Comparison
+    from paraphrase.comparison.result import Entities
+    from paraphrase.wikipedia.source import Relatedness
 
 MOST_NAME_PAIRS = 25  # beyond this, each name is listed with its closest alone
 MOST_CONVERSIONS = 6
@@ -55,7 +56,7 @@ def compare(
 
 
 def _print(comparison: Comparison) -> None:
-    from paraphrase.api.compare import wording
+    from paraphrase.comparison import wording
 
     if comparison.has_verdict:
         verdict = comparison.verdict
@@ -95,7 +96,7 @@ def _print_conversions(comparison: Comparison) -> None:
 
 
 def _print_names(entities: Entities) -> None:
-    from paraphrase.api.compare import wording
+    from paraphrase.comparison import wording
 
     pairs = entities.pairs if len(entities.pairs) <= MOST_NAME_PAIRS else wording.best_matches(entities)
     print_table(["In A", "Articles", "In B", "Articles", "Both", "NWD", "Similarity", "Basis"], map(_names_row, pairs))
@@ -106,7 +107,7 @@ def _print_names(entities: Entities) -> None:
 
 
 def _names_row(pair: Relatedness) -> list[str]:
-    from paraphrase.api.compare import wording
+    from paraphrase.comparison import wording
 
     a, b, both = (f"{getattr(pair.counts, name):,}" if pair.counts else "" for name in ("a", "b", "both"))
     similarity = f"{pair.similarity:.2f}{'*' if pair.few_articles else ''}"
@@ -114,7 +115,7 @@ def _names_row(pair: Relatedness) -> list[str]:
 
 
 def _score_row(comparison: Comparison, scorer: str) -> tuple[str, str, str, str]:
-    from paraphrase.api.compare import wording
+    from paraphrase.comparison import wording
 
     score, threshold = comparison.scores[scorer], comparison.thresholds[scorer]
     says = (

@@ -17,7 +17,7 @@ from paraphrase.cli.console import AsJson, is_terminal, print_json, progress_bar
 from paraphrase.errors import InputError
 
 if TYPE_CHECKING:
-    from paraphrase.api.diff import Diff, Passage, Piece
+    from paraphrase.documents.report import Diff, Passage, Piece
 
 WIDEST = 120
 
@@ -34,10 +34,11 @@ def diff(
 ) -> None:
     """Say what a rewrite changed, added or dropped. Exits 0 if it states the same facts, and 1 if not."""
     from paraphrase.api import diff as service
+    from paraphrase.files.document import read_document
 
     if str(file_a) == str(file_b) == "-":
         raise InputError("Standard input can hold only one of the documents. Give the other as a file.")
-    a, b = (service.read_document(columns.source(file)) for file in (file_a, file_b))
+    a, b = (read_document(columns.source(file)) for file in (file_a, file_b))
     with progress_bar() as progress:
         result = service.diff(workspace(), a, b, scorer, threshold, progress)
     for note in result.notes:
@@ -64,7 +65,7 @@ def _print(result: Diff, file_a: Path, file_b: Path) -> None:
 
 
 def _print_piece(result: Diff, piece: Piece, file_a: Path, file_b: Path) -> None:
-    from paraphrase.api.compare import wording
+    from paraphrase.comparison import wording
 
     sides = [("-", file_a, result.a, piece.a), ("+", file_b, result.b, piece.b)]
     places = [f"{file}:{_line(document, passages[0])}" for _, file, document, passages in sides if passages]

@@ -14,7 +14,7 @@ from paraphrase.errors import InputError
 if TYPE_CHECKING:
     from paraphrase.api.duplicates.listing import Listing
     from paraphrase.api.exports import Export
-    from paraphrase.api.sources import Format
+    from paraphrase.files.writer import Format
 
 commands = typer.Typer()
 
@@ -56,7 +56,7 @@ def dedupe(
     """Group a table's rows that mean the same, and mark one of each group to keep."""
     from paraphrase.api.duplicates import dedupe as service
     from paraphrase.api.duplicates.listing import check_output, format_for, read_listing
-    from paraphrase.api.sources import FORMATS
+    from paraphrase.files.writer import FORMATS
 
     listing = _announced(read_listing(columns.source(file), column, sheet=sheet, header=header))
     space = workspace()
@@ -111,7 +111,7 @@ def match(
     """Find each row's best matches in another table."""
     from paraphrase.api.duplicates import match as service
     from paraphrase.api.duplicates.listing import check_output, read_against, read_listing
-    from paraphrase.api.exports import format_of
+    from paraphrase.files.writer import format_of
 
     if str(file) == str(against) == "-":
         raise InputError("Standard input can be only one of the two tables. Give the other as a file.")

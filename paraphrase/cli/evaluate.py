@@ -8,6 +8,7 @@ import typer
 from paraphrase import api
 from paraphrase.cli import columns
 from paraphrase.cli.console import AsJson, ScorerName, print_json, print_table, progress_bar, remark, workspace
+from paraphrase.files.columns import Choice
 
 commands = typer.Typer()
 
@@ -32,7 +33,7 @@ def evaluate(
     header: columns.Header = None,
 ) -> None:
     """Measure a scorer on labelled pairs, with intervals and slices."""
-    space, choice = workspace(), api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    space, choice = workspace(), Choice(a, b, label, positive_from, sheet, header).with_same(same)
     pairs = api.evaluate.load(space, columns.source(Path(source)) if source == "-" else source, split, choice)
     for note in pairs.notes:
         remark(f"{pairs.title}: {note}")

@@ -30,7 +30,9 @@ def mine(
 ) -> None:
     """Find the sentences in a list that mean the same."""
     from paraphrase.api import mine as service
-    from paraphrase.api.sources import FORMATS, Choice, read_sentences
+    from paraphrase.files.columns import Choice
+    from paraphrase.files.reader import read_sentences
+    from paraphrase.files.writer import FORMATS
 
     lines, rejected, notes, _ = read_sentences(columns.source(file), Choice(a=column, sheet=sheet, header=header))
     for note in notes:

@@ -9,6 +9,8 @@ from paraphrase import api
 from paraphrase.cli import columns
 from paraphrase.cli.console import AsJson, data_output, is_terminal, print_result, progress_bar, remark, workspace
 from paraphrase.errors import InputError
+from paraphrase.files.columns import Choice
+from paraphrase.files.writer import format_of
 
 commands = typer.Typer()
 
@@ -34,7 +36,7 @@ def import_(
 ) -> None:
     """Add a file's pairs and labels to a project. Duplicates and bad rows are reported and left out."""
     space = workspace()
-    pairs = columns.read(file, api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same))
+    pairs = columns.read(file, Choice(a, b, label, positive_from, sheet, header).with_same(same))
     with progress_bar() as progress:
         receipt = api.imports.import_file(space, project, pairs, annotator, replace=replace, progress=progress)
     print_result(receipt.to_json(), receipt, as_json)
@@ -54,7 +56,7 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", help="JSON Lines, or JSON into a .json file.")] = False,
 ) -> None:
     """Write a project's pairs with their final labels, in import order."""
-    format = api.exports.format_of(output, format_name, as_json=as_json)
+    format = format_of(output, format_name, as_json=as_json)
     if not (output or format.is_text) and (as_json or is_terminal()):
         raise InputError(f"{format.title} is not text. Name a file with --output.")
     space = workspace()

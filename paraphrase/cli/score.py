@@ -8,6 +8,9 @@ import typer
 from paraphrase import api
 from paraphrase.cli import columns
 from paraphrase.cli.console import AsJson, ScorerName, data_output, progress_bar, remark, workspace
+from paraphrase.files.columns import Choice
+from paraphrase.files.labels import NO_LABEL
+from paraphrase.files.writer import format_of
 
 commands = typer.Typer()
 
@@ -30,8 +33,8 @@ def score(
     """Score every row of a file, in its order. Other columns, labels too, are copied as they are."""
 
     # The options on labels are accepted, so that one set of options serves every command on a file.
-    pairs = columns.read(file, api.sources.Choice(a, b, api.sources.NO_LABEL, sheet=sheet, header=header))
-    format = api.exports.format_of(output, as_json=as_json)
+    pairs = columns.read(file, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
+    format = format_of(output, as_json=as_json)
     scoring = api.score.FileScoring(workspace(), pairs, scorer_name, cluster)
     with progress_bar(amid_results=not output) as progress:
         if output:

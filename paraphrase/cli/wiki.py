@@ -7,6 +7,7 @@ import typer
 
 from paraphrase import api
 from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
+from paraphrase.comparison import wording
 
 commands = typer.Typer()
 wiki = typer.Typer(help="Count Wikipedia articles, to relate names.", no_args_is_help=True)
@@ -27,7 +28,7 @@ def index(
 @wiki.command()
 def counts(a: str, b: str, as_json: AsJson = False) -> None:
     """Count the articles that hold two names, and give the names' similarity."""
-    wording, related = api.compare.wording, api.wikipedia.relate(workspace(), a, b)
+    related = api.wikipedia.relate(workspace(), a, b)
     numbers = {key: getattr(related.counts, key, None) for key in ("articles", "a", "b", "both")}
     if related.basis != "counts":
         remark(wording.BASES[related.basis].sentence)

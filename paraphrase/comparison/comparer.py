@@ -26,7 +26,8 @@ from paraphrase.text.differences import Difference, differences
 from paraphrase.text.embeddings import Embedder, reusing
 from paraphrase.text.language import ENGLISH, language
 from paraphrase.text.values import conflicts
-from paraphrase.wikipedia import BY_NAME, Wikipedia, by_name
+from paraphrase.wikipedia.relating import Wikipedia
+from paraphrase.wikipedia.source import BY_NAME, by_name
 
 Result = TypeVar("Result")
 

@@ -11,7 +11,7 @@ from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry
 from paraphrase.scorers.transformer.scorer import Relation
 from paraphrase.text.differences import Difference
-from paraphrase.wikipedia import Relatedness
+from paraphrase.wikipedia.source import Relatedness
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, QUESTION_TI
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.scorers import lexical
 from paraphrase.text.differences import Difference
-from paraphrase.wikipedia import BY_NAME, Relatedness
-from paraphrase.wikipedia.source import Basis
+from paraphrase.wikipedia.source import BY_NAME, Basis, Relatedness
 
 RELATIONS = {
     "a says more": "The first sentence says more than the second.",

@@ -10,12 +10,13 @@ from pydantic import ConfigDict, Field
 from paraphrase.api.duplicates import dedupe as deduping
 from paraphrase.api.duplicates import lists
 from paraphrase.api.duplicates import match as matching
-from paraphrase.api.duplicates.dedupe import CANDIDATES, Keep
+from paraphrase.api.duplicates.dedupe import Keep
 from paraphrase.api.duplicates.listing import Listing, read_against, read_listing
-from paraphrase.api.duplicates.match import CLOSEST_JUDGED
 from paraphrase.api.exports import Export
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import Progress
+from paraphrase.duplicates.grouping import CANDIDATES
+from paraphrase.duplicates.matching import CLOSEST_JUDGED
 from paraphrase.errors import InputError
 from paraphrase.http.bodies import MAX_ROWS, Body, ThresholdField
 from paraphrase.http.caller import Caller

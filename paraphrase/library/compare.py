@@ -5,10 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from paraphrase import api
+from paraphrase.comparison import Comparison
 from paraphrase.library.current import workspace
+from paraphrase.wikipedia.source import Relatedness
 
 
-def compare(a: str, b: str, scorer: str = "neural") -> api.compare.Comparison:
+def compare(a: str, b: str, scorer: str = "neural") -> Comparison:
     """The verdict on two texts, with all the evidence.
 
     `scorer` gives the verdict: a name such as "hybrid", or "hf:NAME" for a Hugging Face model.
@@ -16,7 +18,7 @@ def compare(a: str, b: str, scorer: str = "neural") -> api.compare.Comparison:
     return api.compare.compare(workspace(), a, b, scorer)
 
 
-def wiki_counts(a: str, b: str) -> api.wikipedia.Relatedness:
+def wiki_counts(a: str, b: str) -> Relatedness:
     """How related two names are: `similarity`, the rule in `basis`, and the Wikipedia article `counts`."""
     return api.wikipedia.relate(workspace(), a, b)
 

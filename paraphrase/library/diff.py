@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from paraphrase.library.current import workspace
 
 if TYPE_CHECKING:
-    from paraphrase.api.diff import Diff
+    from paraphrase.documents.report import Diff
 
 
 def diff(a: str, b: str, scorer: str = "strict", *, threshold: float | None = None) -> Diff:

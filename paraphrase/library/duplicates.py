@@ -11,7 +11,8 @@ from paraphrase.library.tables import is_polars, to_frame, warn
 
 if TYPE_CHECKING:
     from paraphrase.api.exports import Export
-    from paraphrase.api.sources import Columns, Rows, TableSource
+    from paraphrase.files.table import TableSource
+    from paraphrase.files.writer import Columns, Rows
 
 
 def dedupe(

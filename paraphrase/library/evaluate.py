@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from paraphrase import api
+from paraphrase.files.columns import Choice
+from paraphrase.files.table import TableSource
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import warn
+from paraphrase.scorers.function import ScoreFunction
 
 
 def evaluate(
-    pairs: api.sources.TableSource,
-    scorer: str | api.evaluate.ScoreFunction = "neural",
+    pairs: TableSource,
+    scorer: str | ScoreFunction = "neural",
     *,
-    against: str | api.evaluate.ScoreFunction | None = None,
+    against: str | ScoreFunction | None = None,
     split: str | None = None,
     threshold: float | None = None,
     fresh: bool = False,
@@ -40,7 +43,7 @@ def evaluate(
         same, positive_from: The labels that mean the same, or the lowest grade that does.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    choice = api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    choice = Choice(a, b, label, positive_from, sheet, header).with_same(same)
     labelled = api.evaluate.load(workspace(), pairs, split, choice)
     warn(labelled.notes, labelled.rejected)
     return api.evaluate.measure(workspace(), labelled, scorer, against=against, threshold=threshold, fresh=fresh)

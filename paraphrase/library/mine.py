@@ -6,12 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from paraphrase import api
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import read_sentences
+from paraphrase.files.table import TableSource, name_of
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import is_polars, to_frame, warn
 
 
 def mine(
-    sentences: api.sources.TableSource,
+    sentences: TableSource,
     column: str | None = None,
     *,
     scorer: str | Callable[..., Any] = "neural",
@@ -34,11 +37,11 @@ def mine(
         project: Also queue the pairs there, unlabelled, with hard negatives.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    choice = api.sources.Choice(a=column, sheet=sheet, header=header)
-    lines, rejected, notes, _ = api.sources.read_sentences(sentences, choice)
+    choice = Choice(a=column, sheet=sheet, header=header)
+    lines, rejected, notes, _ = read_sentences(sentences, choice)
     mined = api.mine.mine(workspace(), lines, scorer, top=top, judge=judge, groups=groups, project=project)
     warn([*notes, mined.summary()] if mined.unjudged else notes, rejected)
     if project is not None:
-        api.mine.queue(workspace(), mined, project, api.sources.name_of(sentences), top)
+        api.mine.queue(workspace(), mined, project, name_of(sentences), top)
     table = api.mine.group_table(mined, lines, top) if groups else api.mine.pair_table(mined, top)
     return to_frame(*table, polars=is_polars(sentences))

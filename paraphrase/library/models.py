@@ -10,6 +10,7 @@ from paraphrase import api
 from paraphrase.core.decision import Question
 from paraphrase.core.progress import Progress, silent
 from paraphrase.library.current import workspace
+from paraphrase.training.report import TrainingReport
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ def train(
     resume: bool = False,
     seed: int = 0,
     progress: Progress = silent,
-) -> api.models.TrainingReport:
+) -> TrainingReport:
     """Train a new model on a project's labels, and set it against the active one. It is not promoted.
 
     Bring a file or frame into a project with `import_pairs` first. Training starts from the active model for the

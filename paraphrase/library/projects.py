@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from paraphrase import api
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import read_pairs
+from paraphrase.files.table import TableSource
+from paraphrase.files.writer import format_of
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import to_frame, warn
 
 
 def import_pairs(
-    pairs: api.sources.TableSource,
+    pairs: TableSource,
     project: str,
     *,
     annotator: str | None = None,
@@ -39,8 +43,8 @@ def import_pairs(
         positive_from: The lowest grade that means the same.
         sheet, header: A workbook's sheet, and whether a file's first row names its columns.
     """
-    choice = api.sources.Choice(a, b, label, positive_from, sheet, header).with_same(same)
-    file = api.sources.read_pairs(pairs, choice)
+    choice = Choice(a, b, label, positive_from, sheet, header).with_same(same)
+    file = read_pairs(pairs, choice)
     warn(file.notes)
     return api.imports.import_file(workspace(), project, file, annotator, replace=replace)
 
@@ -58,5 +62,5 @@ def export(
     table = api.exports.project_table(workspace(), project, events=events)
     if output is None:
         return to_frame(*table, polars=polars)
-    api.exports.save(workspace(), table, path := Path(output), api.exports.format_of(path))
+    api.exports.save(workspace(), table, path := Path(output), format_of(path))
     return path

@@ -7,12 +7,17 @@ from typing import Any, cast
 
 from paraphrase import api
 from paraphrase.errors import InputError
+from paraphrase.files.columns import Choice
+from paraphrase.files.labels import NO_LABEL
+from paraphrase.files.reader import read_pairs
+from paraphrase.files.table import TableSource
 from paraphrase.library.current import workspace
 from paraphrase.library.tables import warn
+from paraphrase.scorers import Scores
 
 
 def score(
-    pairs: api.sources.TableSource,
+    pairs: TableSource,
     scorer: str | Callable[..., Any] = "neural",
     *,
     bad_rows: api.score.BadRows = "raise",
@@ -20,7 +25,7 @@ def score(
     b: str | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> api.score.Scores:
+) -> Scores:
     """A NumPy array with one score in [0, 1] for each pair of texts, in order.
 
     Args:
@@ -36,7 +41,7 @@ def score(
         return api.score.score_pairs(workspace(), cast("list[object]", pairs), scorer, bad_rows=bad_rows)
     if isinstance(pairs, Sized) and not isinstance(pairs, str) and len(pairs) == 0:
         return api.score.score_pairs(workspace(), [], scorer)
-    choice = api.sources.Choice(a, b, api.sources.NO_LABEL, sheet=sheet, header=header)
-    file = api.sources.read_pairs(pairs, choice)
+    choice = Choice(a, b, NO_LABEL, sheet=sheet, header=header)
+    file = read_pairs(pairs, choice)
     warn(file.notes)
     return api.score.score_table(workspace(), file, scorer, bad_rows=bad_rows)

@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from paraphrase import api
+from paraphrase.files.reader import Rejection, left_out
+from paraphrase.files.writer import Columns, Rows
 
 
-def to_frame(columns: api.sources.Columns, rows: api.sources.Rows, *, polars: bool = False) -> Any:
+def to_frame(columns: Columns, rows: Rows, *, polars: bool = False) -> Any:
     """A pandas frame, or a Polars one. A column of whole numbers with gaps stays whole."""
     if polars:
         import polars as pl
@@ -25,7 +26,7 @@ def is_polars(source: object) -> bool:
     return type(source).__module__.startswith("polars")
 
 
-def warn(notes: Iterable[str], rejected: Sequence[api.sources.Rejection] = ()) -> None:
+def warn(notes: Iterable[str], rejected: Sequence[Rejection] = ()) -> None:
     """Warn at the line that called the library."""
-    if message := " ".join([*notes, *api.sources.left_out(rejected)]):
+    if message := " ".join([*notes, *left_out(rejected)]):
         warnings.warn(message, stacklevel=3)

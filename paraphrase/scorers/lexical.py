@@ -12,7 +12,8 @@ from paraphrase.core.pair import Pair
 from paraphrase.lexicon import NOUN, NUMBER, VERB, Matrix, WuPalmer, best_match_mean
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.text import Analyser, Sentence, Word
-from paraphrase.wikipedia import Relatedness, Wikipedia, by_name
+from paraphrase.wikipedia.relating import Wikipedia
+from paraphrase.wikipedia.source import Relatedness, by_name
 
 NAMES = ("tfidf", "wordnet", "catvar", "entities", "hybrid")
 THRESHOLD = 0.7

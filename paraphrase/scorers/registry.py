@@ -20,7 +20,7 @@ from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED, Models
 from paraphrase.store import Store
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
-from paraphrase.wikipedia import Wikipedia
+from paraphrase.wikipedia.relating import Wikipedia
 
 MODELS_KEPT = 32
 

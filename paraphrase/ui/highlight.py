@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from paraphrase.api.compare import Difference, differences
 from paraphrase.core.pair import Pair
+from paraphrase.text.differences import Difference, differences
 
 Mark = tuple[int, int, str]  # start, end, and one of KINDS
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from paraphrase.api import projects
-from paraphrase.api.projects import Project
 from paraphrase.errors import InputError
+from paraphrase.store.records import Project
 from paraphrase.ui.session import literal, workspace
 
 
@@ -23,7 +23,7 @@ def project() -> Project:
     name = st.query_params.get("project") or st.session_state.get("project") or names[0]
     seen = st.session_state.get("project seen")
     try:
-        chosen = projects.get(workspace(), seen if seen and seen.name == name else name)
+        chosen = workspace().store.projects.get(seen if seen and seen.name == name else name)
     except InputError as error:
         _select(names, None)
         st.warning(literal(f"{error.cause} Choose a project to go on."), icon=":material/pause_circle:")

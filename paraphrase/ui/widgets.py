@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from paraphrase.api.exports import Export, Format
+from paraphrase.api.exports import Export
+from paraphrase.files.writer import Format
 
 TWO_LINES = 66  # pixels: in a lower row the grid cuts its text instead of wrapping it
 

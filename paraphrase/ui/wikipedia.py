@@ -7,12 +7,13 @@ from pathlib import Path
 import streamlit as st
 
 from paraphrase.api import wikipedia
-from paraphrase.api.wikipedia import BuiltIndex, Counts
+from paraphrase.api.wikipedia import BuiltIndex
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
+from paraphrase.wikipedia.nwd import Counts
 
 PAPER_EXAMPLE = Counts(a=13_225, b=46_218, both=30, articles=4_738_956)
 DUMPS = {"simple": "Simple English of 2023 (157 MB)", "en": "English (11.6 GB)", "own": "A dump of your own"}
@@ -54,14 +55,14 @@ def offer_sources() -> None:
     setup = wikipedia.setup(workspace())
     if setup.names_alone:
         st.caption("Names are matched by spelling alone.")
-        _action("Count articles again", partial(wikipedia.save_names_alone, workspace(), False))
+        _action("Count articles again", partial(workspace().wikipedia.save_names_alone, False))
         return
     st.caption("Counts from the Simple English Wikipedia of 2021 are built in. Either of these takes their place.")
     _offer_index(setup)
     _offer_live(setup)
     st.markdown("**Count nothing**")
     st.caption("Related names, such as two cities of one country, then score 0.")
-    _action("Match by name alone", partial(wikipedia.save_names_alone, workspace(), True))
+    _action("Match by name alone", partial(workspace().wikipedia.save_names_alone, True))
 
 
 def _action(label: str, act: Callable[[], object]) -> None:
@@ -80,12 +81,12 @@ def _offer_live(setup: wikipedia.CountSetup) -> None:
         st.caption("On, because `PARAPHRASE_WIKI_CONTACT` is set. Only names are sent, never sentences.")
     elif setup.is_live:
         st.caption("On. Only names are sent, never sentences.")
-        _action("Turn off", partial(wikipedia.save_contact, workspace(), None))
+        _action("Turn off", partial(workspace().wikipedia.save_contact, None))
     else:
         st.caption("Only names are sent, never sentences. Wikimedia asks for a contact with each request.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             contact = st.text_input("Your e-mail address or URL", placeholder="you@example.org")
-            _action("Turn on", partial(wikipedia.save_contact, workspace(), contact))
+            _action("Turn on", partial(workspace().wikipedia.save_contact, contact))
 
 
 def _offer_index(setup: wikipedia.CountSetup) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from paraphrase.api import corrections, projects
+from paraphrase.api import corrections
 from paraphrase.errors import StaleError
 from tests.store.projects import answer, fill, key, pair
 
@@ -20,7 +20,7 @@ def test_a_correction_is_one_persons_label_and_can_be_withdrawn(workspace):
 def test_in_a_project_a_correction_is_a_ruling(workspace):
     fill(workspace.store, 1)
     answer(workspace.store, 0, "same")
-    project = projects.get(workspace, "p")
+    project = workspace.store.projects.get("p")
     corrections.save(workspace, pair(0), 0, "bob", replacing=None, project=project)
     assert corrections.current(workspace, pair(0), "cy", project) == 0
     assert [each.label for each in workspace.store.labels.final("p")] == [0]

@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 
 from paraphrase.api import benchmarks, projects, train
-from paraphrase.api.error_analysis import PairSet, actions, scoring, sources, thresholds, views
-from paraphrase.api.evaluate import CORPORA, of_corpus
-from paraphrase.api.sources import FORMATS
+from paraphrase.api.error_analysis import actions, scoring, sources, thresholds, views
+from paraphrase.api.evaluate import of_corpus
 from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, StaleError
 from paraphrase.evaluation.summary import Summary
+from paraphrase.evaluation.verdicts import PairSet
+from paraphrase.files.writer import FORMATS
 from paraphrase.store.imports import NewPair
 from tests.evaluation.fakes import Lengths
 
@@ -19,7 +21,7 @@ TICKETS = [NewPair(Pair(f"Ticket {n} is open.", f"Case {n} is open."), n % 2) fo
 
 def project(workspace, name, rows=TICKETS):
     workspace.store.imports.add(name, rows, source="file", annotator="someone")
-    return projects.get(workspace, name)
+    return workspace.store.projects.get(name)
 
 
 def trying(workspace, pairs, threshold, scorer="tfidf"):
@@ -104,10 +106,10 @@ def test_scoring_stops_only_when_the_last_visitor_leaves(workspace, leaving, sta
 def test_test_pairs_sent_to_a_project_are_never_trained_on_and_can_be_taken_back(workspace):
     pairs = of_corpus(workspace, "sample", "test")
     assert actions.send(workspace, pairs, [0, 1, 2], "second look", view="All errors", annotator="ada") == 3
-    sent = projects.imports(workspace, target := projects.get(workspace, "second look"))[0]
+    sent = workspace.store.imports.all(target := workspace.store.projects.get("second look"))[0]
     project(workspace, "second look", [NewPair(pairs.texts[0], 1)])
     assert workspace.store.labels.trainable("second look") == []
-    assert projects.undo_import(workspace, target, sent) == (2, 1)
+    assert workspace.store.imports.undo(target, sent.id) == (2, 1)
 
 
 def test_scorers_are_ranked_by_balanced_accuracy_and_their_errors_compared(workspace):

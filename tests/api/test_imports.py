@@ -1,8 +1,9 @@
 import pytest
 
 from paraphrase.api.imports import import_file
-from paraphrase.api.sources import Upload, read_pairs
 from paraphrase.errors import StaleError
+from paraphrase.files.reader import read_pairs
+from paraphrase.files.table import Upload
 from paraphrase.store.records import Event
 from tests.support import CASES
 

@@ -13,7 +13,7 @@ SCORES = {key(0): 0.5, key(1): 0.7, key(2): 0.9}
 def project(workspace):
     fill(workspace.store, 3, queue_order="file", labels_per_pair=2)
     workspace.store.scores.put(workspace.scorers.get("neural").signature, SCORES)
-    return projects.get(workspace, "p")
+    return workspace.store.projects.get("p")
 
 
 def pending(project, n, answer, replacing=None):
@@ -50,7 +50,7 @@ def test_an_answer_never_replaces_one_that_its_browser_had_not_seen(workspace, p
 
 
 def test_an_answer_to_a_question_that_is_no_longer_asked_is_refused(workspace, project):
-    projects.save_settings(workspace, project, question="facts")
+    workspace.store.projects.change(project, question="facts")
     assert "another question" in label.record(workspace, "ann", [pending(project, 0, "same")])
     assert logged(workspace) == []
 
@@ -73,13 +73,13 @@ def test_a_blind_project_reveals_opinions_only_after_an_answer(workspace, projec
 
 
 def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back(workspace, project):
-    project = projects.save_settings(workspace, project, queue_order="uncertain", blind=False)
+    project = workspace.store.projects.change(project, queue_order="uncertain", blind=False)
     for threshold, expected in [(0.5, {0: True, 1: True, 2: True}), (0.88, {2: True, 1: False, 0: False})] * 2:
         workspace.scorers.save_threshold("neural", threshold, "p")
         workspace.store.scores.put(workspace.scorers.get("neural", "p").signature, SCORES)  # int8's holds the threshold
         label.work(workspace, project, "ann")
         assert workspace.jobs.get(("queue order", project.uid)).wait(60)
-        label.give_back(workspace, "ann")
+        workspace.store.queue.release("ann")
         hand = label.work(workspace, project, "ann").hand
         assert {number(entry.pair): entry.verdict.same for entry in hand} == expected
         assert number(next(entry for entry in hand if entry.chosen_by_model).pair) == next(iter(expected))
@@ -88,10 +88,10 @@ def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back
 def test_the_guideline_the_verdicts_and_the_queue_follow_the_question(workspace, project):
     intent = workspace.scorers.get("intent")
     workspace.store.scores.put(intent.signature, {key(0): 0.0, key(1): intent.threshold, key(2): 1.0})
-    project = projects.save_settings(workspace, project, question="request", queue_order="uncertain", blind=False)
+    project = workspace.store.projects.change(project, question="request", queue_order="uncertain", blind=False)
     assert projects.guideline(project).startswith("Same if one answer or action would serve both")
     label.work(workspace, project, "ann")
     assert workspace.jobs.get(("queue order", project.uid)).wait(60)
-    label.give_back(workspace, "ann")
+    workspace.store.queue.release("ann")
     first = next(entry for entry in label.work(workspace, project, "ann").hand if entry.chosen_by_model)
     assert (number(first.pair), first.verdict) == (1, label.ShownVerdict(intent.name, intent.threshold, True))

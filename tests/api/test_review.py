@@ -1,6 +1,6 @@
 import pytest
 
-from paraphrase.api import projects, review
+from paraphrase.api import review
 from paraphrase.errors import StaleError
 from tests.store.projects import answer, fill, key
 
@@ -10,11 +10,11 @@ def project(workspace):
     fill(workspace.store, 2)
     answer(workspace.store, 0, "different")
     answer(workspace.store, 1, "same")
-    return projects.get(workspace, "p")
+    return workspace.store.projects.get("p")
 
 
 def test_a_ruling_never_replaces_one_that_was_not_seen(workspace, project):
-    seen = review.item(workspace, project, key(0))
+    seen = workspace.store.labels.item(project, key(0))
     for _ in range(2):  # a double click
         review.rule(workspace, project, seen, "same", "ada")
     with pytest.raises(StaleError, match="have changed"):
@@ -34,13 +34,13 @@ def test_the_audit_follows_the_projects_threshold_and_drops_what_is_ruled_on(wor
     assert disputed() == [key(1), key(0)]
     workspace.scorers.save_threshold("neural", 0.9, "p")
     assert disputed() == [key(1)]
-    review.rule(workspace, project, review.item(workspace, project, key(1)), "same", "ada")
+    review.rule(workspace, project, workspace.store.labels.item(project, key(1)), "same", "ada")
     assert disputed() == []
 
 
 def test_the_audit_asks_the_model_for_the_projects_question(workspace, project):
     strict = workspace.scorers.get("strict")
     workspace.store.scores.put(strict.signature, {key(0): 0.0, key(1): 0.0})
-    labels = review.survey(workspace, projects.save_settings(workspace, project, question="facts"))
+    labels = review.survey(workspace, workspace.store.projects.change(project, question="facts"))
     disputes, judged, _ = review.findings(workspace, labels, review.opinions(workspace, labels))
     assert [(each.example.id, judged[each.example.id].model) for each in disputes] == [(key(1), strict.name)]

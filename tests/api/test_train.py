@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import torch
@@ -102,22 +103,22 @@ def test_a_run_whose_parent_has_changed_or_gone_can_only_be_discarded(workspace,
     def stopped(plan):
         with pytest.raises(KeyboardInterrupt), workspace.runs.running(plan, silent):
             raise KeyboardInterrupt
-        return train.current(workspace)
+        return workspace.runs.status()
 
     plan = train.plan(workspace, project)
     other = stopped(replace(plan, parent_weights="as before a restore"))
     assert "is gone or has changed" in train.why_not_resumable(workspace)
     run = stopped(plan)
     assert run.state == "interrupted" and train.why_not_resumable(workspace) is None
-    for action in (train.resume, train.discard):
+    for action in (partial(train.resume, workspace), workspace.runs.discard):
         with pytest.raises(StaleError):
-            action(workspace, other)
+            action(other)
 
     shutil.rmtree(tiny_model.folder)
     with pytest.raises(InputError, match="tiny-1, from which it started, is gone"):
         library.train(resume=True)
-    train.discard(workspace, run)
-    assert train.current(workspace) is None
+    workspace.runs.discard(run)
+    assert workspace.runs.status() is None
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from paraphrase.api.imports import import_file
-from paraphrase.api.sources import read_pairs
+from paraphrase.files.reader import read_pairs
 from tests.support import CASES
 
 pytestmark = pytest.mark.slow

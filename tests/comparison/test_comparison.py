@@ -14,7 +14,8 @@ from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.text import entities
-from paraphrase.wikipedia import Counts, Wikipedia
+from paraphrase.wikipedia.nwd import Counts
+from paraphrase.wikipedia.relating import Wikipedia
 from tests.lexical.capitals import CapitalsTagger
 
 PAIR = Pair("Ada quickly founded the IEEE", "the foundation of FIFA")

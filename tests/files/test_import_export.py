@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from paraphrase.api.exports import project_table
 from paraphrase.api.imports import import_file, import_rows
-from paraphrase.api.sources import Upload, read_pairs
 from paraphrase.core.pair import Pair
+from paraphrase.files.reader import read_pairs
+from paraphrase.files.table import Upload
 from paraphrase.files.writer import FORMATS
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event

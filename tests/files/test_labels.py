@@ -9,8 +9,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from paraphrase.api.sources import Choice, Upload, read_pairs
 from paraphrase.errors import InputError
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import read_pairs
+from paraphrase.files.table import Upload
 from tests.support import CASES
 
 ONE = {"sentence1": "The shop is shut.", "sentence2": "The store is closed."}

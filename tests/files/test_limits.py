@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paraphrase.api.sources import Upload, read_pairs, read_sentences
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
 from paraphrase.files.formats.sheet import MAX_BYTES, MAX_ROWS
+from paraphrase.files.reader import read_pairs, read_sentences
+from paraphrase.files.table import Upload
 from paraphrase.files.writer import FORMATS
 from tests.support import ROOT
 

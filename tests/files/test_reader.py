@@ -6,9 +6,11 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from paraphrase.api.sources import Choice, Upload, read_pairs, read_sentences
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import read_pairs, read_sentences
+from paraphrase.files.table import Upload
 from tests.support import CASES
 
 A, B, C, D = "The shop is shut.", "The store is closed.", "It rains today.", "Prices have gone up."

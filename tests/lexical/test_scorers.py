@@ -11,7 +11,8 @@ from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.scorers.lexical import lexical_scorers
 from paraphrase.text import Analyser, entities
-from paraphrase.wikipedia import Counts, Relatedness
+from paraphrase.wikipedia.nwd import Counts
+from paraphrase.wikipedia.source import Relatedness
 from tests.lexical.capitals import CapitalsTagger
 
 WORD_FORMS = Pair(

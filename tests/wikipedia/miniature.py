@@ -1,6 +1,6 @@
 """A Wikipedia small enough to count by eye."""
 
-from paraphrase.wikipedia import Counts
+from paraphrase.wikipedia.nwd import Counts
 
 ARTICLES = {
     "One": "[[Joseph Chamberlain]] founded a university in '''Birmingham'''.",

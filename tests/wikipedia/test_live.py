@@ -8,7 +8,8 @@ import pytest
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.wikipedia import Counts, api
+from paraphrase.wikipedia import api
+from paraphrase.wikipedia.nwd import Counts
 
 USUAL = Counts(a=100, b=100, both=10, articles=1_000)
 ARTICLES = 200, {}, {"query": {"statistics": {"articles": 1_000}}}

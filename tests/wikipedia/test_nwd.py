@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paraphrase.wikipedia import Counts
 from paraphrase.wikipedia.names import one_thing
+from paraphrase.wikipedia.nwd import Counts
 
 
 def test_the_papers_example():

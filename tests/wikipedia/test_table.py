@@ -6,8 +6,8 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from paraphrase.wikipedia import Counts
 from paraphrase.wikipedia.build import build
+from paraphrase.wikipedia.nwd import Counts
 from paraphrase.wikipedia.table import TABLE, NameTable
 
 ARTICLES = {

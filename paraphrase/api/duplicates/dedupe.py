@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple, get_args
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.duplicates.models import models
 from paraphrase.api.exports import Export
-from paraphrase.api.sources import Columns
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
@@ -20,6 +19,7 @@ from paraphrase.duplicates.grouping import CANDIDATES, DuplicateGroup, Grouping,
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.duplicates.shortlist import NEIGHBOURS, Shortlist, shortlist
 from paraphrase.errors import InputError, Remedy
+from paraphrase.files.writer import Columns
 from paraphrase.scorers.function import ScoreFunction
 from paraphrase.store.records import Project, project_name
 

@@ -8,24 +8,15 @@ from math import inf, isnan
 from pathlib import Path
 from typing import Any
 
-from paraphrase.api.sources import (
-    Choice,
-    Columns,
-    Format,
-    Rejection,
-    SentenceList,
-    TableSource,
-    name_of,
-    read_sentences,
-)
 from paraphrase.api.workspace import Workspace
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
-from paraphrase.files.columns import locate
+from paraphrase.files.columns import Choice, locate
 from paraphrase.files.formats.sheet import cell_text
+from paraphrase.files.reader import Rejection, SentenceList, read_sentences
 from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
-from paraphrase.files.table import about_file
-from paraphrase.files.writer import format_of
+from paraphrase.files.table import TableSource, about_file, name_of
+from paraphrase.files.writer import Columns, Format, format_of
 
 NAMED_FAULTS = 3
 

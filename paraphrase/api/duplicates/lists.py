@@ -10,13 +10,13 @@ from zipfile import BadZipFile
 import numpy as np
 
 from paraphrase.api.duplicates.listing import Listing
-from paraphrase.api.sources import Rejection
 from paraphrase.api.users import ForbiddenError
 from paraphrase.api.workspace import Workspace
 from paraphrase.catalogue import EMBEDDER
 from paraphrase.core.progress import Progress, silent
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.errors import InputError, UnavailableError
+from paraphrase.files.reader import Rejection
 from paraphrase.files.replacing import replacing
 from paraphrase.store.users import User
 from paraphrase.text.embeddings import Vectors

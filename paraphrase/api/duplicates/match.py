@@ -8,7 +8,6 @@ from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.duplicates.lists import StoredList
 from paraphrase.api.duplicates.models import models
 from paraphrase.api.exports import Export
-from paraphrase.api.sources import Columns, Format
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
@@ -17,6 +16,7 @@ from paraphrase.duplicates.matching import CLOSEST_JUDGED, Hit, Hits, find_hits
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.errors import InputError
 from paraphrase.files import names
+from paraphrase.files.writer import Columns, Format
 from paraphrase.scorers.function import ScoreFunction
 from paraphrase.text.embeddings import Vectors
 

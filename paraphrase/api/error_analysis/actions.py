@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from paraphrase.api import corrections
 from paraphrase.api.exports import Export
-from paraphrase.api.sources import CellValue, Columns
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError
 from paraphrase.evaluation.similar import most_similar
 from paraphrase.evaluation.traits import TRAITS, by_trait
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
+from paraphrase.files.writer import CellValue, Columns
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Event, Project
 

@@ -32,7 +32,7 @@ def forget(workspace: Workspace, seen: Verdicts) -> None:
 
 
 def _unchanged_project(workspace: Workspace, seen: Verdicts) -> str | None:
-    project = projects.get(workspace, seen.pairs.project).name if seen.pairs.project else None
+    project = workspace.store.projects.get(seen.pairs.project).name if seen.pairs.project else None
     if (model := workspace.scorers.get(seen.name).name) != seen.scorer.name:
         raise StaleError(f"{seen.name} is now the model {model}, not {seen.scorer.name}, so nothing was saved.")
     if (applied := workspace.scorers.threshold(seen.name, project)) != seen.applied:

@@ -13,8 +13,6 @@ from paraphrase.evaluation.traits import TRAITS, by_trait
 from paraphrase.evaluation.verdicts import Mask, PairSet, Verdicts
 from paraphrase.labelling.queue import margins
 
-__all__ = ["TRAITS", "Slices"]
-
 ALL_ERRORS = "All errors"
 RIGHT_UNDER_ANOTHER = "Right under another"
 PAPER = "Paper 2's examples"

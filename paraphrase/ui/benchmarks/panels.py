@@ -3,9 +3,12 @@
 import streamlit as st
 
 from paraphrase.api import benchmarks
-from paraphrase.api.benchmarks import Ablation, Benchmark, Summary
-from paraphrase.api.evaluate import CORPORA, MEANINGS, TITLES, shown
+from paraphrase.api.benchmarks import Ablation, Benchmark
 from paraphrase.core.decision import QUESTION_TITLES, Question
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation.metrics import MEANINGS, TITLES, shown
+from paraphrase.evaluation.papers import PUBLISHED_SHARE_WITH_ENTITIES
+from paraphrase.evaluation.summary import Summary
 from paraphrase.ui import theme
 from paraphrase.ui.benchmarks import plots
 from paraphrase.ui.link import Link
@@ -111,7 +114,7 @@ def table(benchmark: Benchmark) -> None:
 def paper_1(summary: Summary) -> None:
     st.header("Paper 1: how many pairs name an entity", anchor=False)
     st.caption(
-        f"The paper finds a name in more than {benchmarks.PUBLISHED_SHARE_WITH_ENTITIES:.0%} of the pairs of MSRPC and "
+        f"The paper finds a name in more than {PUBLISHED_SHARE_WITH_ENTITIES:.0%} of the pairs of MSRPC and "
         "TREC-9. Its entity score needs one in both sentences. These are the test splits, as our tagger reads them."
     )
     theme.plot(plots.entity_shares(summary.entities), key="entities", height=260)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from paraphrase.api.diff import Diff, Passage, Piece
+from paraphrase.documents.report import Diff, Passage, Piece
 from paraphrase.ui import highlight
 from paraphrase.ui.compare.markup import Html, element
 

@@ -6,9 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from paraphrase.api import compare, diff
-from paraphrase.api.compare import Comparison, wording
-from paraphrase.api.diff import Diff, Piece
+from paraphrase.comparison import Comparison, wording
 from paraphrase.core.pair import Pair
+from paraphrase.documents.report import Diff, Piece
 from paraphrase.errors import ParaphraseError
 from paraphrase.ui import highlight
 from paraphrase.ui.compare import aligned, conversions, inputs, loading, matrix, names, verdict

@@ -7,10 +7,11 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from paraphrase.api import diff
-from paraphrase.api.compare import fact_scorer_names, scorer_names
-from paraphrase.api.sources import Upload
+from paraphrase.api.compare import fact_scorer_names
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
+from paraphrase.files.document import MAX_CHARACTERS, read_document
+from paraphrase.files.table import Upload
 from paraphrase.ui.compare.examples import EXAMPLES
 from paraphrase.ui.session import show_error, workspace
 from paraphrase.ui.visitor import visitor
@@ -124,7 +125,7 @@ def _follow_link() -> None:
 def _linked(link: dict[str, str]) -> Asked:
     asked = Asked(scorer=link.get("scorer", "neural"), view=link.get("view", ""))
     # Following a link must never fetch a model: a new one has to be typed.
-    if asked.scorer != "neural" and asked.scorer not in scorer_names(workspace()):
+    if asked.scorer != "neural" and asked.scorer not in workspace().scorers.names():
         st.toast("This link names a scorer that is not here, so the verdict is `neural`'s.", icon=":material/info:")
         asked = replace(asked, scorer="neural")
     if "a" in link or "b" in link:
@@ -146,14 +147,14 @@ def _choose() -> None:
 def _scorer_picker(asked: Asked) -> None:
     def pick() -> None:
         name = (st.session_state[_PICKER] or "neural").strip()
-        if visitor().is_owner or name in scorer_names(workspace()):
+        if visitor().is_owner or name in workspace().scorers.names():
             st.session_state[_ASKED] = replace(asked, scorer=name)
             submit()
 
     if asked.by_sentence:
         scorer, names = asked.fact_scorer, fact_scorer_names(workspace())
     else:
-        scorer, names = asked.scorer, scorer_names(workspace())
+        scorer, names = asked.scorer, workspace().scorers.names()
     st.session_state[_PICKER] = scorer
     st.caption("Verdict by", width="content")
     st.selectbox(
@@ -170,7 +171,7 @@ def _scorer_picker(asked: Asked) -> None:
 
 def _uploads() -> None:
     with st.popover("Upload", icon=":material/upload:", type="tertiary"), st.container(width=380):
-        st.caption(f"Plain text or Markdown, of up to {diff.MAX_CHARACTERS:,} characters each.")
+        st.caption(f"Plain text or Markdown, of up to {MAX_CHARACTERS:,} characters each.")
         for box, label in ((_A, "First document"), (_B, "Second document")):
             st.file_uploader(label, key=f"{box} file", on_change=_read_file, args=(box,), max_upload_size=1)
         if error := st.session_state.pop(_REFUSED_FILE, None):
@@ -182,7 +183,7 @@ def _read_file(box: str) -> None:
     state = st.session_state
     if upload := state[f"{box} file"]:
         try:
-            text = diff.read_document(Upload(upload.name, upload.getvalue()))
+            text = read_document(Upload(upload.name, upload.getvalue()))
         except InputError as error:
             state[_REFUSED_FILE], state[f"{box} read"] = error, None
             return

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 import streamlit as st
 
 from paraphrase.api import compare, example
-from paraphrase.api.compare import Comparison, Verdict, WordMatrix
-from paraphrase.api.wikipedia import is_fetching
+from paraphrase.comparison import Comparison, Verdict
+from paraphrase.comparison.result import WordMatrix
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
@@ -60,7 +60,7 @@ def await_models(meanwhile: str = "") -> None:
 def _load(progress: Progress) -> None:
     progress("Loading the models")
     time.sleep(PAINT_SECONDS)  # importing torch holds the interpreter, and the browser is still fetching the page
-    compare.load(workspace(), progress)
+    workspace().comparer.load(progress)
 
 
 def failures(comparison: Comparison) -> None:
@@ -71,7 +71,7 @@ def failures(comparison: Comparison) -> None:
     if reasons:
         row = st.container(horizontal=True, vertical_alignment="center")
         row.warning("  \n".join(map(literal, reasons)), icon=":material/warning:")
-        row.button("Try again", on_click=compare.retry, args=(workspace(),))
+        row.button("Try again", on_click=workspace().comparer.retry)
 
 
 def await_counts(comparison: Comparison) -> None:
@@ -79,7 +79,7 @@ def await_counts(comparison: Comparison) -> None:
 
     @st.fragment(run_every=POLL_SECONDS)
     def watch() -> None:
-        if not is_fetching(workspace()):
+        if not workspace().wikipedia.busy:
             st.rerun()
 
     if any(pair.basis == "pending" for pair in comparison.entities.pairs):

@@ -11,7 +11,7 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from paraphrase.api import compare
-from paraphrase.api.compare import WordMatrix
+from paraphrase.comparison.result import WordMatrix
 from paraphrase.ui import theme
 from paraphrase.ui.compare.markup import DARK_CELL, SHADES, element, heading, note, panel, shade
 from paraphrase.ui.session import workspace
@@ -141,7 +141,7 @@ def _hover(words: WordMatrix, i: int, j: int, explained: bool) -> str:
         a, b = words.entries[0][i], words.entries[1][j]
         if a == b or words.a[i].lower() == words.b[j].lower():
             lines.append("The same word" if words.matrix[i][j] == 1 else "Taken for a noun and a verb")
-        elif kinship := compare.kinship(workspace(), a, b):
+        elif kinship := workspace().analyser.wu_palmer.kinship(a, b):
             lines += [f"Senses: {kinship.a} and {kinship.b}", f"Common ancestor: {kinship.ancestor}"]
         else:
             lines.append("WordNet does not link them")

@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from paraphrase.api.compare import Comparison, Entities, wording
-from paraphrase.api.wikipedia import Counts, Relatedness
+from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison.result import Entities
 from paraphrase.core.messages import counted
 from paraphrase.ui import wikipedia
 from paraphrase.ui.compare.markup import DARK_CELL, Html, element, heading, note, panel, shade
+from paraphrase.wikipedia.nwd import Counts
+from paraphrase.wikipedia.source import Relatedness
 
 MOST_NAMES_DRAWN = 12
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from paraphrase.api.compare import WordMatrix
+from paraphrase.comparison.result import WordMatrix
 from paraphrase.core.pair import Pair
 from paraphrase.ui.compare import conversions, correction, loading, matrix, names, scores, verdict
 

@@ -4,7 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.api.compare import Comparison, Removal, removals, wording
+from paraphrase.api.compare import removals
+from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison.removal import Removal
 from paraphrase.ui.compare.markup import element, note, panel, table
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace

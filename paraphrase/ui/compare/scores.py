@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from paraphrase.api.compare import Comparison, wording
+from paraphrase.comparison import Comparison, wording
 from paraphrase.ui.compare.markup import Html, element, heading, meter, note, panel, side
 
 SCORERS = {

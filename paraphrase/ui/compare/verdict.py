@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from paraphrase.api.compare import Comparison, Difference, Verdict, wording
+from paraphrase.comparison import Comparison, Verdict, wording
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.core.pair import LABEL_NAMES, Pair
+from paraphrase.text.differences import Difference
 from paraphrase.ui import highlight
 from paraphrase.ui.compare import inputs, removal
 from paraphrase.ui.compare.markup import Html, element, meter, note, panel, side

@@ -11,11 +11,11 @@ from typing import Any, Literal
 import streamlit as st
 from pydantic import BaseModel
 
-from paraphrase.api.compare import differences
 from paraphrase.api.duplicates.review import Reversal, ShownGroup
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError
+from paraphrase.text.differences import differences
 from paraphrase.ui.duplicates.runs import DedupeRun
 from paraphrase.ui.highlight import marks, pieces
 

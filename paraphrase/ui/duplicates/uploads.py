@@ -7,7 +7,8 @@ import streamlit as st
 from paraphrase.api.duplicates.dedupe import Keep
 from paraphrase.api.duplicates.listing import from_sentences
 from paraphrase.api.duplicates.review import Review
-from paraphrase.api.sources import SentenceList, storable
+from paraphrase.files.names import storable
+from paraphrase.files.reader import SentenceList
 from paraphrase.ui.duplicates import runs
 from paraphrase.ui.projects import preview, upload
 from paraphrase.ui.session import errors_shown, workspace

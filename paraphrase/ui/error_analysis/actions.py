@@ -5,11 +5,13 @@ from functools import partial
 import streamlit as st
 
 from paraphrase.api import projects
-from paraphrase.api.error_analysis import PairSet, Verdicts, actions
-from paraphrase.api.error_analysis.views import TRAITS, View
-from paraphrase.api.projects import Project
-from paraphrase.api.sources import FORMATS
+from paraphrase.api.error_analysis import actions
+from paraphrase.api.error_analysis.views import View
 from paraphrase.core.messages import counted
+from paraphrase.evaluation.traits import TRAITS
+from paraphrase.evaluation.verdicts import PairSet, Verdicts
+from paraphrase.files.writer import FORMATS
+from paraphrase.store.records import Project
 from paraphrase.ui import widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import errors_shown, literal, workspace

@@ -4,9 +4,10 @@ from html import escape
 
 import streamlit as st
 
-from paraphrase.api.error_analysis import Verdicts, scoring
+from paraphrase.api.error_analysis import scoring
 from paraphrase.api.error_analysis.scoring import RankedScorer
-from paraphrase.api.evaluate import TITLES, Interval, shown
+from paraphrase.evaluation.metrics import TITLES, Interval, shown
+from paraphrase.evaluation.verdicts import Verdicts
 from paraphrase.ui.error_analysis import scorers, slices
 from paraphrase.ui.session import literal
 

@@ -6,12 +6,13 @@ from math import ceil
 import streamlit as st
 
 from paraphrase.api import corrections
-from paraphrase.api.error_analysis import Verdicts
-from paraphrase.api.error_analysis.views import PAPER, TRAITS, View
-from paraphrase.api.projects import CORRECTIONS
+from paraphrase.api.error_analysis.views import PAPER, View
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
+from paraphrase.evaluation.traits import TRAITS
+from paraphrase.evaluation.verdicts import Verdicts
+from paraphrase.store.records import CORRECTIONS
 from paraphrase.ui import highlight
 from paraphrase.ui.error_analysis import LINK, slices
 from paraphrase.ui.session import literal, workspace

@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from paraphrase.api.error_analysis import PairSet, scoring, sources, views
+from paraphrase.api.error_analysis import scoring, sources, views
+from paraphrase.evaluation.verdicts import PairSet
 from paraphrase.ui.error_analysis import LINK
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, workspace

@@ -7,8 +7,9 @@ from uuid import uuid4
 
 import streamlit as st
 
-from paraphrase.api.error_analysis import PairSet, Verdicts, scoring
+from paraphrase.api.error_analysis import scoring
 from paraphrase.core.jobs import Job
+from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.ui.session import literal, workspace
 
 POLL_SECONDS = 0.5

@@ -5,9 +5,11 @@ from html import escape
 
 import streamlit as st
 
-from paraphrase.api.error_analysis import PairSet, Verdicts, views
-from paraphrase.api.error_analysis.views import TRAITS, Slices
-from paraphrase.api.evaluate import Interval, SliceErrors
+from paraphrase.api.error_analysis import views
+from paraphrase.evaluation.metrics import Interval
+from paraphrase.evaluation.slices import SliceErrors, Slices
+from paraphrase.evaluation.traits import TRAITS
+from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace
 

@@ -8,11 +8,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from paraphrase.api import evaluate, projects
-from paraphrase.api.error_analysis import PairSet, Verdicts, sources
-from paraphrase.api.evaluate import CORPORA
-from paraphrase.api.projects import Project
+from paraphrase.api.error_analysis import sources
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.core.messages import counted
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.evaluation.verdicts import PairSet, Verdicts
+from paraphrase.store.records import Project
 from paraphrase.ui import widgets
 from paraphrase.ui.error_analysis import LINK
 from paraphrase.ui.jobs import background

@@ -6,10 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from paraphrase.api.error_analysis import Verdicts, thresholds
-from paraphrase.api.evaluate import MEANINGS, TITLES, Interval, shown
+from paraphrase.api.error_analysis import thresholds
 from paraphrase.core.messages import explain
 from paraphrase.errors import InputError
+from paraphrase.evaluation.metrics import MEANINGS, TITLES, Interval, shown
+from paraphrase.evaluation.verdicts import Verdicts
 from paraphrase.ui import theme
 from paraphrase.ui.session import literal, workspace
 

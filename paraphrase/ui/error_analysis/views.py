@@ -4,8 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from paraphrase.api.error_analysis import Verdicts, views
+from paraphrase.api.error_analysis import views
 from paraphrase.api.error_analysis.views import View
+from paraphrase.evaluation.verdicts import Verdicts
 from paraphrase.ui.error_analysis import LINK, slices
 
 

@@ -9,12 +9,11 @@ import streamlit as st
 from pydantic import BaseModel, Field
 
 from paraphrase.api import label, projects
-from paraphrase.api.compare import differences
-from paraphrase.api.projects import Project
-from paraphrase.api.review import Event
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError, StaleError
+from paraphrase.store.records import MAX_NOTE, REASONS, Event, Project
+from paraphrase.text.differences import differences
 from paraphrase.ui.highlight import KINDS, marks, pieces
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import Visitor, visitor
@@ -41,7 +40,7 @@ def card(project: Project, person: Visitor) -> None:
     mount = st.components.v2.component("labelling_card", html=_HTML, js=_JS, isolate_styles=False)
     st.session_state["card opened"] = True
     if (former := st.session_state.get("card annotator", person.name)) != person.name:
-        label.give_back(workspace(), former)  # or the pairs would wait for somebody who has only changed name
+        workspace().store.queue.release(former)  # or the pairs would wait for somebody who has only changed name
     st.session_state["card annotator"] = person.name
 
     @st.fragment
@@ -60,9 +59,9 @@ def _reply(project: Project, person: Visitor) -> dict[str, Any]:
         "question": project.question,
         "annotator": person.name,
         "guideline": projects.guideline(project),
-        "reasons": label.REASONS,
+        "reasons": REASONS,
         "legend": list(KINDS),
-        "note_limit": label.MAX_NOTE,
+        "note_limit": MAX_NOTE,
         "afterwards": "Check them on Review, or use them on Train." if person.is_owner else "Thank you.",
         "reply_to": message.id,
         "attempt": message.attempt,
@@ -72,7 +71,7 @@ def _reply(project: Project, person: Visitor) -> dict[str, Any]:
         if visitor() != person:
             st.rerun()
         refused = label.record(workspace(), person.name, message.events)
-        if projects.get(workspace(), project) != project:
+        if workspace().store.projects.get(project) != project:
             st.rerun()
         work = _work(project, person.name, message if message.project == project.uid else CardMessage())
     except StaleError:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from paraphrase.api.projects import Project
 from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.store.records import Project
 from paraphrase.ui import pickers
 from paraphrase.ui.projects.settings import ORDERS, settings
 from paraphrase.ui.projects.upload import announce_import, upload_panel

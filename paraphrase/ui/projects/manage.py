@@ -6,8 +6,11 @@ from functools import partial
 import streamlit as st
 
 from paraphrase.api import exports, projects
-from paraphrase.api.projects import CORRECTIONS, MAX_NAME, Import, Project
 from paraphrase.core.messages import counted
+from paraphrase.files.writer import FORMATS
+from paraphrase.store.imports import Import
+from paraphrase.store.projects import Totals
+from paraphrase.store.records import CORRECTIONS, MAX_NAME, Project
 from paraphrase.ui import pickers, widgets
 from paraphrase.ui.projects.upload import open_label_page
 from paraphrase.ui.session import errors_shown, literal, workspace
@@ -15,7 +18,7 @@ from paraphrase.ui.visitor import visitor
 
 
 def overview(project: Project) -> None:
-    totals = projects.totals(workspace(), project)
+    totals = workspace().store.projects.totals(project)
     if not totals.pairs:
         is_built_in = project.name == CORRECTIONS
         st.caption("Verdicts that you correct on Compare and Errors collect here." if is_built_in else "No pairs yet.")
@@ -44,12 +47,12 @@ def export(project: Project) -> None:
     stem = (re.sub(r"[^\w-]+", "-", project.name).strip("-") or "pairs") + ("-events" if events else "")
     table = partial(exports.project_table, workspace(), project, events=events)
     with st.container(horizontal=True):
-        for format in exports.FORMATS.values():
+        for format in FORMATS.values():
             widgets.download(format.title, stem, format, table)
 
 
 def imports(project: Project) -> None:
-    entries = projects.imports(workspace(), project)
+    entries = workspace().store.imports.all(project)
     if not entries:
         st.caption("Nothing has been imported into this project.")
     for entry in entries:
@@ -73,7 +76,7 @@ def name_and_deletion(project: Project) -> None:
             pickers.choose_project(projects.rename(workspace(), project, name).name)
             _report("Renamed.")
     if st.button("Delete this project", icon=":material/delete:"):
-        _confirm_deletion(project, projects.totals(workspace(), project))
+        _confirm_deletion(project, workspace().store.projects.totals(project))
 
 
 @st.dialog("Undo this import?")
@@ -84,18 +87,18 @@ def _confirm_undo(project: Project, entry: Import) -> None:
     )
     if _confirmed("Undo the import"):
         with errors_shown():
-            removed, kept = projects.undo_import(workspace(), project, entry)
+            removed, kept = workspace().store.imports.undo(project, entry.id)
             stayed = f" Kept, as they have answers or came in another import too: {kept:,}." if kept else ""
             _report(f"{counted(removed, 'pair')} removed.{stayed}")
 
 
 @st.dialog("Delete this project?")
-def _confirm_deletion(project: Project, totals: projects.Totals) -> None:
+def _confirm_deletion(project: Project, totals: Totals) -> None:
     labels = counted(totals.labels, "label")
     st.text(f"{project.name} holds {counted(totals.pairs, 'pair')} and {labels}. Deleting it cannot be undone.")
     if _confirmed(f"Delete it and {labels}" if totals.labels else "Delete it"):
         with errors_shown():
-            projects.delete(workspace(), project, totals)
+            workspace().store.projects.delete(project, totals)
             pickers.choose_project(projects.listed(workspace())[0].name)
             _report(f"Deleted {project.name}.")
 

@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from paraphrase.api import mine as service
-from paraphrase.api.mine import Mined
-from paraphrase.api.sources import FORMATS
+from paraphrase.duplicates.mining import Mined
+from paraphrase.files.writer import FORMATS
 from paraphrase.ui import widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload

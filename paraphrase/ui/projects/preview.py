@@ -10,10 +10,16 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from paraphrase.api import sources
-from paraphrase.api.sources import NO_LABEL, Choice, PairFile, Reading, SentenceList, Sheet, Upload, storable
+from paraphrase.api.sources import Reading
 from paraphrase.core.messages import counted, explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
+from paraphrase.files.columns import Choice
+from paraphrase.files.formats.sheet import Sheet
+from paraphrase.files.labels import NO_LABEL
+from paraphrase.files.names import storable
+from paraphrase.files.reader import PairFile, Rejection, SentenceList, left_out
+from paraphrase.files.table import Upload, open_sheets
 from paraphrase.ui.session import literal
 
 PREVIEW_ROWS = 4
@@ -54,7 +60,7 @@ def sentences(upload: UploadedFile) -> SentenceList | None:
         _ask(reading)
         return None
     _grid([{"Sentence": text} for text in islice(listed.sentences.values(), PREVIEW_ROWS - 1)])
-    _caption(f"{counted(len(listed.sentences), 'sentence')}.", *listed.notes, *sources.left_out(listed.rejected))
+    _caption(f"{counted(len(listed.sentences), 'sentence')}.", *listed.notes, *left_out(listed.rejected))
     return listed
 
 
@@ -125,9 +131,9 @@ def _show_pairs(file: PairFile) -> None:
             for row in [row for row in first if not row.cause][:PREVIEW_ROWS]
         ]
     )
-    left_out = sources.left_out([sources.Rejection(row.line, row.cause) for row in first if row.cause][:NAMED_FAULTS])
+    remarks = left_out([Rejection(row.line, row.cause) for row in first if row.cause][:NAMED_FAULTS])
     kept = f" Also kept: {', '.join(file.other_columns)[:200]}." if file.other_columns else ""
-    _caption(f"{counted(len(file), 'row')}.{kept}", *file.notes, *left_out)
+    _caption(f"{counted(len(file), 'row')}.{kept}", *file.notes, *remarks)
 
 
 def _caption(*sentences: str) -> None:
@@ -145,7 +151,7 @@ def _ask(reading: Reading) -> None:
 
 @_kept
 def _sheets(upload: UploadedFile, prose: bool) -> list[Sheet]:
-    return sources.open_sheets(Upload(upload.name, upload.getvalue()), prose=prose)
+    return open_sheets(Upload(upload.name, upload.getvalue()), prose=prose)
 
 
 @_kept

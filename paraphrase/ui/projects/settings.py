@@ -5,10 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from paraphrase.api import projects
-from paraphrase.api.projects import MAX_GUIDELINE, MAX_LABELS_PER_PAIR, Project
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.errors import StaleError
+from paraphrase.store.records import MAX_GUIDELINE, MAX_LABELS_PER_PAIR, Project
 from paraphrase.ui.session import workspace
 
 ORDERS = {
@@ -44,7 +43,7 @@ def settings(project: Project, page: str) -> None:
                 reopen(project, edits)
     if saved:
         try:
-            latest = projects.save_settings(workspace(), opened, **edits)
+            latest = workspace().store.projects.change(opened, **edits)
         except StaleError:
             reopen(project, edits, refused=True)
         else:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from paraphrase.api import projects
 from paraphrase.api.imports import Receipt, import_file, import_sample
-from paraphrase.api.projects import MAX_NAME, Project
-from paraphrase.api.sources import storable
+from paraphrase.files.names import storable
+from paraphrase.store.records import MAX_NAME, Project
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import preview
 from paraphrase.ui.session import errors_shown, literal, workspace

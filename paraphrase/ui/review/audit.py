@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from paraphrase.api import review
-from paraphrase.api.review import CONFIDENT, Survey
+from paraphrase.api.review import Survey
+from paraphrase.labelling.audit import CONFIDENT
 from paraphrase.ui.jobs import background
 from paraphrase.ui.review.rulings import paged, row
 from paraphrase.ui.session import workspace

@@ -7,11 +7,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from paraphrase.api import review
-from paraphrase.api.projects import Project
-from paraphrase.api.review import Answer, Event, Item
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import StaleError
+from paraphrase.store.records import Answer, Event, Item, Project
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import literal, workspace
 from paraphrase.ui.visitor import visitor
@@ -39,7 +38,7 @@ def announce_refusal() -> None:
 # A fragment, so that a ruling leaves the list as it is: a second click never lands on a pair that has moved up.
 @st.fragment(key="rows")
 def row(project: Project, pair_key: str, place: str, remark: str = "") -> None:
-    if item := review.item(workspace(), project, pair_key):
+    if item := workspace().store.labels.item(project, pair_key):
         with st.container(key=f"ruling-{place}-{pair_key}"):
             texts, buttons = st.columns([3, 2], vertical_alignment="center")
             texts.html(_described(item, remark))

@@ -5,8 +5,8 @@ from dataclasses import asdict
 import streamlit as st
 
 from paraphrase.api import review
-from paraphrase.api.projects import Project
 from paraphrase.api.review import Survey
+from paraphrase.store.records import Project
 from paraphrase.ui import pickers, widgets
 from paraphrase.ui.review.rulings import announce_refusal, paged, row
 from paraphrase.ui.session import workspace

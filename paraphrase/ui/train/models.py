@@ -7,11 +7,12 @@ from pathlib import Path
 import streamlit as st
 
 from paraphrase.api import models
-from paraphrase.api.models import ListedModel, ModelRecord
-from paraphrase.api.projects import Project
+from paraphrase.api.models import ListedModel
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.core.messages import explain
 from paraphrase.errors import ParaphraseError
+from paraphrase.scorers.models import ModelRecord
+from paraphrase.store.records import Project
 from paraphrase.ui.session import literal, workspace
 
 CHOSEN = "chosen model"

@@ -8,9 +8,10 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from paraphrase.api import models
-from paraphrase.api.evaluate import MEANINGS, TITLES
-from paraphrase.api.models import ListedModel, ModelRecord
+from paraphrase.api.models import ListedModel
 from paraphrase.core.pair import LABEL_NAMES, Pair
+from paraphrase.evaluation.metrics import MEANINGS, TITLES
+from paraphrase.scorers.models import ModelRecord
 from paraphrase.ui.highlight import highlighted
 from paraphrase.ui.session import literal, workspace
 from paraphrase.ui.train.models import attempt

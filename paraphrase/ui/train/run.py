@@ -5,9 +5,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from paraphrase.api import train
-from paraphrase.api.projects import Project
-from paraphrase.api.train import Run
 from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.store.records import Project
+from paraphrase.training.runs import Run
 from paraphrase.ui import jobs, theme, widgets
 from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.train.models import CHOSEN, attempt
@@ -19,13 +19,13 @@ _ASKED = "train from"
 
 
 def is_live() -> bool:
-    run = train.current(workspace())
+    run = workspace().runs.status()
     return bool(run and run.state == "running")
 
 
 def panel(project: Project) -> None:
     st.subheader("New model", anchor=False)
-    run = train.current(workspace())
+    run = workspace().runs.status()
     if run and run.state not in ("running", "done"):
         _stopped(run)
 
@@ -73,12 +73,12 @@ def _stopped(run: Run) -> None:
     with st.container(horizontal=True):
         if not obstacle:
             st.button("Resume", icon=":material/resume:", on_click=attempt(lambda: train.resume(workspace(), run)))
-        st.button("Discard", type="tertiary", on_click=attempt(lambda: train.discard(workspace(), run)))
+        st.button("Discard", type="tertiary", on_click=attempt(lambda: workspace().runs.discard(run)))
 
 
 @st.fragment(run_every=1)
 def live() -> None:
-    run = train.current(workspace())
+    run = workspace().runs.status()
     if not (run and run.state == "running"):
         st.session_state[CHOSEN] = run and run.result
         st.rerun()
