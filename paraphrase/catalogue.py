@@ -31,7 +31,7 @@ class HubModel:
 
     name: str
     revision: str
-    licence: str
+    licence: str  # its publisher's, and beside it any training data with narrower terms
     size: int
 
 
@@ -56,9 +56,17 @@ DUMPS = {
 NLI_BASE = HubModel(
     "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7", "Apache 2.0", 746_000_000
 )
-ENTITY_TAGGER = HubModel("dslim/distilbert-NER", "dfa2838a127384aabb82ed7719e16dab84c42a2a", "Apache 2.0", 262_000_000)
+ENTITY_TAGGER = HubModel(
+    "dslim/distilbert-NER",
+    "dfa2838a127384aabb82ed7719e16dab84c42a2a",
+    "Apache 2.0; it learnt from CoNLL-2003, whose Reuters text is for research",
+    262_000_000,
+)
 EMBEDDER = HubModel(
-    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "Apache 2.0", 92_000_000
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "Apache 2.0; it learnt from MS MARCO and Quora, which are non-commercial",
+    92_000_000,
 )
 SMALL_BASE = HubModel(
     "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24", "Apache 2.0", 292_000_000
@@ -66,13 +74,13 @@ SMALL_BASE = HubModel(
 MULTILINGUAL_BASE = HubModel(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    "MIT by its card, but it learnt from XNLI and ANLI, which are non-commercial",
+    "MIT; it learnt from XNLI and ANLI, which are non-commercial",
     574_000_000,
 )
 MULTILINGUAL_EMBEDDER = HubModel(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    "Apache 2.0",
+    "Apache 2.0; its card does not name its training data",
     480_000_000,
 )
 COMPARE_MODELS = (NLI_BASE, ENTITY_TAGGER, EMBEDDER)  # the others are downloaded on their first use

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from paraphrase.catalogue import HUB_MODELS, MULTILINGUAL_BASE, RESOURCES
+from paraphrase.catalogue import EMBEDDER, HUB_MODELS, MULTILINGUAL_BASE, RESOURCES
 from paraphrase.scorers.models import Model
 from paraphrase.scorers.versions import SHIPPED
 
@@ -23,22 +23,28 @@ def restricted_by(model: Model) -> list[str]:
 
 
 def licence(model: Model) -> str:
-    """Whether it may be used commercially, and why."""
-    base, corpora = model.record.base, restricted_by(model)
-    if corpora:
+    """The terms of what we trained, and then those of each published model that it runs on."""
+    record = model.record
+    published = [name for name in (record.base, EMBEDDER.name if record.cosine_weight else None) if name]
+    return " ".join([_own_terms(model), *map(_published_terms, published)])
+
+
+def _own_terms(model: Model) -> str:
+    if corpora := restricted_by(model):
         learnt = " and ".join(f"{RESOURCES[name].title} ({RESOURCES[name].licence})" for name in corpora)
         where = f" MSRPC's terms are in {MSRPC_TERMS.name}." if UNDER_MSRPC_TERMS & set(corpora) else ""
         return f"For non-commercial use only: it learnt from {learnt}.{where}"
-    why = "neither it nor an ancestor learnt or rehearsed any corpus that bars commercial use"
-    if model.record.project:
-        if "restricted_by" not in (model.report() or {}):
-            return "Unknown: its labels were not checked for pairs of non-commercial corpora. Train it again."
-        why += " (its labels were checked against those that were downloaded)"
-    if base not in HUB_MODELS:
-        return f"Its base model's own licence applies, which has not been checked. Beyond that, {why}."
-    if model.record.non_commercial or base == MULTILINGUAL_BASE.name:
-        return f"Its base model's licence applies: {HUB_MODELS[base].licence}. Beyond that, {why}."
-    return f"Free for commercial use: its base model is under {HUB_MODELS[base].licence}, and {why}."
+    if not model.record.project:
+        return "Its own training used no corpus that bars commercial use."
+    if "restricted_by" not in (model.report() or {}):
+        return "Unknown: its labels were not checked for pairs of non-commercial corpora. Train it again."
+    return "Its own training used no corpus that bars commercial use: its labels were checked against those downloaded."
+
+
+def _published_terms(name: str) -> str:
+    if name in HUB_MODELS:
+        return f"It runs on {name} ({HUB_MODELS[name].licence})."
+    return "Its base model's own licence applies too, and has not been checked."
 
 
 def enclose_terms(corpora: Iterable[str], folder: Path) -> None:

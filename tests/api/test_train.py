@@ -86,7 +86,7 @@ def test_retraining_follows_the_projects_question(
 
     monkeypatch.setattr(terms, "HUB_MODELS", {str(tiny_base): HUB_MODELS[NLI_BASE.name]})
     card = (library.export_model(report.model, tmp_path / "exported") / "README.md").read_text(encoding="utf-8")
-    assert "Free for commercial use: its base model is under Apache 2.0, and neither it nor an ancestor learnt" in card
+    assert "Its own training used no corpus that bars commercial use" in card
 
 
 def test_a_model_that_learns_msrpc_carries_its_terms_and_so_does_its_child(mirror, workspace, project):

@@ -52,5 +52,15 @@ def test_every_shipped_model_that_learnt_from_msrpc_holds_its_terms(workspace):
     assert {"general", "sentmod", "pairwise", "deep", "augdeep"} <= {folder.name for folder in bound}
     for folder in bound:
         assert (folder / MSRPC_TERMS.name).read_bytes() == MSRPC_TERMS.read_bytes()
-    for question in ("facts", "request"):
-        assert licence(workspace.models.active(question)).startswith("Free for commercial use")
+
+
+def test_a_licence_names_each_publishers_terms_and_any_narrower_training_data(workspace):
+    strict, intent, multilingual = (
+        licence(workspace.models.get(n)) for n in ("general-strict", "general-intent", "multilingual")
+    )
+    assert all(
+        terms.startswith("Its own training used no corpus that bars") for terms in (strict, intent, multilingual)
+    )
+    assert strict.endswith("(Apache 2.0).")
+    assert "(Apache 2.0; it learnt from MS MARCO and Quora" in intent
+    assert "(MIT; it learnt from XNLI and ANLI" in multilingual
