@@ -14,7 +14,7 @@ from paraphrase.api.workspace import Workspace
 from paraphrase.cli.console import print_table, progress_bar
 from paraphrase.corpora.benchmarks import POINT_CORPORA
 from paraphrase.evaluation.significance import paired_test
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.pipeline import NeuralScorer
 
 
 def main() -> None:

@@ -8,13 +8,13 @@ from time import monotonic
 
 from paraphrase.api.score import BadRows, usable_pairs
 from paraphrase.api.workspace import Workspace
-from paraphrase.core.decision import is_same
+from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.scorers import Scorer
-from paraphrase.scorers.transformer.scorer import NeuralScorer, why_capped
+from paraphrase.documents.long_pairs import judge_pairs
+from paraphrase.scorers import Judge
 
-LookUp = Callable[[], Scorer]
+LookUp = Callable[[], Judge]
 
 BATCH_SECONDS = 0.4  # what a batch should take, and so about what a newcomer waits
 FIRST_SHARE = 4
@@ -25,15 +25,15 @@ REPORT_SECONDS = 0.2
 @dataclass
 class _Request:
     pairs: Sequence[Pair]
-    scorer: Scorer = field(init=False)  # kept to the end, so that a promotion never splits a request between models
+    scorer: Judge = field(init=False)  # kept to the end, so that a promotion never splits a request between models
     signature: str = field(init=False)
-    scores: list[float] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
     share: int = FIRST_SHARE  # how many of its pairs go into the next batch
     error: Exception | None = None
     ended: threading.Event = field(default_factory=threading.Event)
 
     def next_pairs(self) -> Sequence[Pair]:
-        return self.pairs[len(self.scores) : len(self.scores) + self.share]
+        return self.pairs[len(self.verdicts) : len(self.verdicts) + self.share]
 
     def fail(self, error: Exception) -> None:
         self.error = error
@@ -47,8 +47,8 @@ class Batcher:
         self._arrived: dict[LookUp, list[_Request]] = {}  # a key is here for as long as its thread runs
         self._lock = threading.Lock()
 
-    def score(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Scorer, list[float]]:
-        """The scorer and its scores. Equal look-ups share batches. If `progress` raises, the rest is never scored."""
+    def judge(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Judge, list[Verdict]]:
+        """The scorer and its verdicts. Equal look-ups share batches. If `progress` raises, the rest is never scored."""
         if not pairs:
             return look_up(), []
         request = _Request(pairs)
@@ -59,12 +59,12 @@ class Batcher:
         try:
             progress("Scoring", 0, len(pairs))
             while not request.ended.wait(REPORT_SECONDS):
-                progress("Scoring", len(request.scores), len(pairs))
+                progress("Scoring", len(request.verdicts), len(pairs))
         finally:
             request.ended.set()
         if request.error:
             raise request.error
-        return request.scorer, request.scores
+        return request.scorer, request.verdicts
 
     def _serve(self, look_up: LookUp) -> None:
         running: list[_Request] = []
@@ -98,7 +98,7 @@ def _score_batch(requests: list[_Request]) -> None:
     began = monotonic()
     batch = [(request, pair) for request in requests for pair in request.next_pairs()]
     try:
-        scored = list(zip(batch, requests[0].scorer.score([pair for _, pair in batch]).tolist(), strict=True))
+        scored = list(zip(batch, judge_pairs(requests[0].scorer, [pair for _, pair in batch]), strict=True))
     except Exception as error:
         if len(requests) == 1:
             requests[0].fail(error)
@@ -107,11 +107,11 @@ def _score_batch(requests: list[_Request]) -> None:
                 _score_batch([request])
         return
     growth = min(2, BATCH_SECONDS / max(monotonic() - began, 1e-6))
-    for (request, _), score in scored:
-        request.scores.append(score)
+    for (request, _), verdict in scored:
+        request.verdicts.append(verdict)
     for request in requests:
         request.share = max(1, min(round(request.share * growth), LARGEST_SHARE))
-        if len(request.scores) == len(request.pairs):
+        if len(request.verdicts) == len(request.pairs):
             request.ended.set()
 
 
@@ -135,7 +135,7 @@ class _NamedScorer:
     project: str | None
     threshold: float | None
 
-    def __call__(self) -> Scorer:
+    def __call__(self) -> Judge:
         return self.workspace.scorers.get(self.name, self.project, self.threshold)
 
 
@@ -152,21 +152,15 @@ def score_batched(
 ) -> ScoredPairs:
     usable = usable_pairs(pairs, bad_rows)
     causes = [None if index in usable else Pair(*texts).fault() for index, texts in enumerate(pairs)]
-    found, numbers = batcher.score(_NamedScorer(workspace, scorer, project, threshold), list(usable.values()), progress)
-    by_index = dict(zip(usable, numbers, strict=True))
-    scores = [by_index.get(index) for index in range(len(pairs))]
-    verdicts = [None if score is None else is_same(score, found.threshold) for score in scores]
-    warnings = []
-    for index, pair in usable.items():
-        if _is_cut(found, pair):
-            warnings.append(f"pairs[{index}]: It is too long for {found.name}, so its end was not read.")
-        if conflict := why_capped(found, pair, by_index[index]):
-            warnings.append(f"pairs[{index}]: {conflict}, so the score was capped.")
-    return ScoredPairs(scores, verdicts, causes, warnings, found.name, found.threshold, found.signature)
-
-
-def _is_cut(scorer: Scorer, pair: Pair) -> bool:
-    """Only a base from outside the catalogue has a revision, and only such a base may have a longest text."""
-    if not (isinstance(scorer, NeuralScorer) and scorer.model.record.revision):
-        return False
-    return any(sequence.overflowing for sequence in scorer.engine.network.encode([pair]))
+    found, judged = batcher.judge(_NamedScorer(workspace, scorer, project, threshold), list(usable.values()), progress)
+    by_index = dict(zip(usable, judged, strict=True))
+    verdicts = [by_index.get(index) for index in range(len(pairs))]
+    return ScoredPairs(
+        scores=[verdict.score if verdict else None for verdict in verdicts],
+        paraphrase=[verdict.same if verdict else None for verdict in verdicts],
+        causes=causes,
+        warnings=[f"pairs[{index}]: {' '.join(each.reasons)}" for index, each in by_index.items() if each.capped],
+        scorer=found.name,
+        threshold=found.threshold,
+        signature=found.signature,
+    )

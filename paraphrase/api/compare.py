@@ -17,7 +17,7 @@ def compare(
     workspace: Workspace,
     a: str,
     b: str,
-    scorer: str = "neural",
+    scorer: str | None = None,
     *,
     wait: bool = True,
     on_verdict: Callable[[str, Verdict], None] | None = None,

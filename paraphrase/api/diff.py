@@ -5,11 +5,10 @@ from paraphrase.core import pair
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.report import Diff
+from paraphrase.documents.report import Diff, compare_documents
 from paraphrase.documents.splitting import split
-from paraphrase.errors import InputError, Remedy
+from paraphrase.errors import InputError
 from paraphrase.files.document import MAX_CHARACTERS
-from paraphrase.scorers.transformer.scorer import NeuralScorer
 
 MAX_SENTENCES = 2_000
 
@@ -23,13 +22,8 @@ def diff(
     progress: Progress = silent,
 ) -> Diff:
     check(a, b)
-    model = workspace.scorers.get(scorer, threshold=threshold)
-    if not (isinstance(model, NeuralScorer) and model.model.record.question == "facts"):
-        raise InputError(
-            f"Documents are compared fact by fact, which is not what {scorer} asks.",
-            Remedy("choose a scorer of facts", ("scorer",), "strict"),
-        )
-    return model.diff(a, b, progress)
+    model = workspace.scorers.of_facts(scorer, threshold=threshold)
+    return compare_documents(a, b, model, lambda texts: workspace.embedder.sentences(texts, progress), progress)
 
 
 def check(a: str, b: str) -> None:

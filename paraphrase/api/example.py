@@ -10,7 +10,7 @@ from paraphrase.comparison import Comparison
 from paraphrase.core.decision import QUESTION_SCORERS
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.pipeline import NeuralScorer
 
 PAIR = Pair(
     "Google announced on Monday that it will acquire YouTube, which surprised many developers.",

@@ -15,7 +15,7 @@ from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, StaleError
 from paraphrase.labelling import agreement, queue
-from paraphrase.scorers import Scorer
+from paraphrase.scorers import Judge
 from paraphrase.store.queue import Standing
 from paraphrase.store.records import Answer, Event, Item, Project
 
@@ -202,7 +202,7 @@ def _scoring(workspace: Workspace, project: Project, pairs: Sequence[Pair], unfi
     return result
 
 
-def _scorers(workspace: Workspace, project: Project) -> list[Scorer]:
+def _scorers(workspace: Workspace, project: Project) -> list[Judge]:
     """The one for the project's question, and the one to disagree with it, at the project's thresholds."""
     model = workspace.scorers.for_question(project.question, project.name)
     if project.queue_order == "disagreement":

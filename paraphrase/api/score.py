@@ -4,7 +4,7 @@ import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -13,20 +13,20 @@ from typing import IO, Literal
 import numpy as np
 
 from paraphrase.api.workspace import Workspace
-from paraphrase.core.decision import is_same
+from paraphrase.core.decision import Verdict
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
 from paraphrase.files.reader import PairFile, PairRow
 from paraphrase.files.replacing import check_not_live, is_same_file, replacing
 from paraphrase.files.table import Upload
 from paraphrase.files.writer import CellValue, Columns, Format
-from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.cluster import score_on_cluster
+from paraphrase.scorers import Judge, Scores
+from paraphrase.scorers.cluster import Cluster, ClusterJudge
 from paraphrase.scorers.function import ScoreFunction
-from paraphrase.scorers.transformer.scorer import why_capped
 
 BadRows = Literal["raise", "nan"]
 
@@ -41,10 +41,10 @@ class Caps:
     def __init__(self) -> None:
         self.count, self._named = 0, list[str]()
 
-    def add(self, place: str, conflict: str) -> None:
-        self.count += bool(conflict)
-        if conflict and self.count <= NAMED_CAPS:
-            self._named.append(f"{place}, where {conflict}")
+    def add(self, place: str, verdict: Verdict) -> None:
+        self.count += verdict.capped
+        if verdict.capped and self.count <= NAMED_CAPS:
+            self._named.append(f"{place}, where {verdict.reasons[0].removesuffix('.')}")
 
     def __str__(self) -> str:
         rest = f"; and {self.count - NAMED_CAPS:,} more" if self.count > NAMED_CAPS else ""
@@ -62,9 +62,9 @@ def score_pairs(
     usable = usable_pairs(given := list(pairs), bad_rows)
     scores = np.full(len(given), np.nan)
     found, caps = workspace.scorers.get(scorer), Caps()
-    scores[list(usable)] = found.score(list(usable.values()))
-    for index, pair in usable.items():
-        caps.add(f"pairs[{index}]", why_capped(found, pair, scores[index]))
+    for index, verdict in zip(usable, judge_pairs(found, list(usable.values())), strict=True):
+        scores[index] = verdict.score
+        caps.add(f"pairs[{index}]", verdict)
     if caps.count:
         logging.getLogger("paraphrase").warning("%s", caps)
     return scores
@@ -149,28 +149,30 @@ class FileScoring:
                 waiting.append(chunk)
                 yield [row.pair for row in chunk if not row.cause]
 
-        answers: Iterator[Scores] = map(self.scorer.score, batches())
-        if self._cluster is not None:
-            answers = score_on_cluster(
-                self._cluster, partial(worker_scorer, self._name), self.scorer.signature, batches()
-            )
-        for scores in answers:
-            values = iter(scores.tolist())
-            yield [self._result(row, None if row.cause else next(values)) for row in waiting.popleft()]
+        for verdicts in self._judged(batches()):
+            each = iter(verdicts)
+            yield [self._result(row, None if row.cause else next(each)) for row in waiting.popleft()]
 
-    def _result(self, row: PairRow, score: float | None) -> list[CellValue]:
-        self.unscored += score is None
-        verdict = None
-        if score is not None:
-            verdict = is_same(score, self.scorer.threshold)
-            self.caps.add(f"line {row.line}", why_capped(self.scorer, row.pair, score))
+    def _judged(self, batches: Iterator[Sequence[Pair]]) -> Iterator[list[Verdict]]:
+        if self._cluster is None:
+            yield from map(partial(judge_pairs, self.scorer), batches)
+            return
+        with closing(Cluster(self._cluster)) as cluster:
+            workers = ClusterJudge(cluster, partial(worker_scorer, self._name), self.scorer, judge_pairs)
+            yield from workers.judge_batches(batches)
+
+    def _result(self, row: PairRow, verdict: Verdict | None) -> list[CellValue]:
+        self.unscored += verdict is None
+        if verdict:
+            self.caps.add(f"line {row.line}", verdict)
+        score, same = (verdict.score, verdict.same) if verdict else (None, None)
         others = (row.extra.get(name, "") for name in self._file.other_columns)
-        return [*map(names.storable, row.pair), score, verdict, row.cause, row.line, *others]
+        return [*map(names.storable, row.pair), score, same, row.cause, row.line, *others]
 
 
 worker_workspace = cache(Workspace)
 
 
-def worker_scorer(name: str, threshold: float | None = None) -> Scorer:
+def worker_scorer(name: str, threshold: float | None = None) -> Judge:
     """Runs on a worker, with that machine's own settings."""
     return worker_workspace().scorers.get(name, threshold=threshold)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from paraphrase.lexicon import WordNet
 from paraphrase.text import Sentence
 from paraphrase.text.language import ENGLISH, language
 
@@ -12,8 +11,8 @@ ENGLISH_ONLY = (
 )
 
 
-def cautions(a: Sentence, b: Sentence, wordnet: WordNet) -> Iterator[str]:
-    first, second = _caution(a, wordnet), _caution(b, wordnet)
+def cautions(a: Sentence, b: Sentence) -> Iterator[str]:
+    first, second = _caution(a), _caution(b)
     if first and first == second:
         yield f"Each sentence {first}"
         return
@@ -22,7 +21,7 @@ def cautions(a: Sentence, b: Sentence, wordnet: WordNet) -> Iterator[str]:
             yield f"The {which} sentence {caution}"
 
 
-def _caution(sentence: Sentence, wordnet: WordNet) -> str | None:
+def _caution(sentence: Sentence) -> str | None:
     if not any(character.isalpha() for character in sentence.text):
         return "has no words. Every scorer was made for words, so the scores say little."
     if language(sentence.text) != ENGLISH:

@@ -1,37 +1,41 @@
 """Gather every scorer's evidence about a pair, and carry on without a model that cannot be had."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from paraphrase.comparison.cautions import cautions
+from paraphrase.comparison.languages import switch_note
 from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict, Weights, WordMatrix
-from paraphrase.core.decision import MULTILINGUAL, is_same
+from paraphrase.core import decision
+from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.long_pairs import DILUTED, is_diluted
+from paraphrase.documents.long_pairs import diff_of, judge_pairs
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import Entry, Matrix
 from paraphrase.resources import Failures
-from paraphrase.scorers import Scorer, lexical
+from paraphrase.scorers import lexical
+from paraphrase.scorers.checks import other_languages
 from paraphrase.scorers.deep import SimilarityMatrix
 from paraphrase.scorers.lexical import Evidence, Matching
+from paraphrase.scorers.passages import is_diluted
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.transformer.scorer import NeuralScorer, Relation, score_together, why_capped
+from paraphrase.scorers.transformer.scorer import Memory, Relation
 from paraphrase.text import Analyser, Word
 from paraphrase.text.differences import Difference, differences
-from paraphrase.text.embeddings import Embedder, reusing
-from paraphrase.text.language import ENGLISH, language
-from paraphrase.text.values import conflicts
+from paraphrase.text.embeddings import Embedder
 from paraphrase.wikipedia.relating import Wikipedia
 from paraphrase.wikipedia.source import BY_NAME, by_name
 
 Result = TypeVar("Result")
 
-CACHED_PAIRS = 512
+CACHED_ANSWERS = 2_048
+DILUTED = "A long text dilutes a change, so neural may overlook one. Go by strict, which compares each sentence."
 
 _WARM_UP = Pair("Ada opened the shop.", "The shop was opened by Ada.")
 _WARM_UP_UNITS = Pair("It weighs 1 kg.", "It weighs 900 g.")
@@ -45,10 +49,8 @@ class Comparer:
         self._analyser = analyser
         self._embedder = embedder
         self._wikipedia = wikipedia
-        self._score = _remembered(lambda pair, scorer: float(scorer.score([pair])[0]))
-        self._deep_matrix = _remembered(lambda pair, model: model.matrix(pair))
-        self._vectors = _remembered(lambda pair: dict(zip(pair, embedder.sentences(pair), strict=True)))
-        self._facts_and_request = _remembered(_facts_and_request)
+        self._answers: LRUCache[Hashable, Any] = LRUCache(CACHED_ANSWERS)
+        self._lock = threading.Lock()
         self._failures = Failures()
 
     def load(self, progress: Progress = silent) -> None:
@@ -58,7 +60,7 @@ class Comparer:
             "the name tagger": lambda: self._has_names(_WARM_UP, {}),
             "the word vectors": lambda: self._augdeep(_WARM_UP, {}),
             "the units": lambda: differences(_WARM_UP_UNITS),
-            "the neural models": lambda: self._questions(_WARM_UP, {}),
+            "the neural models": lambda: self._verdicts(_WARM_UP, list(QUESTION_SCORERS.values()), {}, {}),
         }
         for done, (what, step) in enumerate(steps.items()):
             progress(f"Loading {what}", done, len(steps))
@@ -72,7 +74,7 @@ class Comparer:
     def compare(
         self,
         pair: Pair,
-        scorer: str = "neural",
+        scorer: str | None = None,
         *,
         wait: bool = True,
         on_verdict: Callable[[str, Verdict], None] | None = None,
@@ -81,60 +83,87 @@ class Comparer:
         """Without `wait`, Wikipedia counts are fetched in the background and `entities` is provisional meanwhile.
 
         `on_verdict` gets the scorer's name and its verdict before the other models run, and `on_matrices` the word
-        matrices before the remaining questions are asked. `neural` gives way to `multilingual` where a text is not
-        English, if that model can be had.
+        matrices before the remaining questions are asked.
         """
         pair, unavailable = pair.checked(), dict[str, str]()
-        if scorer == "neural" and not self._is_english(pair) and self._verdict(pair, MULTILINGUAL, unavailable):
-            scorer = MULTILINGUAL
-        verdict = self._verdict(pair, scorer, unavailable)
+        memory: Memory = {}  # so that models with the same weights read the pair once
+        scorer, verdict = self._first_verdict(pair, scorer, memory, unavailable)
         if verdict and on_verdict:
             on_verdict(scorer, verdict)
+
         evidence, entities = self._evidence(pair, wait, unavailable)
-        # Both augdeep and intent read the texts' vectors.
-        with reusing(self._attempt(lambda: self._vectors(pair), ["embeddings"], unavailable) or {}):
-            deep = self._augdeep(pair, unavailable)
-            matrices = self._matrices(evidence, deep[1] if deep else None, unavailable)
-            if on_matrices:
-                on_matrices(matrices)
-            scores, relation = self._questions(pair, unavailable)
-        scores |= {scorer: verdict.probability} if verdict else {}
+        deep = self._augdeep(pair, unavailable)
+        matrices = self._matrices(evidence, deep[1] if deep else None, unavailable)
+        if on_matrices:
+            on_matrices(matrices)
+
+        verdicts = self._verdicts(pair, [scorer, *QUESTION_SCORERS.values()], memory, unavailable)
+        scores = {name: each.score for name, each in verdicts.items()}
         scores |= {name: evidence.score(name) for name in lexical.NAMES if name not in unavailable}
-        notes = [*cautions(evidence.a, evidence.b, self._analyser.wordnet), *self._notes(evidence)]
-        if deep:
-            scores["augdeep"], found = deep
-            if found.truncated:
-                notes.append(f"augdeep's matrix holds the first {found.width} words of each sentence.")
+        scores |= {"augdeep": deep[0]} if deep else {}
         thresholds = {name: self._scorers.threshold(name) for name in scores}
         facts = MULTILINGUAL if scorer == MULTILINGUAL else "strict"
-        same_facts = is_same(scores[facts], thresholds[facts].value) if facts in scores else None
-        found_differences = self._differences(pair, facts, same_facts)
-        if "neural" in scores and is_diluted(pair):
-            notes.append(DILUTED)
-        capped = self._capped(pair, scores)
-        if capped:
-            held = ", ".join(f"{name} at {scores[name]:.0%}" for name in capped)
-            notes.append(f"{next(iter(capped.values()))}, so these scores were capped: {held}.")
-        notes += dict.fromkeys(difference.note for difference in found_differences if difference.note)
+        found, relation = self._explained(pair, facts, verdicts.get(facts), memory)
+        notes = [*cautions(evidence.a, evidence.b), *self._notes(evidence), *_score_notes(pair, verdicts, deep)]
         return Comparison(
             pair=pair,
             scorer=scorer,
             scores=scores,
             thresholds={name: threshold.value for name, threshold in thresholds.items()},
             saved_thresholds=tuple(name for name, threshold in thresholds.items() if threshold.source != "model"),
-            differences=found_differences,
-            capped=tuple(capped),
+            unsure={name: each.reasons for name, each in verdicts.items() if not each.sure},
+            differences=found,
+            capped=tuple(name for name, each in verdicts.items() if each.capped),
             matrices=matrices,
             conversions=self._conversions(evidence),
             entities=entities,
             weights=Weights(evidence.nouns.count, evidence.names.count),
-            notes=tuple(notes),
+            notes=tuple(dict.fromkeys([*notes, *(difference.note for difference in found if difference.note)])),
             unavailable=unavailable,
-            _verdict=verdict and replace(verdict, relation=relation if facts == "strict" else None),
+            _verdict=verdict and replace(verdict, relation=relation),
         )
 
-    def _is_english(self, pair: Pair) -> bool:
-        return all(language(text) == ENGLISH for text in pair)
+    def _first_verdict(
+        self, pair: Pair, scorer: str | None, memory: Memory, unavailable: dict[str, str]
+    ) -> tuple[str, Verdict | None]:
+        """With no scorer named it is `neural`'s, or `multilingual`'s if a text is not English and that can be had."""
+        languages = "" if scorer else other_languages(pair)
+        for name in [MULTILINGUAL, "neural"] if languages else [scorer or "neural"]:
+            if found := self._verdicts(pair, [name], memory, unavailable).get(name):
+                said = [switch_note(languages)] if languages and name == MULTILINGUAL else []
+                model = self._scorers.get(name).name
+                return name, Verdict(model, found.score, found.same, found.sure, (*found.reasons, *said))
+        return name, None
+
+    def _verdicts(
+        self, pair: Pair, names: list[str], memory: Memory, unavailable: dict[str, str]
+    ) -> dict[str, decision.Verdict]:
+        """Of those scorers that can be had."""
+
+        def judge(name: str) -> decision.Verdict:
+            scorer = self._scorers.get(name, memory=memory)
+            key = "verdict", pair, scorer.signature, scorer.threshold
+            return self._remembered(key, lambda: judge_pairs(scorer, [pair])[0])
+
+        found = {name: self._attempt(partial(judge, name), [name], unavailable) for name in dict.fromkeys(names)}
+        return {name: verdict for name, verdict in found.items() if verdict}
+
+    def _explained(
+        self, pair: Pair, facts: str, verdict: decision.Verdict | None, memory: Memory
+    ) -> tuple[tuple[Difference, ...], Relation | None]:
+        """What differs and how the texts relate, given the verdict of the scorer of facts."""
+        if verdict is None:
+            return differences(pair), None
+        scorer = self._scorers.of_facts(facts).remembering(memory)
+
+        def explain() -> tuple[tuple[Difference, ...], Relation | None]:
+            if diff := diff_of(scorer, pair):
+                return diff.differences, None
+            if facts == MULTILINGUAL:  # words are told apart as English words
+                return () if verdict.same else differences(pair, same_facts=False), None
+            return differences(pair, same_facts=verdict.outcome == "same"), scorer.relation(pair)
+
+        return self._remembered(("explanation", pair, scorer.signature, scorer.threshold), explain)
 
     def _evidence(self, pair: Pair, wait: bool, unavailable: dict[str, str]) -> tuple[Evidence, Entities]:
         a, b = map(self._analyser.analyse, pair)
@@ -162,45 +191,22 @@ class Comparer:
             matrices["augdeep"] = WordMatrix(tuple(deep.a), tuple(deep.b), _rows(deep.similarities.astype(float)))
         return matrices
 
-    def _verdict(self, pair: Pair, name: str, unavailable: dict[str, str]) -> Verdict | None:
-        def judge() -> Verdict:
-            scorer = self._scorers.get(name)
-            score = self._score(pair, scorer)
-            return Verdict(scorer.name, score, is_same(score, scorer.threshold))
-
-        return self._attempt(judge, [name], unavailable)
-
-    def _questions(self, pair: Pair, unavailable: dict[str, str]) -> tuple[dict[str, float], Relation | None]:
-        """The score for each of the three questions, and how the texts relate."""
-
-        def ask() -> tuple[dict[str, float], Relation | None]:
-            return self._facts_and_request(
-                pair, self._scorers.for_question("facts"), self._scorers.for_question("request")
-            )
-
-        point = self._verdict(pair, "neural", unavailable)
-        scores, relation = self._attempt(ask, ["strict", "intent"], unavailable) or ({}, None)
-        return ({"neural": point.probability} if point else {}) | scores, relation
-
-    def _differences(self, pair: Pair, facts: str, same_facts: bool | None) -> tuple[Difference, ...]:
-        judge = None if same_facts is None else self._scorers.get(facts)
-        if isinstance(judge, NeuralScorer) and judge.takes_apart(pair):
-            return judge.diff(*pair).differences
-        if facts == MULTILINGUAL and same_facts:  # values are read as English writes them
-            return ()
-        return differences(pair, same_facts=same_facts)
-
-    def _capped(self, pair: Pair, scores: dict[str, float]) -> dict[str, str]:
-        """The scorers that a conflict of values held down, each with that conflict."""
-        names = [name for name in scores if name not in (*lexical.NAMES, "augdeep")] if conflicts(pair) else []
-        return {name: why for name in names if (why := why_capped(self._scorers.get(name), pair, scores[name]))}
-
     def _augdeep(self, pair: Pair, unavailable: dict[str, str]) -> tuple[float, SimilarityMatrix] | None:
         def read() -> tuple[float, SimilarityMatrix]:
             model = self._scorers.deep("augdeep")
-            return self._score(pair, model), self._deep_matrix(pair, model)
+            key = "matrix", pair, model.signature
+            return self._remembered(key, lambda: (float(model.score([pair])[0]), model.matrix(pair)))
 
         return self._attempt(read, ["augdeep"], unavailable)
+
+    def _remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        with self._lock:
+            answer: Result | None = self._answers.get(key)
+        if answer is None:
+            answer = work()
+            with self._lock:
+                self._answers[key] = answer
+        return answer
 
     def _has_names(self, pair: Pair, unavailable: dict[str, str]) -> bool:
         needed_by = [name for name in lexical.NAMES if name != "tfidf"]
@@ -234,20 +240,17 @@ class Comparer:
             yield f"The names make more than {lexical.MAX_LOOK_UPS} combinations, so they are matched by name alone."
 
 
-def _remembered(ask: Callable[..., Result]) -> Callable[..., Result]:
-    """A function of a pair and some scorers, cached by the pair and their signatures."""
-
-    def key(pair: Pair, *scorers: Scorer) -> tuple[str, ...]:
-        return *pair, *(scorer.signature for scorer in scorers)
-
-    return cached(LRUCache(CACHED_PAIRS), key, threading.Lock())(ask)
-
-
-def _facts_and_request(
-    pair: Pair, facts: NeuralScorer, request: NeuralScorer
-) -> tuple[dict[str, float], Relation | None]:
-    (strict, logits), (intent, _) = score_together([facts, request], [pair])
-    return {"strict": float(strict[0]), "intent": float(intent[0])}, facts.relation(pair, logits)
+def _score_notes(
+    pair: Pair, verdicts: Mapping[str, decision.Verdict], deep: tuple[float, SimilarityMatrix] | None
+) -> Iterator[str]:
+    if deep and deep[1].truncated:
+        yield f"augdeep's matrix holds the first {deep[1].width} words of each sentence."
+    if "neural" in verdicts and is_diluted(pair):
+        yield DILUTED
+    if capped := {name: verdict for name, verdict in verdicts.items() if verdict.capped}:
+        cause = next(iter(capped.values())).reasons[0].removesuffix(".")
+        held = ", ".join(f"{name} at {verdict.score:.0%}" for name, verdict in capped.items())
+        yield f"{cause}, so these scores were capped: {held}."
 
 
 def _matrix(words: Matching[Word], entry: Callable[[Word], Entry]) -> WordMatrix:

@@ -5,8 +5,9 @@ from typing import Literal
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.errors import InputError
-from paraphrase.scorers import Scorer
+from paraphrase.scorers import Judge
 from paraphrase.text.tokens import Token, tokenise
 
 MAX_WORDS = 160
@@ -21,7 +22,7 @@ class Removal:
     change: float  # from the whole pair's probability
 
 
-def removals(scorer: Scorer, pair: Pair, progress: Progress = silent) -> list[Removal]:
+def removals(scorer: Judge, pair: Pair, progress: Progress = silent) -> list[Removal]:
     """The effect of removing each word, largest first. A text's only word is not removed."""
     words = [[token for token in tokenise(text) if not token.is_punctuation] for text in pair]
     if (count := sum(map(len, words))) > MAX_WORDS:
@@ -36,7 +37,7 @@ def removals(scorer: Scorer, pair: Pair, progress: Progress = silent) -> list[Re
     scores: list[float] = []
     for start in range(0, len(pairs), PAIRS_A_STEP):
         progress("Removing each word in turn", start, len(pairs))
-        scores += scorer.score(pairs[start : start + PAIRS_A_STEP]).tolist()
+        scores += [verdict.score for verdict in judge_pairs(scorer, pairs[start : start + PAIRS_A_STEP])]
     whole, *without = scores
     found = [Removal(side, word, score, score - whole) for (side, word, _), score in zip(trials, without, strict=True)]
     return sorted(found, key=lambda removal: -abs(removal.change))

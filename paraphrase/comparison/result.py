@@ -16,11 +16,13 @@ from paraphrase.wikipedia.source import Relatedness
 
 @dataclass(frozen=True)
 class Verdict:
-    """The chosen scorer's answer. `relation` is the `strict` model's, and None unless that is sure."""
+    """The chosen scorer's answer. `relation` is the `strict` model's, and None unless that is clear."""
 
     model: str
     probability: float
     paraphrase: bool
+    sure: bool
+    reasons: tuple[str, ...]
     relation: Relation | None = None
 
 
@@ -73,6 +75,7 @@ class Comparison:
     scores: Mapping[str, float]
     thresholds: Mapping[str, float]
     saved_thresholds: tuple[str, ...]  # the scorers whose threshold is not their own
+    unsure: Mapping[str, tuple[str, ...]]  # the scorers whose verdict is unsure, with their reasons
     differences: tuple[Difference, ...]  # the most important first
     capped: tuple[str, ...]  # the scorers that a conflict of values held down
     matrices: Mapping[str, WordMatrix] = field(repr=False)
@@ -100,6 +103,7 @@ class Comparison:
             "scorer",
             "scores",
             "thresholds",
+            "unsure",
             "differences",
             "capped",
             "conversions",

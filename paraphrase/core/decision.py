@@ -1,5 +1,6 @@
-"""The one rule that turns a score into a verdict."""
+"""The three questions, the three answers, and the threshold between same and different."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
 from paraphrase.errors import InputError
@@ -9,10 +10,28 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Question = Literal["point", "facts", "request"]
+Outcome = Literal["same", "different", "unsure"]
 
 QUESTION_TITLES: dict[Question, str] = {"point": "Same point", "facts": "Same facts", "request": "Same request"}
 QUESTION_SCORERS: dict[Question, str] = {"point": "neural", "facts": "strict", "request": "intent"}
 MULTILINGUAL = "multilingual"  # the scorer that asks about facts in other languages, and across them
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`same` is the side of the threshold that the score is on. Act on it alone only if it is `sure`."""
+
+    score: float
+    same: bool
+    sure: bool
+    reasons: tuple[str, ...] = ()  # sentences for the reader
+    capped: bool = False  # a check lowered the score
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.sure:
+            return "unsure"
+        return "same" if self.same else "different"
 
 
 class Threshold(NamedTuple):

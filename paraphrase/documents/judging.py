@@ -34,7 +34,7 @@ class PieceJudge(Protocol):
     @property
     def signature(self) -> str: ...
 
-    def score_whole(self, pairs: Sequence[Pair]) -> NDArray[np.float64]: ...
+    def score(self, pairs: Sequence[Pair]) -> NDArray[np.float64]: ...
 
     def follows(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         """The chance that each pair's second text follows from its first."""
@@ -44,7 +44,7 @@ def judge(alignment: Alignment, model: PieceJudge, progress: Progress = silent) 
     """Each group's score, to be set against the model's own threshold. The documents' score is the least of them."""
     reworded = [group for group in alignment.groups if group not in alignment.identical]
     pairs = {group: _pair(alignment, *group) for group in reworded if group.a and group.b}
-    first = _asked(model, model.score_whole, list(pairs.values()), "Comparing sentences", progress)
+    first = _asked(model, model.score, list(pairs.values()), "Comparing sentences", progress)
     scores = dict.fromkeys(alignment.groups, 1.0)
 
     doubts: dict[AlignedGroup, list[list[Pair]]] = {}

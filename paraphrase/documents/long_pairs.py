@@ -1,26 +1,39 @@
-"""How a scorer reads a pair of several sentences, in which a network would overlook one change."""
+"""Pairs of any length, for any scorer. One that compares facts gets a long pair sentence by sentence."""
 
+from collections.abc import Sequence
+
+from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
+from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.alignment import is_one_piece
-from paraphrase.documents.splitting import joined, split, wording
+from paraphrase.documents.report import Diff, compare_documents
+from paraphrase.documents.splitting import split
+from paraphrase.scorers import Judge, TextVectors
+from paraphrase.text.embeddings import Embedder
 
-REVISION = 2  # raise it when a change in this package changes a score
-DILUTING = 3  # sentences
-DILUTED = "A long text dilutes a change, so neural may overlook one. Go by strict, which compares each sentence."
+_embedder = Embedder()
+
+
+def judge_pairs(
+    scorer: Judge, pairs: Sequence[Pair], vectors: TextVectors | None = None, progress: Progress = silent
+) -> list[Verdict]:
+    verdicts = {}
+    for pair in pairs:
+        if diff := diff_of(scorer, min(pair, pair.swapped()), progress):
+            sure = all(piece.score >= scorer.unsure[1] for piece in diff.pieces) if scorer.unsure else True
+            verdicts[pair] = Verdict(diff.score, diff.same, sure or not diff.same)
+    whole = [pair for pair in pairs if pair not in verdicts]
+    verdicts.update(zip(whole, scorer.judge(whole, vectors), strict=True))
+    return [verdicts[pair] for pair in pairs]
+
+
+def diff_of(scorer: Judge, pair: Pair, progress: Progress = silent) -> Diff | None:
+    """None if the scorer reads this pair whole."""
+    if "sentences" not in scorer.checks or not has_pieces(pair):
+        return None
+    return compare_documents(*pair, scorer, _embedder.sentences, progress)  # type: ignore[arg-type]
 
 
 def has_pieces(pair: Pair) -> bool:
     """Whether aligning would take it apart."""
     return not is_one_piece(*map(split, pair))
-
-
-def without_shared(pair: Pair) -> Pair:
-    """The sentences that each text has to itself. If one has none, there is nothing to set the other's against."""
-    a, b = map(split, pair)
-    shared = {*map(wording, a)} & {*map(wording, b)}
-    own = Pair(*(joined([each for each in side if wording(each) not in shared]).text for side in (a, b)))
-    return own if shared and all(own) else pair
-
-
-def is_diluted(pair: Pair) -> bool:
-    return max(len(split(text)) for text in without_shared(pair)) >= DILUTING

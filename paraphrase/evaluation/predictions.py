@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.evaluation.shipped import Shipped
-from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.second_look import is_close, without_applied_threshold
+from paraphrase.scorers import Judge, Scorer, Scores, TextVectors
 
 if TYPE_CHECKING:
     from paraphrase.store import Store
@@ -35,12 +36,7 @@ class Predictions:
         """As `known`, for a caller that keeps its pairs' keys."""
         if not signature:
             return np.full(len(keys), np.nan)
-        own, applied = without_applied_threshold(signature)
-        if applied is None:
-            scores = self._shipped.get(signature, keys)
-        else:
-            scores = self.by_key(own, keys)
-            scores[is_close(scores, applied)] = np.nan
+        scores = self._shipped.get(signature, keys)
         missing = np.flatnonzero(np.isnan(scores)).tolist()
         if missing:
             cached = self._store.scores.get(signature, [keys[index] for index in missing])
@@ -48,7 +44,13 @@ class Predictions:
         return scores
 
     def complete(
-        self, scorer: Scorer, pairs: Sequence[Pair], progress: Progress = silent, *, fresh: bool = False
+        self,
+        scorer: Judge,
+        pairs: Sequence[Pair],
+        progress: Progress = silent,
+        *,
+        fresh: bool = False,
+        vectors: TextVectors | None = None,
     ) -> Scores:
         """Every pair's score. Missing ones, or all if `fresh`, are computed and cached a chunk at a time."""
         signature, keys = scorer.signature, [pair.key() for pair in pairs]
@@ -57,13 +59,20 @@ class Predictions:
         computed: dict[str, float] = {}
         for chunk in _chunks(missing):
             progress(f"Scoring {len(missing):,} pairs with {scorer.name}", len(computed), len(missing))
-            batch = dict(zip(chunk, scorer.score([missing[key] for key in chunk]).tolist(), strict=True))
+            verdicts = judge_pairs(scorer, [missing[key] for key in chunk], vectors)
+            batch = {key: verdict.score for key, verdict in zip(chunk, verdicts, strict=True)}
             if scorer.signature != signature:  # a source arrived or went: never mix its scores with the others
-                return self.complete(scorer, pairs, progress, fresh=fresh)
+                return self.complete(scorer, pairs, progress, fresh=fresh, vectors=vectors)
             if signature:
                 self._store.scores.put(signature, batch)
             computed |= batch
         return np.array([computed.get(key, score) for key, score in zip(keys, scores, strict=True)], dtype=np.float64)
+
+    def judge(
+        self, scorer: Judge, pairs: Sequence[Pair], progress: Progress = silent, vectors: TextVectors | None = None
+    ) -> list[Verdict]:
+        """Every pair's verdict, from its cached score where there is one."""
+        return scorer.verdicts(pairs, self.complete(scorer, pairs, progress, vectors=vectors))
 
 
 def _chunks(pairs: dict[str, Pair]) -> Iterator[list[str]]:

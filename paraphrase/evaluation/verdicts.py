@@ -15,7 +15,7 @@ from paraphrase.evaluation.metrics import Figures, measure
 from paraphrase.evaluation.significance import PairedTest, paired_test
 from paraphrase.evaluation.slices import SliceErrors, Slices, by_topic, error_rates
 from paraphrase.files.reader import Rejection
-from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers import Judge, Scores
 from paraphrase.store.records import Project
 
 Mask = NDArray[np.bool_]
@@ -73,7 +73,7 @@ class Verdicts:
 
     pairs: PairSet
     name: str  # as it was asked for: `neural` stands for whichever model is active
-    scorer: Scorer
+    scorer: Judge
     signature: str
     scores: Scores
     applied: Threshold

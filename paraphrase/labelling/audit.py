@@ -9,7 +9,7 @@ from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.core.sentences import Graph, identity
 from paraphrase.evaluation.predictions import Predictions
-from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers import Judge, Scores
 from paraphrase.scorers.versions import Models
 
 CONFIDENT = 0.8
@@ -48,7 +48,7 @@ def opinions(
     examples: Sequence[LabelledPair],
     model: str,
     models: Models,
-    scorer_named: Callable[[str], Scorer],
+    scorer_named: Callable[[str], Judge],
     predictions: Predictions,
     progress: Progress = silent,
 ) -> dict[str, Opinion | None]:

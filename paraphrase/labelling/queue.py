@@ -9,7 +9,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import StaleError
 from paraphrase.evaluation.predictions import Predictions
-from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers import Judge, Scores
 from paraphrase.store import Store
 from paraphrase.store.records import Project, QueueOrder
 
@@ -29,7 +29,7 @@ def priorities(order: QueueOrder, by_scorer: Sequence[Scores]) -> Scores:
     return -np.abs(by_scorer[0]) if order == "uncertain" else -by_scorer[0] * by_scorer[1]
 
 
-def basis(project: Project, scorers: Sequence[Scorer]) -> Hashable:
+def basis(project: Project, scorers: Sequence[Judge]) -> Hashable:
     """What priorities depend on."""
     return project.queue_order, scorers[0].signature, *(scorer.threshold for scorer in scorers)
 
@@ -37,7 +37,7 @@ def basis(project: Project, scorers: Sequence[Scorer]) -> Hashable:
 def rank(
     store: Store,
     predictions: Predictions,
-    scorers_for: Callable[[Project], Sequence[Scorer]],
+    scorers_for: Callable[[Project], Sequence[Judge]],
     project: Project,
     progress: Progress = silent,
 ) -> Hashable:
@@ -45,7 +45,7 @@ def rank(
     scorers = scorers_for(project)
     begun_on = basis(project, scorers)
 
-    def save(pairs: Sequence[Pair], score: Callable[[Scorer, Sequence[Pair]], Scores]) -> list[Pair]:
+    def save(pairs: Sequence[Pair], score: Callable[[Judge, Sequence[Pair]], Scores]) -> list[Pair]:
         values = priorities(project.queue_order, [margins(score(each, pairs), each.threshold) for each in scorers])
         by_pair = {pair: None if np.isnan(x) else x for pair, x in zip(pairs, values.tolist(), strict=True)}
         store.queue.prioritise(project, {pair.key(): value for pair, value in by_pair.items()})

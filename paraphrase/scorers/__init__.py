@@ -1,14 +1,16 @@
-"""A scorer turns a batch of pairs into scores. Everything downstream knows scorers by this protocol alone."""
+"""A scorer turns a batch of pairs into scores, and a judge into verdicts. All that is downstream knows only these."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paraphrase.core.decision import Question, Verdict
 from paraphrase.core.pair import Pair
 
 Scores = NDArray[np.float64]
+TextVectors = Mapping[str, NDArray[np.float32]]
 
 
 class Scorer(Protocol):
@@ -27,3 +29,28 @@ class Scorer(Protocol):
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         """One score in [0, 1] a pair, the same whichever text comes first."""
+
+
+class Judge(Scorer, Protocol):
+    """What the registry makes of any scorer. It reads a pair whole: `documents.long_pairs` takes long ones apart."""
+
+    @property
+    def question(self) -> Question: ...
+
+    @property
+    def unsure(self) -> tuple[float, float] | None:
+        """The scores between which it is unsure, or None if the threshold alone decides."""
+
+    @property
+    def checks(self) -> tuple[str, ...]: ...
+
+    @property
+    def embedder(self) -> str | None:
+        """Whose vectors it needs, if any. A caller that has them passes them, and the texts are not embedded again."""
+
+    def score(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> Scores: ...
+
+    def judge(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> list[Verdict]: ...
+
+    def verdicts(self, pairs: Sequence[Pair], scores: Scores) -> list[Verdict]:
+        """What `judge` gives, for a caller that has kept the pairs' scores."""

@@ -3,21 +3,21 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
+from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, UnavailableError
-from paraphrase.scorers import Scorer, Scores
-from paraphrase.text.embeddings import Vectors, reusing
+from paraphrase.scorers import Judge, Scores, TextVectors
 
 Batch = TypeVar("Batch")
 Outcome = TypeVar("Outcome")
-Share = tuple[Sequence[Pair], Mapping[str, Vectors]]  # pairs to score, and the vectors of their texts
+Share = tuple[Sequence[Pair], TextVectors]  # pairs to judge, and the vectors of their texts
+Judging = Callable[[Judge, Sequence[Pair], TextVectors], list[Verdict]]
 
 CONNECT_SECONDS = 10
 WITHOUT_WORKERS_SECONDS = 60
@@ -57,32 +57,39 @@ class Cluster:
         return max(int(sum(self._client.nthreads().values())), 1)
 
 
-class ClusterScorer:
-    """A scorer that shares each call's pairs out among the workers, with any `vectors` that their texts have."""
+class ClusterJudge:
+    """A judge that shares each call's pairs out among the workers, with any vectors that their texts have.
 
-    def __init__(
-        self, cluster: Cluster, build: Callable[[], Scorer], local: Scorer, vectors: Mapping[str, Vectors]
-    ) -> None:
+    `build` makes the judge on a worker, and `judge` is what the worker then does with it and some pairs.
+    """
+
+    checks = ()  # the workers apply them
+
+    def __init__(self, cluster: Cluster, build: Callable[[], Judge], local: Judge, judge: Judging) -> None:
         self.name, self.threshold, self.signature = local.name, local.threshold, local.signature
-        self._cluster, self._vectors = cluster, vectors
-        self._work = partial(_score_share, build, local.signature)
+        self.question, self.unsure, self.embedder = local.question, local.unsure, local.embedder
+        self._cluster, self._local = cluster, local
+        self._work = partial(_judge_share, build, local.signature, judge)
 
-    def score(self, pairs: Sequence[Pair]) -> Scores:
-        return np.concatenate([np.zeros(0), *self._cluster.map(self._work, self._shares(pairs))])
+    def score(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> Scores:
+        return np.array([verdict.score for verdict in self.judge(pairs, vectors)], dtype=np.float64)
 
-    def _shares(self, pairs: Sequence[Pair]) -> Iterator[Share]:
+    def judge(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> list[Verdict]:
+        shares = self._shares(pairs, vectors or {})
+        return [verdict for verdicts in self._cluster.map(self._work, shares) for verdict in verdicts]
+
+    def judge_batches(self, batches: Iterable[Sequence[Pair]]) -> Iterator[list[Verdict]]:
+        """The verdicts of each batch, in order. Batches are read a few ahead of their answers."""
+        return self._cluster.map(self._work, ((batch, {}) for batch in batches))
+
+    def verdicts(self, pairs: Sequence[Pair], scores: Scores) -> list[Verdict]:
+        return self._local.verdicts(pairs, scores)
+
+    def _shares(self, pairs: Sequence[Pair], vectors: TextVectors) -> Iterator[Share]:
         size = len(pairs) // self._cluster.threads() + 1
         for start in range(0, len(pairs), size):
             some = pairs[start : start + size]
-            yield some, {text: self._vectors[text] for pair in some for text in pair if text in self._vectors}
-
-
-def score_on_cluster(
-    address: str, build: Callable[[], Scorer], signature: str, batches: Iterable[Sequence[Pair]]
-) -> Iterator[Scores]:
-    """The scores of each batch, in order."""
-    with closing(Cluster(address)) as cluster:
-        yield from cluster.map(partial(_score, build, signature), batches)
+            yield some, {text: vectors[text] for pair in some for text in pair if text in vectors}
 
 
 def _connect(address: str) -> Any:
@@ -113,19 +120,13 @@ def _result(client: Any, future: Any) -> Any:
                 raise UnavailableError("The cluster has no workers. Start some with `dask worker ADDRESS`.") from None
 
 
-def _score_share(build: Callable[[], Scorer], signature: str, share: Share) -> Scores:
-    pairs, vectors = share
-    with reusing(vectors):
-        return _score(build, signature, pairs)
-
-
-def _score(build: Callable[[], Scorer], signature: str, pairs: Sequence[Pair]) -> Scores:
+def _judge_share(build: Callable[[], Judge], signature: str, judge: Judging, share: Share) -> list[Verdict]:
     from distributed import get_worker
 
     worker = f"Worker {get_worker().address}"
     try:
         scorer = build()
-        scores = scorer.score(pairs)
+        verdicts = judge(scorer, *share)
     except ParaphraseError as error:
         raise UnavailableError(f"{worker}: {error}") from None
     if scorer.signature != signature:
@@ -133,4 +134,4 @@ def _score(build: Callable[[], Scorer], signature: str, pairs: Sequence[Pair]) -
             f"{worker} would give other scores: its signature is {scorer.signature}, and this machine's is "
             f"{signature}. Give every machine the same version, models, data and kind of processor."
         )
-    return scores
+    return verdicts

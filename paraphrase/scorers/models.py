@@ -2,28 +2,36 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from paraphrase.catalogue import MULTILINGUAL_BASE
 from paraphrase.core.decision import Question
 from paraphrase.errors import Remedy, UnavailableError
 
-FORMAT = 2  # 1 lacks the fields from `question` on, and their defaults describe it
+FORMAT = 3  # 1 lacks the fields from `question` on, and 2 those from `checks` on
 RECORD_FILE = "model.json"
 ADAPTER_FILE = "adapter_model.safetensors"
 LABELS_FILE = "labels.jsonl"
 REPORT_FILE = "report.json"
+TRANSFORMER_KINDS = ("transformer", "embedder")
+FIRST_ACTIVE: dict[Question, str] = {"point": "general", "facts": "general-strict", "request": "general-intent"}
+
+_HERE = Path(__file__).parent
+SHIPPED = {folder.name: folder for place in ("shipped/*", "*/shipped/*") for folder in sorted(_HERE.glob(place))}
 
 Head = Literal["match", "request"]  # the base model's own answer, or the output that training added for requests
 Orders = Literal["mean", "least", "one"]  # what is made of a pair's two orders
+Check = Literal["sentences", "shared sentences", "shared passages", "literals", "small edits", "english"]
+Band = tuple[float, float]  # its least and its greatest value
 
 
 @dataclass(frozen=True)
 class ModelRecord:
     """What model.json says of a model."""
 
-    kind: str  # a row of `scorers.kinds.KINDS`
+    kind: str  # one of TRANSFORMER_KINDS, or a row of `scorers.kinds.KINDS`
     created: str
     seed: int
     base: str | None = None  # the hub name or folder of the transformer under the adapter
@@ -43,6 +51,12 @@ class ModelRecord:
     orders: Orders = "mean"
     cosine_weight: float = 0.0  # the log-odds gain this times the cosine of the two sentence vectors
     weights_of: str | None = None  # the shipped model beside this one whose weights it shares
+    checks: tuple[Check, ...] | None = None  # the steps of `scorers.pipeline` that apply
+    unsure: Band | None = None  # of scores. Stored without this or `checks`, it takes its question's shipped model's.
+    embedder: str = "minilm"  # whose vectors give the cosine
+    both_orders: Band | None = None  # if the first order's score lies outside, the second is not read
+    network_cosines: Band | None = None  # if the cosine lies outside, the network is not run...
+    typical_log_odds: Band = (0.0, 0.0)  # ...and these stand for its answer, below the band and above it
 
     def write(self, folder: Path) -> None:
         digest = weights_digest(folder.with_name(self.weights_of) if self.weights_of else folder)
@@ -66,7 +80,8 @@ class Model:
             fields = json.loads((folder / RECORD_FILE).read_text(encoding="utf-8"))
             if fields.pop("format") > FORMAT:
                 raise UnavailableError(f"The model {folder.name} was made by a newer release. Upgrade to use it.")
-            record = ModelRecord(**fields)
+            fields.update({key: tuple(value) for key, value in fields.items() if isinstance(value, list)})
+            record = _completed(ModelRecord(**fields))
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise damaged(folder.name, f"its {RECORD_FILE} cannot be read") from error
         return cls(folder.name, folder.with_name(record.weights_of or folder.name), record)
@@ -95,6 +110,16 @@ class Model:
             return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
         except ValueError as error:
             raise damaged(self.name, f"its {LABELS_FILE} cannot be read") from error
+
+
+def _completed(record: ModelRecord) -> ModelRecord:
+    if record.kind not in TRANSFORMER_KINDS or (record.checks is not None and record.unsure is not None):
+        return record
+    shipped = Model.read(SHIPPED[FIRST_ACTIVE[record.question]]).record
+    checks = shipped.checks if record.checks is None else record.checks
+    if checks and record.base == MULTILINGUAL_BASE.name:
+        checks = tuple(check for check in checks if check != "english")
+    return replace(record, checks=checks, unsure=record.unsure or shipped.unsure)
 
 
 def damaged(name: str, cause: str) -> UnavailableError:

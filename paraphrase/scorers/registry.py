@@ -1,22 +1,20 @@
 """Scorers by name, each at the threshold that applies."""
 
-from collections.abc import Callable, Sequence
-
 from cachetools import LRUCache
 
 from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold, checked_threshold
-from paraphrase.core.lazy import once
-from paraphrase.core.pair import Pair
-from paraphrase.errors import InputError, UnavailableError
-from paraphrase.scorers import Scorer, Scores
+from paraphrase.errors import InputError, Remedy, UnavailableError
+from paraphrase.scorers import Judge, Scorer
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.function import FunctionScorer, ScoreFunction
 from paraphrase.scorers.kinds import KINDS, Shared
 from paraphrase.scorers.lexical import lexical_scorers
-from paraphrase.scorers.models import Model
+from paraphrase.scorers.models import FIRST_ACTIVE, SHIPPED, TRANSFORMER_KINDS, Model
+from paraphrase.scorers.pipeline import NeuralScorer
+from paraphrase.scorers.plain import PlainJudge
 from paraphrase.scorers.transformer import hub
-from paraphrase.scorers.transformer.scorer import NeuralScorer
-from paraphrase.scorers.versions import FIRST_ACTIVE, SHIPPED, Models
+from paraphrase.scorers.transformer.scorer import Memory
+from paraphrase.scorers.versions import Models
 from paraphrase.store import Store
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
@@ -26,25 +24,6 @@ MODELS_KEPT = 32
 
 _QUESTIONS = {name: question for question, name in QUESTION_SCORERS.items()}
 _ADDED = "hub models"
-
-
-class _AtThreshold:
-    """The threshold is looked up only if a verdict is wanted, so that plain scores need no database."""
-
-    def __init__(self, scorer: Scorer, look_up: Callable[[], float]) -> None:
-        self.name = scorer.name
-        self._scorer, self._look_up = scorer, look_up
-
-    @once
-    def threshold(self) -> float:
-        return self._look_up()
-
-    @property
-    def signature(self) -> str:
-        return self._scorer.signature
-
-    def score(self, pairs: Sequence[Pair]) -> Scores:
-        return self._scorer.score(pairs)
 
 
 class Scorers:
@@ -59,7 +38,8 @@ class Scorers:
     ) -> None:
         self._models = models
         self._store = store
-        self._shared = Shared(analyser, embedder, precision)
+        self._shared = Shared(analyser, embedder)
+        self._precision = precision
         self._lexical = lexical_scorers(analyser, wikipedia)
         self._loaded: LRUCache[Model, Scorer] = LRUCache(MODELS_KEPT)
 
@@ -76,20 +56,33 @@ class Scorers:
         hub.hub_model(name)
         self._store.preferences.update(_ADDED, lambda names: [*dict.fromkeys([*(names or []), name])])
 
-    def get(self, name: str | ScoreFunction, project: str | None = None, threshold: float | None = None) -> Scorer:
-        """The scorer at `threshold` or, without one, at the threshold that applies in `project`."""
-        scorer = self._find(name)
+    def get(
+        self,
+        name: str | ScoreFunction,
+        project: str | None = None,
+        threshold: float | None = None,
+        memory: Memory | None = None,
+    ) -> Judge:
+        """At the threshold that applies in `project`. A `threshold` given here decides alone, with no unsure scores."""
         given = None if threshold is None else checked_threshold(threshold)
+        if model := self._transformer_model(name):
+            return self._neural(model, project, given).remembering(memory)
+        scorer = self._find(name)
+        return PlainJudge(scorer, lambda: self._threshold(scorer, project).value if given is None else given)
 
-        def applied() -> float:
-            return self._threshold(scorer, project).value if given is None else given
-
-        return scorer.at(applied()) if isinstance(scorer, NeuralScorer) else _AtThreshold(scorer, applied)
+    def of_facts(self, name: str, project: str | None = None, threshold: float | None = None) -> NeuralScorer:
+        """As `get`, for comparing documents."""
+        model = self._transformer_model(name)
+        if not model or model.record.question != "facts":
+            raise InputError(
+                f"Documents are compared fact by fact, which is not what {name} asks.",
+                Remedy("choose a scorer of facts", ("scorer",), "strict"),
+            )
+        return self._neural(model, project, None if threshold is None else checked_threshold(threshold))
 
     def for_question(self, question: Question, project: str | None = None) -> NeuralScorer:
         """The active model as of now, so that a promotion needs no restart."""
-        scorer = self.transformer(self._models.active(question))
-        return scorer.at(self._threshold(scorer, project).value)
+        return self._neural(self._models.active(question), project, None)
 
     def threshold(self, name: str | ScoreFunction, project: str | None = None) -> Threshold:
         return self._threshold(self._find(name), project)
@@ -113,12 +106,22 @@ class Scorers:
         return self.for_question("point")
 
     def transformer(self, model: Model) -> NeuralScorer:
-        return NeuralScorer(model, self._shared.precision)
+        return NeuralScorer(model, self._precision)
 
     def deep(self, name: str) -> DeepScorer:
         scorer = self._find(name)
         assert isinstance(scorer, DeepScorer)
         return scorer
+
+    def _transformer_model(self, name: str | ScoreFunction) -> Model | None:
+        if not isinstance(name, str) or name in self._lexical:
+            return None
+        model = self.model(name)
+        return model if model.record.kind in TRANSFORMER_KINDS else None
+
+    def _neural(self, model: Model, project: str | None, given: float | None) -> NeuralScorer:
+        applied = self._threshold(self.transformer(model), project)
+        return NeuralScorer(model, self._precision, saved_threshold=applied.value, given_threshold=given)
 
     def _find(self, name: str | ScoreFunction) -> Scorer:
         if not isinstance(name, str):
@@ -128,6 +131,8 @@ class Scorers:
         if scorer := self._lexical.get(name):
             return scorer
         model = self.model(name)
+        if model.record.kind in TRANSFORMER_KINDS:
+            return self.transformer(model)
         if model.record.kind not in KINDS:
             raise UnavailableError(f"The model {name} was made by a newer release. Upgrade to use it.")
         return self._loaded.get(model) or self._loaded.setdefault(model, KINDS[model.record.kind](model, self._shared))

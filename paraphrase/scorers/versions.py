@@ -12,14 +12,12 @@ from typing import TYPE_CHECKING
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, StaleError, UnavailableError
-from paraphrase.scorers.models import Model, damaged
+from paraphrase.scorers.models import FIRST_ACTIVE, SHIPPED, Model, damaged
+
+__all__ = ["FIRST_ACTIVE", "SHIPPED", "Models"]
 
 if TYPE_CHECKING:
     from paraphrase.store import Store
-
-_HERE = Path(__file__).parent
-SHIPPED = {folder.name: folder for place in ("shipped/*", "*/shipped/*") for folder in sorted(_HERE.glob(place))}
-FIRST_ACTIVE: dict[Question, str] = {"point": "general", "facts": "general-strict", "request": "general-intent"}
 
 
 class Models:

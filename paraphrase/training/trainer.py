@@ -20,9 +20,10 @@ from paraphrase.errors import InputError, Remedy
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
 from paraphrase.resources import Resources
-from paraphrase.scorers import Scorer, Scores
+from paraphrase.scorers import Judge, Scores
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, Model, ModelRecord
+from paraphrase.scorers.plain import PlainJudge
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.versions import Models
 from paraphrase.text import Analyser
@@ -75,8 +76,8 @@ def _transformer_recipe(name: str) -> Any:
 class Trained:
     """A finished draft, with what it is to be measured against and on."""
 
-    scorer: Scorer
-    rival: Scorer
+    scorer: Judge
+    rival: Judge
     holdout: list[LabelledPair]
     notes: list[str]
     restricted_by: list[str]
@@ -165,11 +166,11 @@ class Trainer:
         model = train_deep(name, draft, *sources, seed=plan.seed, vectors=vectors, progress=reporter)
         development = [row for corpus in corpora for row in development_pairs(self.resources, corpus)]
         note = "These are development pairs, on which the recipe's settings were chosen."
-        scorer = DeepScorer(model, self.analyser, self.embedder)
+        scorer = PlainJudge(DeepScorer(model, self.analyser, self.embedder), lambda: model.record.threshold)
         restrictions = list(filter(bars_commercial_use, corpora))
         return Trained(scorer, self.scorers.get(name.split("-")[0]), development, [note], restrictions)
 
-    def _active(self, plan: Plan) -> Scorer:
+    def _active(self, plan: Plan) -> Judge:
         """The model that the new one would replace, at the threshold that applies in the project."""
         try:
             return self.scorers.for_question(plan.question, plan.project)
@@ -182,7 +183,7 @@ class Trainer:
         draft: Path,
         rows: list[LabelledPair],
         reporter: Reporter,
-    ) -> Scorer:
+    ) -> Judge:
         record.write(draft)
         model = replace(Model.read(draft), name="the new model")
         model = self._calibrated(model, rows, reporter, firmly=record.parent is not None)
@@ -207,7 +208,7 @@ class Trainer:
         scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
         return replace(model, record=replace(record, scale=scale, offset=offset))
 
-    def _scores(self, scorer: Scorer, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
+    def _scores(self, scorer: Judge, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
         def progress(note: str, done: float = 0, total: float | None = None) -> None:
             reporter(stage, done, total)
 
@@ -215,7 +216,7 @@ class Trainer:
 
     def _report(self, plan: Plan, trained: Trained, reporter: Reporter) -> dict[str, Any]:
         def scored(rows: list[LabelledPair], what: str) -> tuple[Scored, Scored]:
-            def scores(scorer: Scorer) -> Scored:
+            def scores(scorer: Judge) -> Scored:
                 stage = f"Testing {scorer.name} on {what}"
                 return scorer, self._scores(scorer, reporter, stage, [row.pair for row in rows])
 

@@ -9,12 +9,15 @@ from paraphrase.api import batching
 from paraphrase.api.batching import Batcher
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
+from tests.judging import SureOfItsScores
 
 PATIENCE_SECONDS = 60
 
 
-class HeldScorer:
+class HeldScorer(SureOfItsScores):
     """Scores a pair as the number in its first text. Its first batch lasts until `release` is set."""
+
+    threshold = 0.5
 
     def __init__(self, signature="held"):
         self.signature = signature
@@ -42,7 +45,9 @@ def send():
     def start(scorer, texts):
         reports = queue.Queue()
         pairs = [Pair(str(a), "b") for a in texts]
-        future = pool.submit(lambda: batcher.score(scorer.look_up, pairs, lambda *_: reports.put(1))[1])
+        future = pool.submit(
+            lambda: [each.score for each in batcher.judge(scorer.look_up, pairs, lambda *_: reports.put(1))[1]]
+        )
         reports.get(timeout=PATIENCE_SECONDS)
         assert scorer.entered.wait(PATIENCE_SECONDS)
         return future
@@ -86,7 +91,7 @@ def test_batches_are_sized_to_take_a_moment_however_slow_the_scorer(monkeypatch,
     scorer = HeldScorer()
     scorer.release.set()
     monkeypatch.setattr(batching, "monotonic", lambda: seconds_a_pair * sum(map(len, scorer.batches)))
-    Batcher().score(scorer.look_up, [Pair("1", "b")] * 300)
+    Batcher().judge(scorer.look_up, [Pair("1", "b")] * 300)
     assert len(scorer.batches[-2]) == settled
 
 

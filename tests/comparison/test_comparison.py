@@ -1,6 +1,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,6 +17,7 @@ from paraphrase.errors import InputError, UnavailableError
 from paraphrase.text import entities
 from paraphrase.wikipedia.nwd import Counts
 from paraphrase.wikipedia.relating import Wikipedia
+from tests.judging import SureOfItsScores
 from tests.lexical.capitals import CapitalsTagger
 
 PAIR = Pair("Ada quickly founded the IEEE", "the foundation of FIFA")
@@ -30,7 +32,7 @@ ODD_PAIRS = [
 ]
 
 
-class FakeNeural:
+class FakeNeural(SureOfItsScores):
     """Says "different" exactly when one sentence has a "not"."""
 
     name = signature = "fake"
@@ -40,6 +42,22 @@ class FakeNeural:
     def score(self, pairs):
         self.calls += 1
         return np.array([0.1 if ("not" in a) != ("not" in b) else 0.9 for a, b in pairs])
+
+
+class Constant(SureOfItsScores):
+    threshold = 0.5
+
+    def __init__(self, name):
+        self.name = self.signature = name
+
+    def score(self, pairs):
+        return np.full(len(pairs), QUESTIONS[self.name])
+
+    def remembering(self, memory):
+        return self
+
+    def relation(self, pair):
+        return None
 
 
 @pytest.fixture
@@ -69,9 +87,11 @@ def comparer(workspace, neural, multilingual, monkeypatch):
         def matrix(self, pair):
             return matrix
 
-    find, fakes = workspace.scorers._find, {"neural": neural, "multilingual": multilingual}
+    fakes = {"neural": neural, "multilingual": multilingual, "strict": Constant("strict"), "intent": Constant("intent")}
+    find = workspace.scorers._find
     monkeypatch.setattr(workspace.scorers, "_find", lambda name: fakes.get(name) or find(name))
-    monkeypatch.setattr("paraphrase.comparison.comparer._facts_and_request", lambda *_: (QUESTIONS, None))
+    monkeypatch.setattr(workspace.scorers, "_transformer_model", lambda name: None)
+    monkeypatch.setattr(workspace.scorers, "of_facts", lambda name: fakes["strict"])
     monkeypatch.setattr(workspace.scorers, "deep", lambda name: Deep())
     embedder = SimpleNamespace(words=lambda words: np.ones((len(words), 1)), sentences=lambda texts: np.ones((2, 1)))
     return Comparer(workspace.scorers, workspace.analyser, embedder, workspace.wikipedia)
@@ -79,7 +99,14 @@ def comparer(workspace, neural, multilingual, monkeypatch):
 
 def test_json_has_the_promised_keys_and_names_each_fallback(comparer):
     found = json.loads(json.dumps(comparer.compare(PAIR).to_json(), allow_nan=False))
-    assert found["verdict"] == {"model": "fake", "probability": 0.9, "paraphrase": True, "relation": None}
+    assert found["verdict"] == {
+        "model": "fake",
+        "probability": 0.9,
+        "paraphrase": True,
+        "sure": True,
+        "reasons": [],
+        "relation": None,
+    }
     assert (found["words"]["a"], found["words"]["b"]) == (["quickly", "founded"], ["foundation"])
     assert found["words"]["matrix"][1] == [1]
     founded = {"word": "founded", "lemma": "found", "noun": "foundation", "source": "WordNet derivations"}
@@ -109,9 +136,9 @@ def test_the_model_runs_once_a_pair_and_again_when_another_is_promoted(comparer,
 
 def test_the_verdict_and_then_the_matrices_are_heard_before_the_other_questions_are_asked(comparer, monkeypatch):
     heard = []
-    monkeypatch.setattr(comparer, "_facts_and_request", lambda *_: heard.append("asked") or (QUESTIONS, None))
+    monkeypatch.setattr(Constant, "score", lambda *_: heard.append("asked") or np.ones(1))
     found = comparer.compare(PAIR, on_verdict=lambda _, verdict: heard.append(verdict), on_matrices=heard.append)
-    assert heard == [found.verdict, found.matrices, "asked"]
+    assert heard == [found.verdict, found.matrices, "asked", "asked"]
 
 
 def test_a_saved_threshold_decides_the_verdict(comparer, workspace):
@@ -220,13 +247,6 @@ def test_the_headline_names_what_changed_though_the_point_is_the_same(comparer):
     assert comparison.to_json()["differences"] == [first | {"note": ""}]
 
 
-def test_a_capped_score_is_named_with_its_cause(comparer, monkeypatch):
-    monkeypatch.setitem(QUESTIONS, "intent", 0.1)
-    comparison = comparer.compare(Pair("Refund £80 to me.", "Refund £180 to me."))
-    assert comparison.capped == ("intent",)
-    assert "£80 conflicts with £180, so these scores were capped: intent at 10%." in comparison.notes
-
-
 def test_an_ambiguous_date_is_called_ambiguous_even_where_the_facts_pass(comparer, monkeypatch):
     monkeypatch.setitem(QUESTIONS, "strict", 0.99)
     comparison = comparer.compare(Pair("It is due on 03/04/2025.", "The deadline is 3 April 2025."))
@@ -258,7 +278,7 @@ def test_a_score_is_not_rounded_up_to_a_threshold_that_it_misses():
 )
 def test_cautions_name_the_sentence(workspace, text, caution):
     english, odd = map(workspace.analyser.analyse, ("Recep Tayyip Erdoğan met François Hollande in 2014.", text))
-    (found,) = cautions(english, odd, workspace.analyser.wordnet)
+    (found,) = cautions(english, odd)
     assert found.startswith("The second sentence")
     assert caution in found
 
@@ -314,6 +334,15 @@ def test_the_command_prints_words_or_json(tiny_model, cli):
     assert plain.out.startswith("Same" if found["verdict"]["paraphrase"] else "Different meaning")
     assert all(text in plain.out for text in ("hybrid = ", "foundation", "part name", "NWD", "N = 197,146"))
     assert "derivation links" in plain.err
+
+
+@pytest.mark.slow
+def test_a_capped_score_is_named_with_its_cause(tiny_model, workspace):
+    replace(tiny_model.record, scale=0.1, offset=5.0).write(tiny_model.folder)
+    comparison = workspace.comparer.compare(Pair("Refund £80 to me.", "Refund £180 to me."))
+    assert "neural" in comparison.capped
+    assert comparison.verdict.reasons == ("£80 conflicts with £180.",)
+    assert "£80 conflicts with £180, so these scores were capped: neural at 10%" in " ".join(comparison.notes)
 
 
 @pytest.mark.slow

@@ -35,6 +35,6 @@ class Literal:
         self.asked += pairs
         return np.array([0.99 if words(b) <= words(a) else self.doubt for a, b in pairs])
 
-    def score_whole(self, pairs):
+    def score(self, pairs):
         self.asked += pairs
         return np.array([0.99 if words(b) == words(a) else self.doubt for a, b in pairs])

@@ -4,7 +4,8 @@ import pytest
 
 import paraphrase
 from paraphrase.core.pair import Pair
-from paraphrase.documents.long_pairs import has_pieces, is_diluted, without_shared
+from paraphrase.documents.long_pairs import has_pieces
+from paraphrase.scorers.passages import is_diluted, without_shared_sentences
 from paraphrase.text.embeddings import Embedder
 from tests.documents.fakes import BagOfWords
 
@@ -33,8 +34,8 @@ def test_only_texts_with_sentences_to_align_are_taken_apart():
 
 
 def test_nothing_is_set_aside_if_one_text_would_be_left_empty():
-    assert without_shared(Pair(OPENING + A, f"{B}\n{OPENING}")) == (A, B)
-    assert without_shared(longer := Pair(OPENING, OPENING + A)) == longer
+    assert without_shared_sentences(Pair(OPENING + A, f"{B}\n{OPENING}")) == (A, B)
+    assert without_shared_sentences(longer := Pair(OPENING, OPENING + A)) == longer
 
 
 def test_a_text_dilutes_by_the_sentences_that_are_its_own():

@@ -37,5 +37,6 @@ class Ruler:
 def install(set_attribute=setattr):
     ruler = Ruler()
     set_attribute(Scorers, "_find", lambda self, name: ruler)
+    set_attribute(Scorers, "_transformer_model", lambda self, name: None)
     set_attribute(Embedder, "sentences", staticmethod(ruler.sentences))
     return ruler

@@ -8,7 +8,6 @@ import pytest
 from paraphrase.duplicates.matching import Hit, by_score_and_cosine
 from paraphrase.library.duplicates import dedupe, match
 from paraphrase.scorers.registry import Scorers
-from paraphrase.text.embeddings import DIMENSIONS, Embedder
 from tests.duplicates.fakes import Ruler
 
 # The quick judge gives the second of each topic 0.95, 0.6 and 0.1.
@@ -63,22 +62,3 @@ def test_a_named_scorer_or_a_promoted_model_judges_alone(ruler, doubter, monkeyp
     monkeypatch.setattr(Scorers, "model", lambda self, name: SimpleNamespace(name="tickets-1"))
     assert dedupe(TEXTS).attrs["summary"]["signature"] == "doubter|1"
     assert not ruler.judged
-
-
-def test_a_judge_that_reads_cosines_gets_the_vectors_that_the_run_has(monkeypatch):
-    encoded = []
-
-    def encode(self, pieces):
-        encoded.extend(pieces)
-        return np.full((len(pieces), DIMENSIONS), DIMENSIONS**-0.5)
-
-    def cosines(pairs):
-        return [round(float(np.dot(*Embedder().sentences(pair))), 3) for pair in pairs]
-
-    monkeypatch.setattr(Embedder, "_pieces", lambda self, text: [text])
-    monkeypatch.setattr(Embedder, "_encode", encode)
-    assert dedupe(["one", "two", "three"], scorer=cosines)["keep"].tolist() == [True, False, False]
-    assert match(["four"], ["five"], scorer=cosines)["score"].tolist() == [1]
-    assert encoded == [["one"], ["two"], ["three"], ["four"], ["five"]]
-    Embedder().sentences(["one"])
-    assert len(encoded) == 6

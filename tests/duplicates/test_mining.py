@@ -11,12 +11,13 @@ from paraphrase.scorers.registry import Scorers
 from paraphrase.text.embeddings import Embedder
 from paraphrase.ui import session
 from paraphrase.ui.projects import upload
+from tests.judging import SureOfItsScores
 from tests.support import ROOT
 
 LINES = ["cat is in", "dog is out", "cat is inside", "cat is not in", "", "dog  is out", "tea is hot", "cat is home"]
 
 
-class Negation:
+class Negation(SureOfItsScores):
     """Two sentences mean the same unless just one says "not"."""
 
     name, threshold, signature = "negation", 0.5, "negation|1"

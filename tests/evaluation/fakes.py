@@ -1,7 +1,9 @@
 import numpy as np
 
+from tests.judging import SureOfItsScores
 
-class Lengths:
+
+class Lengths(SureOfItsScores):
     """Scores a pair by how alike its lengths are, and remembers what it was asked."""
 
     name = "lengths"

@@ -1,7 +1,7 @@
 import json
 import subprocess
 import sys
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 
 import numpy as np
@@ -9,14 +9,16 @@ import pytest
 
 from paraphrase.api.score import CHUNK_ROWS, worker_scorer
 from paraphrase.core.pair import Pair
+from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.errors import UnavailableError
 from paraphrase.files.reader import read_pairs
-from paraphrase.scorers.cluster import score_on_cluster
+from paraphrase.scorers.cluster import Cluster, ClusterJudge
 from paraphrase.scorers.registry import Scorers
+from tests.judging import SureOfItsScores
 from tests.support import CASES, ROOT, free_port
 
 
-class Lengths:
+class Lengths(SureOfItsScores):
     name, threshold, signature = "lengths", 0.5, "lengths|1"
 
     def score(self, pairs):
@@ -135,5 +137,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_output(cli, tmp_path, monk
         result = cli("score", path, "--scorer", "tfidf", "--cluster", address)
         assert (result.code, result.out, workers[0].wait(5)) == (0, expected, -9)
 
-        with pytest.raises(UnavailableError, match=r"its signature is tfidf.* this machine's is another"):
-            list(score_on_cluster(address, partial(worker_scorer, "tfidf"), "another", [[Pair("x", "y")]]))
+        with closing(Cluster(address)) as workers:
+            judge = ClusterJudge(workers, partial(worker_scorer, "tfidf"), worker_scorer("wordnet"), judge_pairs)
+            with pytest.raises(UnavailableError, match=r"its signature is tfidf.* this machine's is wordnet"):
+                judge.judge([Pair("x", "y")])

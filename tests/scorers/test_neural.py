@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.scorers.models import ADAPTER_FILE, Model, ModelRecord
+from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.transformer.engine import sparing_a_core
 from paraphrase.scorers.transformer.int8 import Int8Linear
 from paraphrase.scorers.transformer.network import Deberta, load_network
-from paraphrase.scorers.transformer.scorer import NeuralScorer, best_precision
+from paraphrase.scorers.transformer.scorer import best_precision
 from paraphrase.scorers.transformer.spelling import respace, spelt
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.learner import AdapterLearner
@@ -147,13 +148,15 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 
 def test_a_spared_core_is_left_by_the_networks_thread_too_and_then_taken_back(workspace, tiny_model, monkeypatch):
     scorer, threads = workspace.scorers.get("neural"), []
-    logits = scorer.engine.network.logits
+    logits = scorer.transformer.engine.network.logits
     monkeypatch.setattr("paraphrase.scorers.transformer.engine.all_threads", lambda: 3)
     monkeypatch.setattr(torch, "set_num_threads", threads.append)
-    monkeypatch.setattr(scorer.engine.network, "logits", lambda batch: threads.append("pass") or logits(batch))
+    monkeypatch.setattr(
+        scorer.transformer.engine.network, "logits", lambda batch: threads.append("pass") or logits(batch)
+    )
     with sparing_a_core():
-        scorer.logits([Pair("the order", "an order")])
-    scorer.logits([Pair("the order", "an order")])
+        scorer.follows([Pair("the order", "an order")])
+    scorer.follows([Pair("the order", "an order")])
     assert threads == [2, 2, "pass", 3, 3, "pass"]
 
 
@@ -180,16 +183,6 @@ def test_the_default_precision_stays_close_to_fp32(shipped, sample):
 
 
 @pytest.mark.slow
-def test_a_close_call_gets_fp32s_probability(shipped, sample):
-    record, pairs = shipped.model.record, sample[:5]
-    for pair, exact in zip(pairs, NeuralScorer(shipped.model, "fp32").log_odds(pairs), strict=True):
-        on_the_fence = replace(shipped.model, record=replace(record, offset=-record.scale * exact))
-        assert NeuralScorer(on_the_fence).score([pair])[0] == pytest.approx(0.5, abs=0.002)
-        at_a_saved_threshold = replace(shipped.model, record=replace(record, offset=1 - record.scale * exact))
-        assert NeuralScorer(at_a_saved_threshold).at(0.73).score([pair])[0] == pytest.approx(0.731, abs=0.002)
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "pair", [("🥰", "🤮"), (":)", ":("), ("x == 0", "x != 0"), ("I tried it 👍", "I tried it 👎"), ("x <= 3", "x >= 3")]
 )
@@ -199,7 +192,7 @@ def test_a_difference_in_symbols_is_not_lost(shipped, pair):
 
 @pytest.mark.slow
 def test_a_typed_control_token_is_text(shipped):
-    tokens = shipped.engine.network.encode([Pair("Press [SEP] twice", "[CLS] [MASK] [UNK]")])[0].tokens
+    tokens = shipped.transformer.engine.network.encode([Pair("Press [SEP] twice", "[CLS] [MASK] [UNK]")])[0].tokens
     assert [token for token in tokens if len(token) > 3 and token[0] == "["] == ["[CLS]", "[SEP]", "[SEP]"]
 
 

@@ -4,7 +4,6 @@ import pytest
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
 from paraphrase.errors import StaleError
-from paraphrase.scorers.transformer.scorer import NeuralScorer
 
 
 def test_a_score_at_the_threshold_is_the_same():
@@ -31,19 +30,7 @@ def test_a_threshold_stays_with_its_model_and_a_promotion_with_its_question(work
     assert [workspace.scorers.get(name).name for name in ("neural", "strict")] == ["general", "tiny-strict"]
 
 
-def test_another_threshold_keeps_the_cached_scores_that_are_far_from_it(workspace, tiny_model):
-    pairs, own = [Pair("a", "b"), Pair("c", "d")], NeuralScorer(tiny_model, "int8")
-    workspace.store.scores.put(own.signature, {pairs[0].key(): 0.27, pairs[1].key(): 0.9})
-    np.testing.assert_equal(workspace.predictions.known(own.at(0.3), pairs), [np.nan, 0.9])
-
-
-def test_a_scorer_without_the_second_look_takes_one_pass_and_shares_no_cached_score(tiny_model, monkeypatch):
-    monkeypatch.setattr("paraphrase.scorers.second_look.CLOSE_CALL", 1)
-    usual, passes = NeuralScorer(tiny_model, "int8"), []
-    logits = usual.engine.logits
-    monkeypatch.setattr(usual.engine, "logits", lambda *given, fine: passes.append(fine) or logits(*given, fine=fine))
-    quicker = usual.without_second_look().at(0.3)
-    quicker.score([Pair("a", "b")])
-    usual.score([Pair("a", "b")])
-    assert passes == [False, False, True]
-    assert not quicker.signature.startswith(usual.signature)
+def test_cached_scores_serve_every_threshold(workspace, tiny_model):
+    pairs = [Pair("a", "b"), Pair("c", "d")]
+    scores = workspace.predictions.complete(workspace.scorers.get("neural"), pairs)
+    assert workspace.predictions.known(workspace.scorers.get("neural", threshold=0.3), pairs).tolist() == list(scores)

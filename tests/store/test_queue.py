@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.labelling.queue import rank
 from paraphrase.store import queue
+from tests.judging import SureOfItsScores
 from tests.store.projects import answer, fill, key, number, numbered
 
 
@@ -18,7 +19,7 @@ def at_random(count):
     return sorted(range(count), key=key)
 
 
-class Table:
+class Table(SureOfItsScores):
     """A scorer that looks its scores up by a pair's number."""
 
     threshold = 0.5

@@ -7,7 +7,7 @@ import pytest
 from paraphrase.catalogue import EMBEDDER
 from paraphrase.core.pair import Pair
 from paraphrase.resources import model_folder
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.pipeline import NeuralScorer
 
 PAIRS = [Pair("alpha 7 is open", "alpha 7 was not open"), Pair("the parcel is late", "a parcel was lost")]
 

@@ -13,7 +13,7 @@ from paraphrase.corpora import others
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.meanings import Related
 from paraphrase.scorers.models import Model, ModelRecord
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Schedule, fit

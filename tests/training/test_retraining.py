@@ -13,7 +13,7 @@ from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.core.progress import silent
 from paraphrase.errors import UnavailableError
 from paraphrase.scorers.models import ADAPTER_FILE, Model
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.training import adapter
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example, Schedule

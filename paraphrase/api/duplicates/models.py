@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
+from paraphrase import scorers
 from paraphrase.api.score import worker_scorer, worker_workspace
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
+from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.duplicates import Judge
 from paraphrase.duplicates.judging import close_band, with_close_calls
 from paraphrase.duplicates.matching import Ranking, by_score, by_score_and_cosine
 from paraphrase.duplicates.vectors import Encode, embed_through
 from paraphrase.errors import InputError
-from paraphrase.scorers import Scorer, Scores
-from paraphrase.scorers.cluster import Cluster, ClusterScorer
-from paraphrase.scorers.transformer.scorer import NeuralScorer
+from paraphrase.scorers import Scores
+from paraphrase.scorers.cluster import Cluster, ClusterJudge
 from paraphrase.scorers.versions import SHIPPED
-from paraphrase.text.embeddings import Vectors, reusing
+from paraphrase.text.embeddings import Vectors
 
 if TYPE_CHECKING:
     from paraphrase.scorers.function import ScoreFunction
@@ -50,13 +51,12 @@ class RunModels:
         is_usual = scorer is None and workspace.scorers.model(CAREFUL).name in SHIPPED
         if is_usual and threshold is None and (own := workspace.scorers.threshold(CAREFUL, project)).source == "model":
             threshold = max(own.value, least_threshold)
-        self._adjust = _without_second_look if is_usual else _as_it_is
-        deciding = self._adjust(workspace.scorers.get(name, project, threshold))
+        deciding = workspace.scorers.get(name, project, threshold)
         self.name, self.threshold, self.signature = deciding.name, deciding.threshold, deciding.signature
         self._judge = self._judge_by(name, deciding)
         self.ranking: Ranking = by_score
         if is_usual:
-            quick, (low, high) = self._adjust(workspace.scorers.get(QUICK)), close_band(self.threshold)
+            quick, (low, high) = workspace.scorers.get(QUICK), close_band(self.threshold)
             self._judge = with_close_calls(self._judge_by(QUICK, quick), self._judge, self.threshold)
             self.ranking = partial(by_score_and_cosine, self.threshold)
             self.name = f"{QUICK}, then {CAREFUL}"
@@ -73,16 +73,15 @@ class RunModels:
         return vectors
 
     def judge(self, pairs: Sequence[Pair], progress: Progress) -> Scores:
-        with reusing(self._vectors):
-            return self._judge(pairs, progress)
+        return self._judge(pairs, progress)
 
-    def _judge_by(self, name: str | ScoreFunction, scorer: Scorer) -> Judge:
+    def _judge_by(self, name: str | ScoreFunction, scorer: scorers.Judge) -> Judge:
         if self._cluster:
             if not isinstance(name, str):
                 raise InputError("A cluster's workers build the scorer from its name. Give a name, not a function.")
-            build = partial(_worker_judge, name, scorer.threshold, self._adjust)
-            scorer = ClusterScorer(self._cluster, build, scorer, self._vectors)
-        return partial(self._workspace.predictions.complete, scorer)
+            build = partial(worker_scorer, name, scorer.threshold)
+            scorer = ClusterJudge(self._cluster, build, scorer, judge_pairs)
+        return partial(self._workspace.predictions.complete, scorer, vectors=self._vectors)
 
 
 @contextmanager
@@ -97,19 +96,6 @@ def models(
 ) -> Iterator[RunModels]:
     with nullcontext() if cluster is None else closing(Cluster(cluster)) as workers:
         yield RunModels(workspace, scorer, threshold, project, workers, least_threshold)
-
-
-def _without_second_look(scorer: Scorer) -> Scorer:
-    """The careful judge gets only close calls, so int8's second look at them would nearly double a run's time."""
-    return scorer.without_second_look() if isinstance(scorer, NeuralScorer) else scorer
-
-
-def _as_it_is(scorer: Scorer) -> Scorer:
-    return scorer
-
-
-def _worker_judge(name: str, threshold: float, adjust: Callable[[Scorer], Scorer]) -> Scorer:
-    return adjust(worker_scorer(name, threshold))
 
 
 def _worker_vectors(texts: Sequence[str]) -> Vectors:

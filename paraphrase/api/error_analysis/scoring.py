@@ -55,7 +55,7 @@ def known(workspace: Workspace, pairs: PairSet, name: str) -> Verdicts:
     """The verdicts so far, at the threshold that applies to these pairs. Never runs a model."""
     project = pairs.project.name if pairs.project else None
     applied = workspace.scorers.threshold(name, project)
-    scorer = workspace.scorers.get(name, threshold=applied.value)
+    scorer = workspace.scorers.get(name, project)
     scores = workspace.predictions.by_key(signature := scorer.signature, pairs.keys)
     return Verdicts(pairs, name, scorer, signature, scores, applied, applied.value)
 

@@ -8,15 +8,17 @@ from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from itertools import islice
 
+import numpy as np
 import torch
 from cachetools import LRUCache
+from numpy.typing import NDArray
 from tokenizers import Encoding
 from torch import Tensor
 
 from paraphrase.core.lanes import all_threads, lanes, side_by_side
 from paraphrase.core.pair import Pair
-from paraphrase.scorers.models import Model, Orders
-from paraphrase.scorers.transformer.network import in_orders, load_network
+from paraphrase.scorers.models import Model
+from paraphrase.scorers.transformer.network import load_network
 
 BATCH_TOKENS = {"cpu": 384, "cuda": 8192}  # on a processor, few enough to stay in its cache
 ENGINES_KEPT = 4  # the two on Compare, and two that are being set against each other
@@ -68,30 +70,31 @@ def engine_for(model: Model, precision: str) -> "Engine":
 class Engine:
     def __init__(self, model: Model, precision: str) -> None:
         self.network = load_network(model.record, model.adapter)
-        self._rounded = self.network.prepare(precision)
+        self.network.prepare(precision)
 
     @property
-    def rounds(self) -> bool:
-        return bool(self._rounded)
+    def classes(self) -> list[str]:
+        return self.network.classes
 
-    def logits(self, pairs: Sequence[Pair], orders: Orders, *, fine: bool = False) -> Tensor:
-        """As (pair, order, output), for one pair or more. `fine` makes int8 nearly exact, and slower."""
-        batches, logits = self._batches(pairs, orders), []
+    def logits(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
+        """A row for each of one pair or more, read in the order given."""
+        batches, logits = self._batches(pairs), []
         while turn := list(islice(batches, lanes() if self.network.model.device.type == "cpu" else 1)):
-            logits += _turns.submit(self._take_turn, turn, fine, _sparing.get()).result()
-        return torch.cat(logits).view(len(pairs), 1 if orders == "one" else 2, -1)
+            logits += _turns.submit(self._take_turn, turn, _sparing.get()).result()
+        return torch.cat(logits).double().numpy()
 
-    def _batches(self, pairs: Sequence[Pair], orders: Orders) -> Iterator[list[Encoding]]:
+    def is_cut(self, pair: Pair) -> bool:
+        return any(sequence.overflowing for sequence in self.network.encode([pair]))
+
+    def _batches(self, pairs: Sequence[Pair]) -> Iterator[list[Encoding]]:
         batch = []
         for done, pair in enumerate(pairs, 1):
-            batch += self.network.encode(in_orders([pair], orders))
+            batch += self.network.encode([pair])
             if sum(map(len, batch)) >= BATCH_TOKENS[self.network.model.device.type] or done == len(pairs):
                 yield batch
                 batch = []
 
-    def _take_turn(self, batches: list[list[Encoding]], fine: bool, sparing: bool) -> list[Tensor]:
-        for layer in self._rounded:
-            layer.fine = fine
+    def _take_turn(self, batches: list[list[Encoding]], sparing: bool) -> list[Tensor]:
         with sparing_a_core() if sparing else nullcontext():
             return list(side_by_side(self._run, batches))
 
