@@ -24,7 +24,8 @@ from paraphrase.corpora.benchmarks import POINT_CORPORA
 from paraphrase.evaluation.papers import PAPER_1
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import Summary, experiments
-from paraphrase.scorers import Scorer
+from paraphrase.scorers import Judge
+from paraphrase.scorers.plain import PlainJudge
 
 # Few enough that a chunk's sentences stay in the analyser's cache while every scorer reads them.
 CHUNK = 500
@@ -32,7 +33,7 @@ TAGGED_PAWS_PAIRS = 1_000  # Tagging all its names takes ten minutes, and these 
 BUILT_IN = [name for name, corpus in POINT_CORPORA.items() if corpus.built_in]
 
 
-def pairs_of(workspace: Workspace, corpus: str, scorer: Scorer) -> list[Pair]:
+def pairs_of(workspace: Workspace, corpus: str, scorer: Judge) -> list[Pair]:
     """The pairs of one corpus whose scores are committed."""
     splits = [split for split in POINT_CORPORA[corpus].splits if split != "train"]
     items = [item for split in splits for item in POINT_CORPORA[corpus].read(workspace.resources, split)]
@@ -45,7 +46,7 @@ def pairs_of(workspace: Workspace, corpus: str, scorer: Scorer) -> list[Pair]:
 
 
 def predict(
-    workspace: Workspace, scorers: Sequence[Scorer], corpora: Sequence[str], *, fresh: bool
+    workspace: Workspace, scorers: Sequence[Judge], corpora: Sequence[str], *, fresh: bool
 ) -> dict[str, dict[str, float]]:
     """Each scorer's scores by pair key."""
     scores: dict[str, dict[str, float]] = {scorer.name: {} for scorer in scorers}
@@ -62,7 +63,7 @@ def predict(
     return scores
 
 
-def commit(workspace: Workspace, scorer: Scorer, scores: dict[str, float], corpora: Sequence[str]) -> None:
+def commit(workspace: Workspace, scorer: Judge, scores: dict[str, float], corpora: Sequence[str]) -> None:
     """Write the new scores, with those of other corpora that are already known under the same signature."""
     keys = [pair.key() for corpus in corpora for pair in pairs_of(workspace, corpus, scorer)]
     known = workspace.predictions.by_key(scorer.signature, keys)
@@ -76,7 +77,7 @@ def regenerate(
 ) -> None:
     scorers = [workspace.scorers.get(name) for name in names]
     if "entities" in names:
-        scorers.append(EntityCoverage(workspace.analyser))
+        scorers.append(PlainJudge(EntityCoverage(workspace.analyser), lambda: 1.0))
     current = {scorer.signature for scorer in scorers}
     # Without CatVar or int8 the signatures differ, and the built-in corpora must still open without a wait.
     fallbacks = [scorer for scorer in map(offline.scorers.get, names) if scorer.signature not in current]
