@@ -51,7 +51,7 @@ def to_first_page(request: Request) -> RedirectResponse:
 app = st.App(
     main,
     lifespan=opening,
-    routes=[Mount(API_PATH, create_api(workspace)), Route("/compare", to_first_page)],
+    routes=[Mount(API_PATH, create_api()), Route("/compare", to_first_page)],
     middleware=[Middleware(Guard, workspace, address)],
     on_script_error=show_error,
 )

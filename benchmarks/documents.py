@@ -70,13 +70,13 @@ def accuracy(workspace: Workspace, documents: Sequence[RewrittenDocument], score
             progress("Comparing documents", done, len(documents))
             if document.faithful not in rewrites:
                 rewrites.add(document.faithful)
-                faithful = diff(workspace, document.original, document.faithful, scorer)
+                faithful = diff(document.original, document.faithful, scorer)
                 length = "up to 12" if len(split(document.original)) <= 12 else "over 12"
                 outcomes["Faithful rewrites called the same"].append(faithful.same)
                 outcomes[f"Faithful, {length} sentences"].append(faithful.same)
                 outcomes["Reworded pieces passed"] += [p.same for p in faithful.pieces if p.status != "identical"]
                 errors += false_alarms(faithful)
-            changed = diff(workspace, document.original, document.changed, scorer)
+            changed = diff(document.original, document.changed, scorer)
             caught = names(changed.differences, document)
             outcomes["Changes caught, with the sentence named"].append(caught)
             outcomes["Changes named by the first difference"].append(names(changed.differences[:1], document))
@@ -107,7 +107,7 @@ def speed(workspace: Workspace, scorer: str) -> None:
         "All reworded, again after one edit": (a, b.replace("£1,150", "£1,510")),
     }.items():
         began = time.perf_counter()
-        result = diff(workspace, *texts, scorer)
+        result = diff(*texts, scorer)
         print(f"| {name} | {time.perf_counter() - began:.1f} s | {summary(result)} |")
 
 

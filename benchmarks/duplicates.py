@@ -17,9 +17,8 @@ from scipy.sparse.csgraph import connected_components
 from semhash import SemHash
 
 from benchmarks.duplicate_lists import LISTS, Lists, Meanings
-from paraphrase.api.duplicates.dedupe import Deduped, dedupe
-from paraphrase.api.duplicates.listing import read_listing
-from paraphrase.api.duplicates.match import match
+from paraphrase.api.duplicates.dedupe import Deduped, find_duplicates
+from paraphrase.api.duplicates.match import find_matches
 from paraphrase.api.duplicates.models import models
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.progress import silent
@@ -117,7 +116,7 @@ class Trial:
         _, queries, against = test
         wanted, offered = np.array([*queries.values()]), np.array([*against.values()])
         asked, vectors = self._vectors(queries), self._vectors(against)
-        matched = match(self._workspace, read_listing(list(queries)), read_listing(list(against)), self._scorer)
+        matched = find_matches(list(queries), list(against), scorer=self._scorer)
         firsts = np.array([matched.hits.by_line[line][0].line - 1 for line in matched.listing.rows])
         peer, ours = offered[(asked @ vectors.T).argmax(axis=1)] != wanted, offered[firsts] != wanted
         candidates = candidates_of(asked, vectors, CLOSEST_JUDGED)
@@ -127,7 +126,7 @@ class Trial:
         self._errors("matched", [([*queries][n], [*against][firsts[n]]) for n in np.flatnonzero(ours)])
 
     def _deduped(self, meanings: Meanings, threshold: float | None = None) -> Deduped:
-        return dedupe(self._workspace, read_listing(list(meanings)), self._scorer, threshold=threshold)
+        return find_duplicates(list(meanings), scorer=self._scorer, threshold=threshold)
 
     def _vectors(self, meanings: Meanings) -> Vectors:
         with models(self._workspace, self._scorer) as run:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import requests
 
-from paraphrase.api.score import score_pairs
+from paraphrase.api.score import score
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
@@ -29,9 +29,9 @@ def main() -> None:
 
     workspace = Workspace()
     first, *pairs = [row.pair for row in CORPORA["msrpc"].read(workspace.resources)][: options.pairs + 1]
-    score_pairs(workspace, [first], options.scorer)  # loading is not timed, and neither side keeps a score
+    score([first], options.scorer)  # loading is not timed, and neither side keeps a score
     began = time.perf_counter()
-    in_a_file = score_pairs(workspace, pairs, options.scorer)
+    in_a_file = score(pairs, options.scorer)
     file_rate = len(pairs) / (time.perf_counter() - began)
     print(f"A file of {len(pairs)} pairs: {file_rate:.1f} pairs a second, on {os.cpu_count()} cores")
 

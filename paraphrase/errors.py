@@ -51,6 +51,10 @@ class UnavailableError(ParaphraseError):
     """A download, model, service or database that is out of reach or damaged."""
 
 
+class InputWarning(UserWarning):
+    """Something that was assumed about a table, or left out of it."""
+
+
 def _worded(remedy: Remedy, spelling: Spelling) -> str:
     means = [spelling(option, remedy.value) for option in remedy.options]
     if remedy.command:

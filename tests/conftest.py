@@ -33,9 +33,9 @@ def mirror(home, monkeypatch):
 
 @pytest.fixture
 def workspace(home):
-    from paraphrase.api.workspace import Workspace
+    from paraphrase.api.workspace import current_workspace
 
-    return Workspace()
+    return current_workspace()
 
 
 @pytest.fixture

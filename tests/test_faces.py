@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import paraphrase
+from paraphrase.api.compare import ComparisonJson
 from paraphrase.comparison import wording
 from paraphrase.ui import session
 from tests.access.api import serving_api
@@ -38,7 +39,7 @@ def compare_page(workspace):
 
 def test_the_page_the_command_python_and_http_give_the_same_numbers(served, cli, tmp_path):
     served.scorers.save_threshold("tfidf", 0.123)
-    comparison = paraphrase.compare(A, B).to_json()
+    comparison = ComparisonJson.of(paraphrase.compare(A, B)).model_dump(mode="json")
     scores, thresholds = comparison["scores"], comparison["thresholds"]
     assert (comparison["verdict"]["model"], thresholds["tfidf"]) == ("tiny-1", 0.123)
 

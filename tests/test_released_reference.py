@@ -8,14 +8,14 @@ import pytest
 import typer
 
 import paraphrase
-from paraphrase.cli import app
+from paraphrase.cli import application
 from tests.support import CASES
 
 READING = "--a --b --label --positive-from --sheet --header --no-header"
 OPTIONS = {
     "serve": "--host --port",
     "compare": "--json",
-    "score": f"--scorer --output --cluster --json {READING}",
+    "score": "--scorer --output --cluster --json --a --b --sheet --header --no-header",
     "evaluate": f"--scorer --split --threshold --against --fresh --json {READING}",
     "mine": "--top --groups --project --judge --scorer --json --column --sheet --header --no-header",
     "import": f"--project --annotator --json {READING}",
@@ -52,7 +52,7 @@ KEYS = {  # in an order in which they can be run
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_a_command_keeps_its_options(name):
-    command = typer.main.get_command(app)
+    command = typer.main.get_command(application(name.split()[0]))
     for word in name.split():
         command = command.commands[word]
     assert set(OPTIONS[name].split()) <= {flag for one in command.params for flag in (*one.opts, *one.secondary_opts)}

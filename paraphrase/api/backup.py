@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import current_workspace
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files.replacing import check_not_live
@@ -31,13 +31,15 @@ class Restored:
     users_from_backup: tuple[str, ...]  # unknown here before, and able to sign in with their old links
 
 
-def back_up(workspace: Workspace, file: Path, progress: Progress = silent) -> Backup:
-    """A mistyped home looks empty, so having nothing to save never costs an earlier backup."""
+def backup(file: str | Path, *, progress: Progress = silent) -> Backup:
+    """Save the database and the trained models as one zip file, and say how much it holds. The app may be running."""
+    workspace, file = current_workspace(), Path(file)
     store, home = workspace.store, workspace.settings.home
     check_not_live(file, home, store.database.path)
     if file.exists() and archive.MANIFEST not in archive.contents(file):
         raise InputError(f"{file} exists and is not a backup, so it was left alone.", _ANOTHER_NAME)
     models = len(archive.finished_models(home / archive.MODELS))
+    # A mistyped home looks empty, so having nothing to save must never cost an earlier backup.
     if not (models or store.database.exists()):
         raise InputError(f"There is no database at {store.database}, so nothing was saved.", _CHECK_HOME)
     pairs = sum(store.projects.totals(project.name).pairs for project in store.projects.all())
@@ -52,11 +54,16 @@ def back_up(workspace: Workspace, file: Path, progress: Progress = silent) -> Ba
     return Backup(file, file.stat().st_size, pairs, users, models)
 
 
-def restore(workspace: Workspace, file: Path, progress: Progress = silent) -> Restored:
-    """A backup cannot know who was removed after it was made, so those whom it lets in are named."""
+def restore(file: str | Path, *, progress: Progress = silent) -> Restored:
+    """Replace the database and the trained models by a backup's.
+
+    The result's `replaced` is a backup of what was there, and `users_from_backup` names those whose old links work
+    again, of whom some may have been removed since.
+    """
+    file = Path(file)
     if not file.is_file():
         raise InputError(f"There is no file at {file}.", Remedy("give a file that was written", command="backup"))
-    store = workspace.store
+    store = current_workspace().store
     known = store.users.active() if store.database.exists() else []
     replaced = restoring.restore(store.database, file, progress)
     return Restored(file, replaced, tuple(user.name for user in store.users.active() if user not in known))

@@ -1,35 +1,62 @@
 """Compare two texts: a verdict, and all the evidence beside it."""
 
-from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from typing import Self
 
-from paraphrase.api.workspace import Workspace
-from paraphrase.comparison import Comparison, Verdict, removal
-from paraphrase.comparison.removal import Removal
-from paraphrase.comparison.result import WordMatrix
+from pydantic import BaseModel
+
+from paraphrase.api.workspace import Workspace, current_workspace
+from paraphrase.comparison import Comparison, Verdict
+from paraphrase.comparison.result import Conversion, Entities
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress, silent
+from paraphrase.text.differences import Difference
 
 BRIEF_CHARACTERS = 600  # of both texts. Longer ones keep the models busy long after a browser has finished drawing.
 
 
-def compare(
-    workspace: Workspace,
-    a: str,
-    b: str,
-    scorer: str | None = None,
-    *,
-    wait: bool = True,
-    on_verdict: Callable[[str, Verdict], None] | None = None,
-    on_matrices: Callable[[Mapping[str, WordMatrix]], None] | None = None,
-) -> Comparison:
-    """`scorer` gives the verdict, and `on_verdict` hears it, with its scorer, before the evidence is gathered.
+def compare(a: str, b: str, scorer: str | None = None) -> Comparison:
+    """The verdict on two texts, with all the evidence.
 
-    `on_matrices` hears the word matrices before the last network runs, so that they can be drawn meanwhile.
-    Without `wait`, live Wikipedia counts are fetched in the background.
+    Args:
+        scorer: What gives the verdict: neural, strict, intent, hybrid, a trained model's name, or hf:NAME. By default
+            neural, or multilingual for texts that are not in English.
     """
-    pair = Pair.of((a, b))
-    return workspace.comparer.compare(pair, scorer, wait=wait, on_verdict=on_verdict, on_matrices=on_matrices)
+    return current_workspace().comparer.compare(Pair.of((a, b)), scorer)
+
+
+class Words(BaseModel, from_attributes=True):
+    """How alike each word of `a` is to each word of `b`."""
+
+    a: list[str]
+    b: list[str]
+    matrix: list[list[float]]
+
+
+class ComparisonJson(BaseModel):
+    """A comparison as the command and the HTTP API give it. The mappings are keyed by scorer."""
+
+    verdict: Verdict | dict[str, None]  # without its model, each value is null
+    words: Words
+    weights: dict[str, int]
+    scorer: str
+    scores: dict[str, float]
+    thresholds: dict[str, float]
+    unsure: dict[str, tuple[float, float]]
+    differences: list[Difference]
+    capped: list[str]
+    conversions: list[Conversion]
+    entities: Entities
+    notes: list[str]
+    unavailable: dict[str, str]
+
+    @classmethod
+    def of(cls, found: Comparison) -> Self:
+        reshaped = {
+            "verdict": found.verdict if found.has_verdict else dict.fromkeys(Verdict.__dataclass_fields__),
+            "words": found.matrices["catvar"],
+            "weights": found.weights._asdict(),
+        }
+        return cls.model_validate(vars(found) | reshaped)
 
 
 def beside_a_browser(pair: Pair) -> AbstractContextManager[None]:
@@ -56,12 +83,3 @@ def add_scorer(workspace: Workspace, name: str) -> None:
     """Fetch a model named `hf:NAME` if it is new, and list it from now on."""
     if name.startswith("hf:") and name not in workspace.scorers.names():
         workspace.scorers.add(name)
-
-
-def removals(workspace: Workspace, comparison: Comparison, progress: Progress = silent) -> list[Removal]:
-    """How far the verdict's score moves without each word, largest first."""
-    return removal.removals(workspace.scorers.get(comparison.scorer), comparison.pair, progress)
-
-
-def has_catvar(workspace: Workspace) -> bool:
-    return not workspace.analyser.nouns.fallback_reason

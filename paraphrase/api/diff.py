@@ -1,6 +1,6 @@
 """Check a rewrite: whether two documents state the same facts, and what was changed, added and dropped."""
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import current_workspace
 from paraphrase.core import pair
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
@@ -14,14 +14,16 @@ MAX_SENTENCES = 2_000
 
 
 def diff(
-    workspace: Workspace,
-    a: str,
-    b: str,
-    scorer: str = "strict",
-    threshold: float | None = None,
-    progress: Progress = silent,
+    a: str, b: str, scorer: str = "strict", *, threshold: float | None = None, progress: Progress = silent
 ) -> Diff:
+    """Whether two texts of up to 50,000 characters state the `same` facts, with their `differences` and `pieces`.
+
+    Args:
+        scorer: strict, strict-fast, multilingual, or a trained model of facts.
+        threshold: From 0 to 1; higher reports more. By default, the scorer's own.
+    """
     check(a, b)
+    workspace = current_workspace()
     model = workspace.scorers.of_facts(scorer, threshold=threshold)
     return compare_documents(a, b, model, lambda texts: workspace.embedder.sentences(texts, progress), progress)
 

@@ -1,9 +1,8 @@
 """List and fetch the corpora, CatVar and the base models."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import current_workspace
 from paraphrase.catalogue import COMPARE_MODELS, HUB_MODELS, RESOURCES
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError
@@ -22,8 +21,9 @@ class Download:
     credit: str = ""
 
 
-def listed(workspace: Workspace) -> list[Download]:
-    has = workspace.resources.has
+def downloads() -> list[Download]:
+    """Every download, with its size, its licence and whether it is here."""
+    has = current_workspace().resources.has
     files = [Download(name, r.title, r.size, r.licence, has(name), r.credit) for name, r in RESOURCES.items()]
     return files + [
         Download(MODELS if model in COMPARE_MODELS else name, name, model.size, model.licence, bool(cached_model(name)))
@@ -31,16 +31,16 @@ def listed(workspace: Workspace) -> list[Download]:
     ]
 
 
-def fetch(workspace: Workspace, names: Sequence[str] = (), progress: Progress = silent) -> list[Download]:
-    """Fetch now what would otherwise be fetched on first use. By default: everything."""
-    downloads = listed(workspace)
-    known = dict.fromkeys(download.name for download in downloads)
+def fetch(*names: str, progress: Progress = silent) -> list[Download]:
+    """Download now what would otherwise be downloaded on first use: these of `downloads()`, or all of them."""
+    listed = downloads()
+    known = dict.fromkeys(download.name for download in listed)
     if unknown := [name for name in names if name not in known]:
         raise InputError(f"There is no download named {unknown[0]!r}. Choose from {', '.join(known)}.")
-    wanted = [download for download in downloads if download.name in (names or known)]
+    wanted = [download for download in listed if download.name in (names or known)]
     for download in wanted:
         if download.name in RESOURCES:
-            workspace.resources.fetch(download.name, progress, retry=True)
+            current_workspace().resources.fetch(download.name, progress, retry=True)
         else:
             progress(f"Fetching {download.title}")
             model_folder(download.title)

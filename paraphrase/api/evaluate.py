@@ -1,23 +1,26 @@
 """Measure a scorer on a corpus or on a table of labelled pairs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import warn
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
+from paraphrase.evaluation import report
 from paraphrase.evaluation.metrics import AS_OBJECT, TITLES, shown
-from paraphrase.evaluation.report import Evaluation, as_html, as_json, evaluate
+from paraphrase.evaluation.report import Evaluation, as_html
 from paraphrase.evaluation.significance import PairedTest, paired_test
 from paraphrase.evaluation.slices import SliceErrors, error_rates
 from paraphrase.evaluation.traits import by_trait
 from paraphrase.evaluation.verdicts import Mask, PairSet
 from paraphrase.files.columns import Choice
-from paraphrase.files.reader import PairFile, Rejection, read_pairs
+from paraphrase.files.reader import PairFile, Rejection, left_out, read_pairs
 from paraphrase.files.table import TableSource
 from paraphrase.scorers.function import ScoreFunction
 
@@ -36,10 +39,6 @@ class Measurement(Evaluation):
     rejected: list[Annotated[Rejection, AS_OBJECT]]
     against: Evaluation | None
     paired: PairedTest | None  # this scorer minus the other
-
-    def to_json(self) -> dict[str, Any]:
-        """What `paraphrase evaluate --json` prints."""
-        return {key: value for key, value in as_json(self).items() if self.against or key not in ("against", "paired")}
 
     @property
     def evaluations(self) -> list[Evaluation]:
@@ -94,6 +93,48 @@ class Measurement(Evaluation):
         return as_html([self.caption(), *self.conclusion()], self.figure_grid(), *self.slice_grids())
 
 
+def evaluate(
+    pairs: TableSource,
+    scorer: str | ScoreFunction = "neural",
+    *,
+    against: str | ScoreFunction | None = None,
+    split: str | None = None,
+    threshold: float | None = None,
+    fresh: bool = False,
+    a: str | None = None,
+    b: str | None = None,
+    label: str | None = None,
+    same: str | float | Iterable[str | float] | None = None,
+    positive_from: float | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    progress: Progress = silent,
+) -> Measurement:
+    """Measure a scorer on labelled pairs: `evaluate("msrpc").accuracy`, `evaluate(frame, my_function).f1`.
+
+    The result has an attribute for each key of `paraphrase evaluate --json`. An undefined figure is None.
+
+    Args:
+        pairs: A corpus's name, a file's path, a list of `(a, b, label)`, or a pandas or Polars frame.
+        scorer: A scorer's name, or hf:NAME. In Python, also any function from a list of pairs to scores from 0 to 1.
+        against: A second scorer, for a paired test. It keeps its own threshold.
+        split: A corpus's `test` (the default), `dev` or `train` split.
+        threshold: From 0 to 1, in place of the scorer's own. A function's own is 0.5.
+        fresh: Compute every score, reusing none.
+        a: The first sentence's column, by name or number, where it is not found by itself.
+        b: The second sentence's column.
+        label: The labels' column, or `none` to ignore them.
+        same: A label that means the same, such as `entailment`, or several. The others then mean different.
+        positive_from: The lowest grade that means the same.
+        sheet: A workbook's sheet.
+        header: Whether a file's first row names its columns.
+    """
+    workspace = current_workspace()
+    labelled = load(workspace, pairs, split, Choice(a, b, label, positive_from, sheet, header).with_same(same))
+    warn([*labelled.notes, *left_out(labelled.rejected)])
+    return measure(workspace, labelled, scorer, against=against, threshold=threshold, fresh=fresh, progress=progress)
+
+
 def load(workspace: Workspace, source: TableSource, split: str | None = None, choice: Choice | None = None) -> PairSet:
     """The pairs of a corpus, by its name, or of any table."""
     if isinstance(source, str) and source in CORPORA:
@@ -144,7 +185,7 @@ def measure(
     same: list[Mask] = []
     for one in scorers:
         scores = workspace.predictions.complete(one, [item.pair for item in items], progress, fresh=fresh)
-        reports.append(replace(evaluate(one, items, scores), unlabelled=len(pairs.unlabelled)))
+        reports.append(replace(report.evaluate(one, items, scores), unlabelled=len(pairs.unlabelled)))
         same.append(is_same(scores[: len(pairs.items)], one.threshold))
     return Measurement(
         **vars(reports[0]),

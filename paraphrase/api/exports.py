@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import to_frame
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.files import names
 from paraphrase.files.formats.sheet import cell_text
 from paraphrase.files.replacing import check_not_live
-from paraphrase.files.writer import CellValue, Columns, Format, Rows
+from paraphrase.files.writer import CellValue, Columns, Format, Rows, format_of
 from paraphrase.store.records import Project
 
 FINAL: Columns = {"a": str, "b": str, "label": int}
@@ -29,6 +30,22 @@ EVENT: Columns = {
 class Export(NamedTuple):
     columns: Columns
     rows: Rows
+
+
+def export(project: str, output: str | Path | None = None, *, events: bool = False, polars: bool = False) -> Any:
+    """A project's pairs with their final labels, as a pandas frame of `a`, `b`, `label` and the imported columns.
+
+    Args:
+        output: Write to this file, in the format that its name ends in. In Python, its path is then returned.
+        events: Give every answer, with who and when, instead of final labels.
+        polars: Return a Polars frame.
+    """
+    workspace = current_workspace()
+    table = project_table(workspace, project, events=events)
+    if output is None:
+        return to_frame(*table, polars=polars)
+    save(workspace, table, Path(output), format_of(Path(output)))
+    return Path(output)
 
 
 def project_table(workspace: Workspace, project: str | Project, *, events: bool = False) -> Export:

@@ -1,14 +1,18 @@
 """From a table to a project, with a receipt that accounts for every row."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import warn
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.messages import counted
 from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.files.reader import PairFile, Rejection
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import PairFile, Rejection, read_pairs
+from paraphrase.files.table import TableSource
 from paraphrase.store.imports import Additions, NewPair
 from paraphrase.store.records import MAX_NAME, Project, project_name
 
@@ -46,14 +50,41 @@ class Receipt(Additions):
         ]
         return sorted([*self.rejected, *conflicts])
 
-    def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("project", "added", "duplicates", "labels", "replaced")} | {
-            "conflicts": [
-                {"line": line, **pair._asdict(), "label": label, "earlier": earlier}
-                for line, pair, label, earlier in self.conflicts
-            ],
-            "rejected": [rejection._asdict() for rejection in self.rejected],
-        }
+
+def import_pairs(
+    pairs: TableSource,
+    project: str,
+    *,
+    annotator: str | None = None,
+    replace: bool = False,
+    a: str | None = None,
+    b: str | None = None,
+    label: str | None = None,
+    same: str | float | Iterable[str | float] | None = None,
+    positive_from: float | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    progress: Progress = silent,
+) -> Receipt:
+    """Add pairs and their labels to a project, which is made if it is new.
+
+    The receipt has `added`, `labels`, `replaced`, `duplicates`, `conflicts` and `rejected`.
+
+    Args:
+        pairs: A list of `(a, b)`, `(a, b, label)` or dictionaries, a pandas or Polars frame, or a file's path.
+        annotator: Whose labels they are. By default, whose the table says, or else `imported`.
+        replace: Let a label take the place of the one that its annotator gave before.
+        a: The first sentence's column, by name or number, where it is not found by itself.
+        b: The second sentence's column.
+        label: The labels' column, or `none` to ignore them.
+        same: A label that means the same, such as `entailment`, or several. The others then mean different.
+        positive_from: The lowest grade that means the same.
+        sheet: A workbook's sheet.
+        header: Whether a file's first row names its columns.
+    """
+    file = read_pairs(pairs, Choice(a, b, label, positive_from, sheet, header).with_same(same))
+    warn(file.notes)
+    return import_file(current_workspace(), project, file, annotator, replace=replace, progress=progress)
 
 
 def import_file(

@@ -1,16 +1,24 @@
 """Find the sentences in a list that mean the same, and queue pairs of them for labelling."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 from paraphrase.api.duplicates.models import models
 from paraphrase.api.exports import Export
+from paraphrase.api.frames import is_polars, returning_frame, to_frame, warn
 from paraphrase.api.imports import Receipt, import_rows
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
 from paraphrase.duplicates import mining
 from paraphrase.duplicates.mining import Mined
 from paraphrase.errors import InputError
+from paraphrase.files.columns import Choice
+from paraphrase.files.reader import SentenceList, left_out, read_sentences
+from paraphrase.files.table import TableSource, name_of
 from paraphrase.scorers.function import ScoreFunction
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Project, check_name
@@ -18,7 +26,62 @@ from paraphrase.store.records import Project, check_name
 JUDGED = 2_000
 
 
-def mine(
+@dataclass(frozen=True)
+class MinedList:
+    listed: SentenceList
+    mined: Mined
+    table: Export
+    queued: Receipt | None
+    is_polars: bool
+
+    def remarks(self) -> list[str]:
+        return [*self.listed.notes, *left_out(self.listed.rejected)]
+
+    def frame(self) -> Any:
+        warn([*self.remarks(), *([self.mined.summary()] if self.mined.unjudged else [])])
+        return to_frame(*self.table, polars=self.is_polars)
+
+
+def mine_list(
+    sentences: TableSource,
+    column: str | None = None,
+    *,
+    scorer: str | ScoreFunction = "neural",
+    top: int | None = None,
+    groups: bool = False,
+    judge: int | None = None,
+    project: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    progress: Progress = silent,
+) -> MinedList:
+    """The likeliest duplicates in a list, best first, with the columns `a`, `b`, `score` and `paraphrase`.
+
+    Args:
+        sentences: Strings, a frame or one of its columns, or a file's path. Polars in gives Polars out; else pandas.
+        column: The column of sentences, by name or number, where it is not found by itself.
+        scorer: The judge: a scorer's name, or hf:NAME.
+        top: Give only the best pairs, or the largest groups.
+        groups: Give `group`, `line` and `sentence` for each member of a group of duplicates, instead of pairs.
+        judge: The most pairs to score: 2,000, or twice `top`; no limit for `groups`.
+        project: Also queue the pairs there, unlabelled, with hard negatives.
+        sheet: A workbook's sheet.
+        header: Whether a file's first row names its columns.
+    """
+    workspace, listed = current_workspace(), read_sentences(sentences, Choice(a=column, sheet=sheet, header=header))
+    lines = listed.sentences
+    mined = mine_lines(
+        workspace, lines, scorer, top=top, judge=judge, groups=groups, project=project, progress=progress
+    )
+    queued = None if project is None else queue(workspace, mined, project, name_of(sentences), top)
+    table = group_table(mined, lines, top) if groups else pair_table(mined, top)
+    return MinedList(listed, mined, table, queued, is_polars(sentences))
+
+
+mine = returning_frame(mine_list, "mine")
+
+
+def mine_lines(
     workspace: Workspace,
     lines: Mapping[int, str],
     scorer: str | ScoreFunction = "neural",

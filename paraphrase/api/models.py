@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from paraphrase.api.workspace import Workspace
-from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold
+from paraphrase.api.workspace import Workspace, current_workspace
+from paraphrase.core.decision import QUESTION_SCORERS, Question
 from paraphrase.errors import InputError, StaleError, UnavailableError
 from paraphrase.evaluation.papers import PAPER_2
 from paraphrase.scorers.models import Model, ModelRecord
@@ -26,7 +26,7 @@ class ListedModel:
     licence: str = ""
     error: str = ""
 
-    def to_json(self) -> dict[str, Any]:
+    def row(self) -> dict[str, Any]:
         """`active` is true of the model behind `neural` alone."""
         row = {"name": self.name, "active": self.active_for == "point", "active_for": self.active_for}
         if not self.record:
@@ -41,18 +41,16 @@ class Activation:
 
     active: str
     question: Question
-    threshold: Threshold
+    threshold: float
+    threshold_source: str  # "model" or "saved"
     project_thresholds: dict[str, float]
     left_behind: float | None  # a threshold that was saved for the model before it
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"threshold": self.threshold.value, "threshold_source": self.threshold.source}
-
     def __repr__(self) -> str:
-        whose = "its own threshold" if self.threshold.source == "model" else "the threshold saved for it"
+        whose = "its own threshold" if self.threshold_source == "model" else "the threshold saved for it"
         parts = [
             f"{self.active} is now the active model.",
-            f"The scorer {QUESTION_SCORERS[self.question]} says “same” from {self.threshold.value:g}, {whose}.",
+            f"The scorer {QUESTION_SCORERS[self.question]} says “same” from {self.threshold:g}, {whose}.",
             *(f"In “{project}” it is {value:g}." for project, value in self.project_thresholds.items()),
         ]
         if self.left_behind is not None:
@@ -60,18 +58,25 @@ class Activation:
         return " ".join(parts)
 
 
+def models() -> Any:
+    """A frame with a row for each model: its parent, its accuracy on its holdout, and what it is `active_for`."""
+    import pandas as pd
+
+    return pd.DataFrame([model.row() for model in listed(current_workspace())])
+
+
 def listed(workspace: Workspace) -> list[ListedModel]:
     """The shipped models that can give a verdict, then the trained ones from the oldest."""
     active = {promotions(workspace, question)[-1]: question for question in QUESTION_SCORERS}
-    models = []
+    found = []
     for name in [name for name in workspace.models.names() if name not in PAPER_2]:
         try:
             model = workspace.models.get(name).verified()
             report = report_of(workspace, model)
-            models.append(ListedModel(name, active.get(name), model.record, report, licence(model)))
+            found.append(ListedModel(name, active.get(name), model.record, report, licence(model)))
         except UnavailableError as error:
-            models.append(ListedModel(name, active.get(name), error=str(error)))
-    return models
+            found.append(ListedModel(name, active.get(name), error=str(error)))
+    return found
 
 
 def promotions(workspace: Workspace, question: Question) -> list[str]:
@@ -93,8 +98,13 @@ def report_of(workspace: Workspace, model: Model) -> TrainingReport | None:
     return TrainingReport(figures, active) if figures else None
 
 
-def promote(workspace: Workspace, name: str, *, replacing: str | None = None) -> Activation:
-    """Make a model active for its own question. Refused if `replacing` is no longer the active one."""
+def promote(name: str, *, replacing: str | None = None) -> Activation:
+    """Let a model give the verdict on its question from now on. The result says which threshold then applies.
+
+    Args:
+        replacing: Refuse if this is no longer the active model.
+    """
+    workspace = current_workspace()
     question = workspace.models.get(name).record.question
     before = promotions(workspace, question)[-1]
     workspace.models.promote(name, replacing=replacing)
@@ -103,8 +113,14 @@ def promote(workspace: Workspace, name: str, *, replacing: str | None = None) ->
     return _activation(workspace, question, before)
 
 
-def rollback(workspace: Workspace, question: Question | None = None, *, seen: list[str] | None = None) -> Activation:
-    """Undo a question's last promotion, or the last of all. Refused if its `promotions` are no longer those `seen`."""
+def rollback(question: Question | None = None, *, seen: list[str] | None = None) -> Activation:
+    """Return to the model that was active before the last promotion.
+
+    Args:
+        question: Undo this question's last promotion, instead of the last of all.
+        seen: Refuse if these are no longer the question's promoted models.
+    """
+    workspace = current_workspace()
     question = question or (workspace.store.preferences.get(_PROMOTED) or ["point"])[-1]
     now = promotions(workspace, question)
     if seen not in (None, now):
@@ -119,13 +135,15 @@ def rollback(workspace: Workspace, question: Question | None = None, *, seen: li
     return _activation(workspace, question, now[-1])
 
 
-def export(workspace: Workspace, name: str, folder: Path) -> None:
+def export_model(name: str, folder: str | Path) -> Path:
+    """Write a model into a new folder that transformers and sentence-transformers load, and return the folder."""
     if name.startswith(PREFIX):
         raise InputError(f"{name} was not trained here, so there is nothing to add to what is published.")
-    model = find(workspace, name)
-    from paraphrase.training.export import export_model
+    model = find(current_workspace(), name)
+    from paraphrase.training import export
 
-    export_model(model, folder)
+    export.export_model(model, Path(folder))
+    return Path(folder)
 
 
 def _activation(workspace: Workspace, question: Question, before: str) -> Activation:
@@ -136,4 +154,4 @@ def _activation(workspace: Workspace, question: Question, before: str) -> Activa
         if before != active and (old := threshold(before)).source == "saved":
             left_behind = old.value
     own = {project: value for project, (value, source) in in_projects.items() if source == "project"}
-    return Activation(active, question, threshold(active), own, left_behind)
+    return Activation(active, question, *threshold(active), own, left_behind)

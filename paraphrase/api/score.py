@@ -1,18 +1,21 @@
 """A score for each pair: as an array, or as a table that is written while it is scored."""
 
+from __future__ import annotations
+
 import logging
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import closing, suppress
-from functools import cache, partial
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Literal, cast
 
 import numpy as np
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import warn
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.decision import Verdict
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import Pair
@@ -20,9 +23,11 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
-from paraphrase.files.reader import PairFile, PairRow
+from paraphrase.files.columns import Choice
+from paraphrase.files.labels import NO_LABEL
+from paraphrase.files.reader import PairFile, PairRow, read_pairs
 from paraphrase.files.replacing import check_not_live, is_same_file, replacing
-from paraphrase.files.table import Upload
+from paraphrase.files.table import TableSource, Upload
 from paraphrase.files.writer import CellValue, Columns, Format
 from paraphrase.scorers import Judge, Scores
 from paraphrase.scorers.cluster import Cluster, ClusterJudge
@@ -51,17 +56,51 @@ class Caps:
         return f"A conflict of values capped {counted(self.count, 'score')}: {'; '.join(self._named)}{rest}."
 
 
-def score_pairs(
-    workspace: Workspace,
-    pairs: Iterable[object],
+def score(
+    pairs: TableSource,
     scorer: str | ScoreFunction = "neural",
     *,
     bad_rows: BadRows = "raise",
+    a: str | None = None,
+    b: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
 ) -> Scores:
+    """A NumPy array with one score in [0, 1] for each pair of texts, in order.
+
+    Args:
+        pairs: Pairs of strings, a pandas or Polars frame, a Hugging Face data set, or a file's path.
+        scorer: neural, strict, intent, tfidf, a trained model's name, or hf:NAME. In Python, also any function from
+            a list of pairs to their scores.
+        bad_rows: With `nan`, a row that cannot be scored gets no score, and the others are scored.
+        a: The first sentence's column, by name or number, where it is not found by itself.
+        b: The second sentence's column.
+        sheet: A workbook's sheet.
+        header: Whether a file's first row names its columns.
+    """
+    if bad_rows not in ("raise", "nan"):
+        raise InputError(f'bad_rows is "raise" or "nan", not {bad_rows!r}.')
+    if not (is_table(pairs) or a or b):
+        return score_pairs(cast("list[object]", pairs), scorer, bad_rows)
+    if isinstance(pairs, Sized) and not isinstance(pairs, str) and len(pairs) == 0:
+        return score_pairs([], scorer, bad_rows)
+    return score_table(read_unlabelled(pairs, a, b, sheet, header), scorer, bad_rows)
+
+
+def read_unlabelled(
+    source: TableSource, a: str | None, b: str | None, sheet: str | None, header: bool | None
+) -> PairFile:
+    """A column of labels is one more column to copy."""
+    file = read_pairs(source, Choice(a, b, NO_LABEL, sheet=sheet, header=header))
+    warn(file.notes)
+    return file
+
+
+def score_pairs(pairs: Iterable[object], scorer: str | ScoreFunction, bad_rows: BadRows) -> Scores:
     """One score for each of `pairs`, in order. What is not two usable texts stops the batch, or else gets NaN."""
     usable = usable_pairs(given := list(pairs), bad_rows)
     scores = np.full(len(given), np.nan)
-    found, caps = workspace.scorers.get(scorer), Caps()
+    found, caps = current_workspace().scorers.get(scorer), Caps()
     for index, verdict in zip(usable, judge_pairs(found, list(usable.values())), strict=True):
         scores[index] = verdict.score
         caps.add(f"pairs[{index}]", verdict)
@@ -82,9 +121,7 @@ def usable_pairs(pairs: Sequence[object], bad_rows: BadRows) -> dict[int, Pair]:
     return usable
 
 
-def score_table(
-    workspace: Workspace, file: PairFile, scorer: str | ScoreFunction = "neural", *, bad_rows: BadRows = "raise"
-) -> Scores:
+def score_table(file: PairFile, scorer: str | ScoreFunction, bad_rows: BadRows) -> Scores:
     """One score for each row. A frame's blank rows keep their places, so that the scores can be its column."""
     rows = {row.line: row for row in file}
     height = file.table.sheet.height
@@ -95,7 +132,7 @@ def score_table(
             place = f"pairs[{line - 1}]" if height else f"{file.name}, line {line}"
             raise InputError(f"{place}: {cause.capitalize()}.", Remedy("mend it, or get NaN", ("bad_rows",), "nan"))
         pairs.append(None if cause else rows[line].pair)
-    return score_pairs(workspace, pairs, scorer, bad_rows="nan")
+    return score_pairs(pairs, scorer, "nan")
 
 
 def is_table(source: object) -> bool:
@@ -170,9 +207,6 @@ class FileScoring:
         return [*map(names.storable, row.pair), score, same, row.cause, row.line, *others]
 
 
-worker_workspace = cache(Workspace)
-
-
 def worker_scorer(name: str, threshold: float | None = None) -> Judge:
     """Runs on a worker, with that machine's own settings."""
-    return worker_workspace().scorers.get(name, threshold=threshold)
+    return current_workspace().scorers.get(name, threshold=threshold)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paraphrase.api import models
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, ParaphraseError, Remedy
 from paraphrase.scorers.transformer.hub import PREFIX
@@ -21,6 +21,37 @@ class Readiness:
     different: int
     lack: str | None  # how many more labels are needed
     notes: list[str]  # on labels that do not count
+
+
+def train(
+    project: str | None = None,
+    *,
+    base: str | None = None,
+    from_base: bool = False,
+    recipe: str | None = None,
+    vectors: str | Path | None = None,
+    resume: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> TrainingReport:
+    """Train a new model, and set it against the active one. It is not promoted.
+
+    The result's `model` is the new scorer's name, and `figures` is what `paraphrase train --json` prints.
+
+    Args:
+        project: Learn this project's labels and the corrections. Import a file into a project first.
+        base: Start from this model, or from hf:NAME_OR_FOLDER. By default, the active one for the project's question.
+        from_base: Start from the bare base model, without MSRPC and its licence.
+        recipe: Train on public corpora instead of a project: augdeep, general, ...
+        vectors: A file of GloVe or word2vec vectors, for paper 2's recipes.
+        resume: Take up the run that was interrupted.
+        seed: For everything that is random in the run.
+    """
+    workspace, file = current_workspace(), Path(vectors) if vectors else None
+    planned = plan(
+        workspace, project, recipe=recipe, resume=resume, base=base, from_base=from_base, seed=seed, vectors=file
+    )
+    return run(workspace, planned, progress)
 
 
 def readiness(workspace: Workspace, project: Project) -> Readiness:
@@ -86,7 +117,7 @@ def plan(
     return plan_project(workspace.store, workspace.models, workspace.resources, chosen, parent, seed)
 
 
-def train(workspace: Workspace, planned: Plan, progress: Progress = silent) -> TrainingReport:
+def run(workspace: Workspace, planned: Plan, progress: Progress = silent) -> TrainingReport:
     """Train in this process. Pages see the run as they see one that they launched."""
     with workspace.runs.running(planned, progress) as reporter:
         model = workspace.trainer.run(planned, reporter)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.address import Address
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.store.records import check_name
@@ -43,27 +43,42 @@ def new_browser_id() -> str:
     return secrets.token_hex(16)
 
 
-def add(workspace: Workspace, name: str, role: Role | None = None, port: int = 8501) -> Invitation:
-    user, key = workspace.store.users.add(name, role)
-    return Invitation(*user, _link(workspace, key, port))
+def add(name: str, role: Role | None = None, *, port: int = 8501) -> Invitation:
+    """A new user, with a personal `link` that is given only once.
+
+    Args:
+        role: By default, owner for the first user and annotator after that.
+        port: The app's port, for the link.
+    """
+    _check_port(port)
+    user, key = current_workspace().store.users.add(name, role)
+    return Invitation(*user, _link(key, port))
 
 
-def replace_link(workspace: Workspace, name: str, port: int = 8501) -> Invitation:
-    """The old link stops working. The role stays."""
-    user, key = workspace.store.users.replace_key(name)
-    return Invitation(*user, _link(workspace, key, port))
+def replace_link(name: str, *, port: int = 8501) -> Invitation:
+    """A new `link` for someone who lost theirs. The old one stops working, and the role stays.
+
+    Args:
+        port: The app's port, for the link.
+    """
+    _check_port(port)
+    user, key = current_workspace().store.users.replace_key(name)
+    return Invitation(*user, _link(key, port))
 
 
-def change_role(workspace: Workspace, name: str, role: Role) -> User:
-    return workspace.store.users.change_role(name, role)
+def change_role(name: str, role: Role) -> User:
+    """Make someone an "owner" or an "annotator". The last owner stays one."""
+    return current_workspace().store.users.change_role(name, role)
 
 
-def remove(workspace: Workspace, name: str) -> User:
-    return workspace.store.users.remove(name)
+def remove(name: str) -> User:
+    """Stop a person's link working, unless they are the last owner. Their labels stay."""
+    return current_workspace().store.users.remove(name)
 
 
-def active(workspace: Workspace) -> list[User]:
-    return workspace.store.users.active()
+def active() -> list[User]:
+    """Everyone who may sign in, with their `name` and `role`."""
+    return current_workspace().store.users.active()
 
 
 def signed_in(workspace: Workspace, credentials: Credentials) -> User | None:
@@ -95,8 +110,8 @@ def prepare_to_serve(workspace: Workspace, address: Address) -> None:
         )
     if not address.needs_sign_in:
         with suppress(UnavailableError):  # the pages explain a database that is away
-            active(workspace)
-    elif not active(workspace):
+            workspace.store.users.active()
+    elif not workspace.store.users.active():
         raise InputError(
             "The app would be open to other machines, and nobody could sign in.",
             Remedy("first add yourself", command="users add YOUR_NAME"),
@@ -124,5 +139,10 @@ def _account_name() -> str:
         return "me"
 
 
-def _link(workspace: Workspace, key: str, port: int) -> str:
-    return f"{Address('0.0.0.0', port, workspace.settings.public_url).url}/?key={key}"
+def _check_port(port: int) -> None:
+    if not 1 <= port <= 65535:
+        raise InputError(f"There is no port {port}.", Remedy("give one from 1 to 65535", ("port",)))
+
+
+def _link(key: str, port: int) -> str:
+    return f"{Address('0.0.0.0', port, current_workspace().settings.public_url).url}/?key={key}"

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.wikipedia.names import as_searched
@@ -28,34 +28,36 @@ class CountSetup:
     is_live: bool
 
 
-def relate(workspace: Workspace, a: str, b: str) -> Relatedness:
-    """The names' similarity, with their counts even where the spelling decided."""
-    Pair.of((a, b))
-    related, source = workspace.wikipedia.relate(a, b), workspace.wikipedia.source
-    if related.counts or source is None:
+def wiki_counts(a: str, b: str) -> Relatedness:
+    """How related two names are: `similarity`, the rule in `basis`, and the Wikipedia article `counts`."""
+    wikipedia = current_workspace().wikipedia
+    related = wikipedia.relate(*Pair.of((a, b)))
+    if related.counts or (source := wikipedia.source) is None:
         return related
-    return replace(related, counts=source.counts(as_searched(a), as_searched(b)))
+    return replace(related, counts=source.counts(as_searched(a), as_searched(b)))  # though the spelling decided
 
 
-def build_index(workspace: Workspace, dump: str | Path, progress: Progress = silent) -> BuiltIndex:
-    """Index "simple", "en" or the dump at a path. It is the source from then on, unless counts are off."""
-    index = workspace.wikipedia.build_index(str(dump.absolute()) if isinstance(dump, Path) else dump, progress)
+def wiki_index(dump: str | Path, *, progress: Progress = silent) -> BuiltIndex:
+    """Index "simple", "en", or an XML or Parquet dump of your own. Article counts come from it from then on."""
+    name = str(dump.absolute()) if isinstance(dump, Path) else dump
+    index = current_workspace().wikipedia.build_index(name, progress)
     return BuiltIndex(index.name, index.articles)
 
 
-def build_index_of_upload(workspace: Workspace, name: str, content: BinaryIO, progress: Progress) -> BuiltIndex:
+def index_upload(name: str, content: BinaryIO, progress: Progress) -> BuiltIndex:
     with TemporaryDirectory() as folder:
         dump = Path(folder, Path(name).name)
         content.seek(0)
         with dump.open("wb") as file:
             shutil.copyfileobj(content, file)
-        return build_index(workspace, dump, progress)
+        return wiki_index(dump, progress=progress)
 
 
-def remove_index(workspace: Workspace) -> bool:
-    """Whether there was one."""
-    existed = workspace.wikipedia.index_path.exists()
-    workspace.wikipedia.index_path.unlink(missing_ok=True)
+def wiki_remove() -> bool:
+    """Delete the local index, and say whether there was one."""
+    path = current_workspace().wikipedia.index_path
+    existed = path.exists()
+    path.unlink(missing_ok=True)
     return existed
 
 

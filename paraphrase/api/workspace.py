@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from typing import TYPE_CHECKING
+
+from cachetools import LRUCache, cached
 
 from paraphrase.core.jobs import Jobs
 from paraphrase.core.lazy import once
@@ -87,3 +91,14 @@ class Workspace:
         from paraphrase.training.trainer import Trainer
 
         return Trainer(self.models, self.scorers, self.predictions, self.resources, self.analyser, self.embedder)
+
+
+def current_workspace() -> Workspace:
+    """The one that every face in this process shares, for the PARAPHRASE_* variables as they are now."""
+    return _workspace_for(Settings(), os.getpid())
+
+
+@cached(LRUCache(1), lock=threading.Lock())
+def _workspace_for(settings: Settings, process: int) -> Workspace:
+    """A forked process gets its own, since database connections cannot be shared."""
+    return Workspace(settings)

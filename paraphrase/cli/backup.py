@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import api
-from paraphrase.cli.console import AsJson, print_result, progress_bar, remark, workspace
+from paraphrase.api import backup as api
+from paraphrase.cli.console import print_result, progress_bar, remark
+from paraphrase.cli.options import AsJson
 from paraphrase.core.messages import counted
 
 commands = typer.Typer()
@@ -16,7 +17,7 @@ commands = typer.Typer()
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")], as_json: AsJson = False) -> None:
     """Save the database and the trained models. The app may be running."""
     with progress_bar() as progress:
-        saved = api.backup.back_up(workspace(), file, progress)
+        saved = api.backup(file, progress=progress)
     contents = f"{counted(saved.pairs, 'pair')}, {counted(saved.users, 'user')}, {counted(saved.models, 'model')}"
     text = f"Saved the database and the trained models to {file} ({saved.bytes / 1e6:,.1f} MB): {contents}."
     print_result(saved, text, as_json)
@@ -26,7 +27,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")],
 def restore(file: Annotated[Path, typer.Argument(help="A file that backup wrote.")], as_json: AsJson = False) -> None:
     """Replace the database and the trained models by a backup's, saving them first."""
     with progress_bar() as progress:
-        restored = api.backup.restore(workspace(), file, progress)
+        restored = api.restore(file, progress=progress)
     print_result(restored, f"Restored {file}. What it replaced is saved as {restored.replaced}.", as_json)
     if restored.users_from_backup:
         remark(

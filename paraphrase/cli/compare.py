@@ -1,27 +1,17 @@
 """`paraphrase compare`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from paraphrase.cli.console import (
-    AsJson,
-    ScorerName,
-    print_json,
-    print_table,
-    progress_bar,
-    remark,
-    workspace,
-)
+from paraphrase.api import compare as api
+from paraphrase.cli.console import print_json, print_table, progress_bar, remark
+from paraphrase.cli.options import AsJson, with_options
+from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison.result import Entities
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
-
-if TYPE_CHECKING:
-    from paraphrase.comparison import Comparison
-    from paraphrase.comparison.result import Entities
-    from paraphrase.wikipedia.source import Relatedness
+from paraphrase.wikipedia.source import Relatedness
 
 MOST_NAME_PAIRS = 25  # beyond this, each name is listed with its closest alone
 MOST_CONVERSIONS = 6
@@ -30,21 +20,21 @@ commands = typer.Typer()
 
 
 @commands.command()
+@with_options(api.compare)
 def compare(
     a: Annotated[str, typer.Argument(help="The first sentence. Put -- before one that starts with a dash.")],
     b: Annotated[str, typer.Argument(help="The second sentence.")],
-    scorer: ScorerName = "neural",
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Compare two sentences: the verdict, what differs, and all the evidence."""
-    from paraphrase.api import compare as service
 
     Pair(a, b).checked()
     with progress_bar() as progress:
         progress("Loading the models")
-        comparison = service.compare(workspace(), a, b, scorer)
+        comparison = api.compare(a, b, **options)
     if as_json:
-        print_json(comparison.to_json())
+        print_json(api.ComparisonJson.of(comparison))
     else:
         _print(comparison)
     no_verdict = comparison.unavailable.get(comparison.scorer)
@@ -56,7 +46,6 @@ def compare(
 
 
 def _print(comparison: Comparison) -> None:
-    from paraphrase.comparison import wording
 
     if comparison.has_verdict:
         verdict = comparison.verdict
@@ -96,7 +85,6 @@ def _print_conversions(comparison: Comparison) -> None:
 
 
 def _print_names(entities: Entities) -> None:
-    from paraphrase.comparison import wording
 
     pairs = entities.pairs if len(entities.pairs) <= MOST_NAME_PAIRS else wording.best_matches(entities)
     print_table(["In A", "Articles", "In B", "Articles", "Both", "NWD", "Similarity", "Basis"], map(_names_row, pairs))
@@ -107,7 +95,6 @@ def _print_names(entities: Entities) -> None:
 
 
 def _names_row(pair: Relatedness) -> list[str]:
-    from paraphrase.comparison import wording
 
     a, b, both = (f"{getattr(pair.counts, name):,}" if pair.counts else "" for name in ("a", "b", "both"))
     similarity = f"{pair.similarity:.2f}{'*' if pair.few_articles else ''}"
@@ -115,7 +102,6 @@ def _names_row(pair: Relatedness) -> list[str]:
 
 
 def _score_row(comparison: Comparison, scorer: str) -> tuple[str, str, str, str]:
-    from paraphrase.comparison import wording
 
     score, threshold = comparison.scores[scorer], comparison.thresholds[scorer]
     says = (

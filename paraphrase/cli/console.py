@@ -6,17 +6,17 @@ import io
 import json
 import re
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from typing import IO, Annotated, Any, TextIO, cast
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, TextIO, cast
 
-import typer
-
-from paraphrase import api
 from paraphrase.core.progress import Progress
+from paraphrase.errors import InputWarning
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-ScorerName = Annotated[str, typer.Option("--scorer", help="neural, hybrid, augdeep, ... or a trained model's name.")]
+if TYPE_CHECKING:
+    from paraphrase.files.table import Upload
 
 LOG_EVERY_SECONDS = 10
 CONTROL = re.compile(r"(?!\r\n)[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -53,6 +53,14 @@ def guarded_output() -> Iterator[None]:
         sys.stdout.flush()
 
 
+@contextmanager
+def warnings_as_remarks() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", InputWarning)
+        warnings.showwarning = lambda message, *_, **__: remark(str(message))
+        yield
+
+
 def allow_any_text() -> None:
     """Files and pipes get UTF-8, where Windows would give them a code page that lacks most letters."""
     for stream in (sys.stdout, sys.stderr):
@@ -69,9 +77,11 @@ def data_output() -> IO[bytes]:
     return cast(IO[bytes], sys.stdout) if is_terminal() else sys.stdout.buffer
 
 
-def workspace() -> api.workspace.Workspace:
+def source(file: Path) -> Path | Upload:
+    """`-` is standard input."""
+    from paraphrase.files.table import MAX_BYTES, Upload
 
-    return api.workspace.Workspace()
+    return Upload("standard input", sys.stdin.buffer.read(MAX_BYTES + 1)) if str(file) == "-" else file
 
 
 def print_json(value: object) -> None:

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import api
-from paraphrase.cli.console import AsJson, print_json, print_table, progress_bar, remark, workspace
+from paraphrase.api import downloads as api
+from paraphrase.cli.console import print_json, print_table, progress_bar, remark
+from paraphrase.cli.options import AsJson
 
 commands = typer.Typer()
 data = typer.Typer(help="List and fetch the corpora, CatVar and the base models.", no_args_is_help=True)
@@ -15,7 +16,7 @@ commands.add_typer(data, name="data")
 @data.command("list")
 def list_downloads(as_json: AsJson = False) -> None:
     """Every download, with its size, its licence and whether it is here."""
-    found = api.downloads.listed(workspace())
+    found = api.downloads()
     if as_json:
         print_json(found)
     else:
@@ -30,7 +31,7 @@ def fetch(
 ) -> None:
     """Download now what would otherwise be downloaded on first use."""
     with progress_bar() as progress:
-        fetched = api.downloads.fetch(workspace(), names or (), progress)
+        fetched = api.fetch(*names or (), progress=progress)
     for download in fetched:
         credit = f" ({download.credit})" if download.credit else ""
         remark(f"{download.title}{credit} is here. Licence: {download.licence}.")

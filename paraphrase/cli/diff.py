@@ -1,23 +1,22 @@
 """`paraphrase diff`."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
 import sys
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from paraphrase.cli import columns
-from paraphrase.cli.console import AsJson, is_terminal, print_json, progress_bar, remark, workspace
+from paraphrase.api import diff as api
+from paraphrase.cli.console import is_terminal, print_json, progress_bar, remark, source
+from paraphrase.cli.options import AsJson, with_options
+from paraphrase.comparison import wording
+from paraphrase.documents.report import Diff, Passage, Piece
 from paraphrase.errors import InputError
-
-if TYPE_CHECKING:
-    from paraphrase.documents.report import Diff, Passage, Piece
+from paraphrase.files.document import read_document
 
 WIDEST = 120
 
@@ -25,22 +24,20 @@ commands = typer.Typer()
 
 
 @commands.command()
+@with_options(api.diff)
 def diff(
     file_a: Annotated[Path, typer.Argument(help="The original, as plain text or Markdown. - is standard input.")],
     file_b: Annotated[Path, typer.Argument(help="The rewrite.")],
-    scorer: Annotated[str, typer.Option(help="strict, strict-fast, multilingual, or a model of facts.")] = "strict",
-    threshold: Annotated[float | None, typer.Option(help="Higher reports more. By default, the scorer's own.")] = None,
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Say what a rewrite changed, added or dropped. Exits 0 if it states the same facts, and 1 if not."""
-    from paraphrase.api import diff as service
-    from paraphrase.files.document import read_document
 
     if str(file_a) == str(file_b) == "-":
         raise InputError("Standard input can hold only one of the documents. Give the other as a file.")
-    a, b = (read_document(columns.source(file)) for file in (file_a, file_b))
+    a, b = (read_document(source(file)) for file in (file_a, file_b))
     with progress_bar() as progress:
-        result = service.diff(workspace(), a, b, scorer, threshold, progress)
+        result = api.diff(a, b, **options, progress=progress)
     for note in result.notes:
         remark(note)
     status = 0 if result.same else 1
@@ -56,16 +53,14 @@ def diff(
 
 
 def _print(result: Diff, file_a: Path, file_b: Path) -> None:
-    from paraphrase.api.diff import summary
 
     for piece in result.pieces:
         if not piece.same:
             _print_piece(result, piece, file_a, file_b)
-    print(f"{'Same facts' if result.same else 'Not the same facts'}: {summary(result)}.")
+    print(f"{'Same facts' if result.same else 'Not the same facts'}: {api.summary(result)}.")
 
 
 def _print_piece(result: Diff, piece: Piece, file_a: Path, file_b: Path) -> None:
-    from paraphrase.comparison import wording
 
     sides = [("-", file_a, result.a, piece.a), ("+", file_b, result.b, piece.b)]
     places = [f"{file}:{_line(document, passages[0])}" for _, file, document, passages in sides if passages]

@@ -2,12 +2,15 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from paraphrase import api
-from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
+from paraphrase.api import models as api
+from paraphrase.api import train as training
+from paraphrase.api.workspace import current_workspace
+from paraphrase.cli.console import print_json, print_result, print_table, progress_bar, remark
+from paraphrase.cli.options import AsJson, with_options
 from paraphrase.core.decision import QUESTION_SCORERS, Question
 
 commands = typer.Typer()
@@ -18,26 +21,13 @@ ModelName = Annotated[str, typer.Argument(metavar="NAME", help="A name from `mod
 
 
 @commands.command()
-def train(
-    project: Annotated[str | None, typer.Option(help="Retrain on this project's labels and the corrections.")] = None,
-    recipe: Annotated[str | None, typer.Option(help="Train on public corpora: general, augdeep, ...")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Take up the run that was interrupted.")] = False,
-    base: Annotated[str | None, typer.Option(help="Start from this model, or from hf:NAME_OR_FOLDER.")] = None,
-    from_base: Annotated[bool, typer.Option("--from-base", help="Start without MSRPC and its licence.")] = False,
-    seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
-    vectors: Annotated[Path | None, typer.Option(help="GloVe or word2vec vectors, for paper 2's recipes.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@with_options(training.train)
+def train(as_json: AsJson = False, **options: Any) -> None:
     """Train a new model and set it against the active one. It is not promoted."""
     if hasattr(os, "nice"):
         os.nice(10)  # labelling stays smooth meanwhile
-
-    space = workspace()
-    plan = api.train.plan(
-        space, project, recipe=recipe, resume=resume, base=base, from_base=from_base, seed=seed, vectors=vectors
-    )
     with progress_bar() as progress:
-        report = api.train.train(space, plan, progress)
+        report = training.train(**options, progress=progress)
     if as_json:
         print_json(report.figures)
     else:
@@ -52,7 +42,7 @@ def train(
 @models.command("list")
 def list_models(as_json: AsJson = False) -> None:
     """Every model, with its question, its parent and its accuracy on its holdout."""
-    rows = [model.to_json() for model in api.models.listed(workspace())]
+    rows = [model.row() for model in api.listed(current_workspace())]
     if as_json:
         print_json(rows)
         return
@@ -76,24 +66,22 @@ def list_models(as_json: AsJson = False) -> None:
 @models.command()
 def promote(name: ModelName, as_json: AsJson = False) -> None:
     """Let this model give the verdict on its question, on every page and command from now on."""
-    activation = api.models.promote(workspace(), name)
-    print_result(activation.to_json(), activation, as_json)
+    activation = api.promote(name)
+    print_result(activation, activation, as_json)
 
 
 @models.command()
-def rollback(
-    question: Annotated[Question | None, typer.Option(help="Undo this question's last promotion instead.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@with_options(api.rollback, without=["seen"])
+def rollback(as_json: AsJson = False, **options: Any) -> None:
     """Return to the model that was active before the last promotion."""
-    activation = api.models.rollback(workspace(), question)
-    print_result(activation.to_json(), activation, as_json)
+    activation = api.rollback(**options)
+    print_result(activation, activation, as_json)
 
 
 @models.command()
 def export(name: ModelName, folder: Path, as_json: AsJson = False) -> None:
     """Write a model as a folder that transformers and sentence-transformers load."""
-    api.models.export(workspace(), name, folder)
+    api.export_model(name, folder)
     text = f"Wrote {folder}. Its README.md shows how to get the probability."
     print_result({"model": name, "folder": folder}, text, as_json)
 

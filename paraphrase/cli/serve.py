@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from paraphrase.cli.console import workspace
+from paraphrase.api.workspace import current_workspace
 
 commands = typer.Typer()
 
@@ -15,7 +15,7 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
 ) -> None:
     """Open the app."""
-    workspace()  # a wrong setting is one message here, and would be a traceback in the server
+    current_workspace()  # a wrong setting is one message here, and would be a traceback in the server
     from paraphrase.ui import server
 
     server.run(host, port)

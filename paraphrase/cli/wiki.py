@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from paraphrase import api
-from paraphrase.cli.console import AsJson, print_json, print_result, print_table, progress_bar, remark, workspace
+from paraphrase.api.wikipedia import wiki_counts, wiki_index, wiki_remove
+from paraphrase.cli.console import print_json, print_result, print_table, progress_bar, remark
+from paraphrase.cli.options import AsJson
 from paraphrase.comparison import wording
 
 commands = typer.Typer()
@@ -21,14 +22,14 @@ def index(
 ) -> None:
     """Build a local index, which is the source of counts from then on."""
     with progress_bar() as progress:
-        built = api.wikipedia.build_index(workspace(), dump, progress)
+        built = wiki_index(dump, progress=progress)
     print_result(built, f"Indexed {built.articles:,} articles as {built.source}.", as_json)
 
 
 @wiki.command()
 def counts(a: str, b: str, as_json: AsJson = False) -> None:
     """Count the articles that hold two names, and give the names' similarity."""
-    related = api.wikipedia.relate(workspace(), a, b)
+    related = wiki_counts(a, b)
     numbers = {key: getattr(related.counts, key, None) for key in ("articles", "a", "b", "both")}
     if related.basis != "counts":
         remark(wording.BASES[related.basis].sentence)
@@ -47,4 +48,4 @@ def counts(a: str, b: str, as_json: AsJson = False) -> None:
 @wiki.command()
 def remove() -> None:
     """Delete the local index, and go back to the live API or the built-in counts."""
-    print("Removed the local index." if api.wikipedia.remove_index(workspace()) else "There is no local index.")
+    print("Removed the local index." if wiki_remove() else "There is no local index.")

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-from pydantic_core import to_jsonable_python
+from typing import NamedTuple
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
@@ -96,25 +94,3 @@ class Comparison:
         if self._verdict is None:
             raise UnavailableError(self.unavailable[self.scorer])
         return self._verdict
-
-    def to_json(self) -> dict[str, Any]:
-        """What `paraphrase compare --json` prints. Without its model, the verdict's values are null."""
-        whole = (
-            "scorer",
-            "scores",
-            "thresholds",
-            "unsure",
-            "differences",
-            "capped",
-            "conversions",
-            "entities",
-            "notes",
-            "unavailable",
-        )
-        parts = {
-            "verdict": self._verdict or dict.fromkeys(Verdict.__dataclass_fields__),
-            "words": self.matrices["catvar"],
-            "weights": self.weights._asdict(),
-            **{name: getattr(self, name) for name in whole},
-        }
-        return dict(to_jsonable_python(parts, exclude={"words": {"entries"}}))

@@ -1,13 +1,10 @@
 """The API. A route is a module with a `router`, named in ROUTES."""
 
-from collections.abc import Callable
-
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.middleware import Middleware
 
-from paraphrase.api.workspace import Workspace
 from paraphrase.http import API_PATH, compare, diff, duplicates, failures, score
 from paraphrase.http.bodies import BodyCheck
 
@@ -17,7 +14,7 @@ ROUTES = (compare, diff, score, duplicates)
 _KEY = HTTPBearer(auto_error=False, description="What follows `?key=` in your personal link, where people sign in.")
 
 
-def create_api(workspace: Callable[[], Workspace]) -> FastAPI:
+def create_api() -> FastAPI:
     """Mount it at API_PATH, behind the guard."""
     api = FastAPIOffline(
         title="Paraphrase workbench",
@@ -33,7 +30,6 @@ def create_api(workspace: Callable[[], Workspace]) -> FastAPI:
         responses=failures.DESCRIBED,
         exception_handlers=failures.HANDLERS,
     )
-    api.state.workspace = workspace
     for module in ROUTES:
         api.include_router(module.router)
     return api

@@ -1,4 +1,4 @@
-"""How a route calls a service: with the pages' workspace, off the event loop, and only while its client waits."""
+"""How a route calls its use case: off the event loop, and only while its client waits."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, HTTPException, Request
 
 from paraphrase.api.users import check_may_use
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import current_workspace
 from paraphrase.core.progress import Progress
 
 Result = TypeVar("Result")
@@ -18,12 +18,10 @@ _CLIENT_LEFT = 499
 
 
 @dataclass(frozen=True)
-class ServiceCaller:
+class Client:
     request: Request
 
-    async def run(
-        self, work: Callable[[Workspace, Progress], Result], threads: CapacityLimiter, *, scorer: str = ""
-    ) -> Result:
+    async def run(self, work: Callable[[Progress], Result], threads: CapacityLimiter, *, scorer: str = "") -> Result:
         """`scorer` is the one that the client named. A route has its own `threads`, so it can starve no other."""
         await self.request.body()  # after which the only message to come is that the client has left
         client_left = asyncio.ensure_future(self.request.receive())
@@ -34,9 +32,8 @@ class ServiceCaller:
 
         def checked_work() -> Result:
             progress("Starting")
-            workspace = self.request.app.state.workspace()
-            check_may_use(workspace, self.request.user, scorer)
-            return work(workspace, progress)
+            check_may_use(current_workspace(), self.request.user, scorer)
+            return work(progress)
 
         try:
             return await to_thread.run_sync(checked_work, limiter=threads)
@@ -44,8 +41,8 @@ class ServiceCaller:
             client_left.cancel()
 
 
-async def _caller(request: Request) -> ServiceCaller:
-    return ServiceCaller(request)
+async def _caller(request: Request) -> Client:
+    return Client(request)
 
 
-Caller = Annotated[ServiceCaller, Depends(_caller)]
+Caller = Annotated[Client, Depends(_caller)]

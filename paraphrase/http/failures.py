@@ -1,6 +1,5 @@
 """Every failure is `{"detail": "the cause and the remedy"}`, which names keys of the body and never a flag."""
 
-import json
 from typing import Any
 
 from fastapi import Request, Response
@@ -10,7 +9,7 @@ from pydantic import BaseModel
 from paraphrase.api.users import ForbiddenError
 from paraphrase.core.messages import explain
 from paraphrase.errors import InputError, ParaphraseError, StaleError
-from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
+from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS, answer
 
 _STATUSES = {ForbiddenError: 403, StaleError: 409, InputError: 422, ParaphraseError: 503, OSError: 503, Exception: 500}
 
@@ -25,9 +24,7 @@ def _as_key(option: str, value: str | None) -> str:
 
 def failure(error: Exception, **evidence: object) -> Response:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    # Escaped to ASCII, because a message may quote what the client sent, and that may not be text.
-    body = json.dumps({"detail": explain(error, _as_key), **evidence})
-    return Response(body, status, media_type="application/json")
+    return answer({"detail": explain(error, _as_key), **evidence}, status)
 
 
 async def _failed(_request: Request, error: Exception) -> Response:

@@ -6,9 +6,10 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
+from paraphrase.api import score as api
 from paraphrase.api.batching import Batcher, ScoredPairs, score_batched
-from paraphrase.api.score import BadRows
-from paraphrase.http.bodies import MAX_ROWS, Body, ScorerName, ThresholdField
+from paraphrase.api.workspace import current_workspace
+from paraphrase.http.bodies import MAX_ROWS, Body, with_options
 from paraphrase.http.caller import Caller
 
 router = APIRouter(tags=["Pairs"])
@@ -16,23 +17,22 @@ _threads = CapacityLimiter(128)  # they only wait for the batcher
 _batcher = Batcher()
 
 
+@with_options(api.score, "scorer", "bad_rows")
 class ScoreBody(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"pairs": [["It is raining.", "Rain is falling."]]}]})
 
     pairs: list[Annotated[list[str], Field(min_length=2, max_length=2, fail_fast=True)]] = Field(
         max_length=MAX_ROWS, fail_fast=True
     )
-    scorer: ScorerName = "neural"
-    threshold: ThresholdField = None
+    threshold: float | None = Field(None, description="By default, the scorer's own.", ge=0, le=1, strict=True)
     project: str | None = Field(None, description="Use the threshold that this project keeps for the scorer.")
-    bad_rows: BadRows = Field("raise", description="With `nan`, an unusable text gets null and a cause, not 422.")
 
 
 @router.post("/score")
 async def score(body: ScoreBody, caller: Caller) -> ScoredPairs:
     """A score in [0, 1] and a verdict for each pair. Requests that arrive together share batches."""
     return await caller.run(
-        lambda workspace, progress: score_batched(workspace, _batcher, **dict(body), progress=progress),
+        lambda progress: score_batched(current_workspace(), _batcher, **dict(body), progress=progress),
         _threads,
-        scorer=body.scorer,
+        scorer=body.scorer_name,
     )

@@ -6,15 +6,12 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import current_workspace
 from paraphrase.core.address import Address
 from paraphrase.core.messages import explain
 from paraphrase.errors import ParaphraseError
 
-
-@st.cache_resource(show_spinner=False)
-def workspace() -> Workspace:
-    return Workspace()
+workspace = current_workspace
 
 
 def address() -> Address:

@@ -96,7 +96,7 @@ def _offer_index(setup: wikipedia.CountSetup) -> None:
         st.caption("An index is being built. Its progress is at the top of the page.")
     elif setup.has_index:
         st.caption("A local index is in use.")
-        _action("Remove the index", partial(wikipedia.remove_index, workspace()))
+        _action("Remove the index", wikipedia.wiki_remove)
     else:
         _action("Build the index", partial(_start, _chosen_build()))
 
@@ -104,12 +104,14 @@ def _offer_index(setup: wikipedia.CountSetup) -> None:
 def _chosen_build() -> Callable[[Progress], BuiltIndex] | None:
     dump = st.radio("Which Wikipedia", list(DUMPS), format_func=DUMPS.__getitem__, label_visibility="collapsed")
     if dump != "own":
-        return partial(wikipedia.build_index, workspace(), dump)
+        return lambda progress: wikipedia.wiki_index(dump, progress=progress)
     upload = st.file_uploader("MediaWiki XML (plain, .bz2 or .gz), or Parquet with a text column")
     path = st.text_input("Or, for a large one, its path on the machine that runs this app", disabled=bool(upload))
     if upload:
-        return partial(wikipedia.build_index_of_upload, workspace(), upload.name, upload)
-    return partial(wikipedia.build_index, workspace(), Path(path.strip()).expanduser()) if path.strip() else None
+        return partial(wikipedia.index_upload, upload.name, upload)
+    if not path.strip():
+        return None
+    return lambda progress: wikipedia.wiki_index(Path(path.strip()).expanduser(), progress=progress)
 
 
 def _start(build: Callable[[Progress], BuiltIndex] | None) -> None:

@@ -17,7 +17,7 @@ from paraphrase.http.guard import Guard
 def serving_api(workspace, public_url=None):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = Address(*listener.getsockname(), public_url)
-        app = Guard(Router([Mount(API_PATH, create_api(lambda: workspace))]), lambda: workspace, lambda: address)
+        app = Guard(Router([Mount(API_PATH, create_api())]), lambda: workspace, lambda: address)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -9,9 +9,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import requests
+from pydantic import RootModel
+from starlette.responses import JSONResponse
 
 from paraphrase.api import compare as service
 from paraphrase.api.batching import FIRST_SHARE
+from paraphrase.api.compare import ComparisonJson
 from paraphrase.errors import InputError, Remedy, StaleError, UnavailableError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
 from tests.access.api import serving_api
@@ -128,8 +131,9 @@ def test_a_failure_is_worded_for_http_and_is_never_a_number(api, workspace, monk
 
 
 def test_a_comparison_without_a_verdict_is_503_and_keeps_its_evidence(api, workspace, monkeypatch):
-    comparison = SimpleNamespace(unavailable={"neural": "It is away."}, to_json=lambda: {"scores": {"tfidf": 1}})
-    monkeypatch.setattr(service, "compare", lambda *_: comparison)
+    comparison = SimpleNamespace(scorer="neural", unavailable={"neural": "It is away."})
+    monkeypatch.setattr(service, "compare", lambda *_, **__: comparison)
+    monkeypatch.setattr(ComparisonJson, "of", lambda _: RootModel({"scores": {"tfidf": 1}}))
     answer = api.post("/compare", {"a": "a", "b": "b"})
     assert (answer.status_code, answer.json()) == (503, {"detail": "It is away.", "scores": {"tfidf": 1}})
 
@@ -143,13 +147,14 @@ def test_a_comparison_gets_its_turn_during_a_large_request(api, workspace, monke
         turns.append([a for a, _ in pairs])
         return np.ones(len(pairs))
 
-    def compare(_workspace, a, b, _scorer):
+    def compare(a, b, scorer):
         turn = model.submit(run, [(a, b)])
         comparison_waits.set()
-        return SimpleNamespace(unavailable={}, to_json=lambda: {"score": turn.result()[0]})
+        return SimpleNamespace(scorer=scorer, unavailable={}, score=turn.result()[0])
 
     install(workspace, monkeypatch, lambda pairs: model.submit(run, pairs).result())
     monkeypatch.setattr(service, "compare", compare)
+    monkeypatch.setattr(ComparisonJson, "of", lambda found: JSONResponse({"score": found.score}))
     with ThreadPoolExecutor(1) as model, ThreadPoolExecutor(1) as client:  # a model serves its callers in turn
         large = client.submit(api.post, "/score", {"pairs": [["large", "b"]] * MAX_ROWS})
         assert scoring.wait(120)

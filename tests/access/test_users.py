@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from paraphrase import users
 from paraphrase.api.users import choose_name, chosen_name
 from paraphrase.errors import InputError
-from paraphrase.library import users
 from paraphrase.store import schema
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import polars as pl
 import pytest
 
+from paraphrase import evaluate
 from paraphrase.errors import InputError
-from paraphrase.library.evaluate import evaluate
 
 ROWS = [
     ("The parcel is late.", "The parcel is late!", 1, "<b>post</b>"),

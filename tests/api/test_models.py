@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+import paraphrase
 from paraphrase.api import models
 from paraphrase.errors import InputError, StaleError
-from paraphrase.library import models as library
 from paraphrase.scorers.models import ModelRecord
 
 BETTER = {"significant": True, "difference": 0.3, "p": 0.01}
@@ -28,31 +28,31 @@ def report(workspace, **more):
 
 def test_a_rollback_or_promotion_from_a_stale_screen_changes_nothing(workspace):
     for name in ("a-1", "a-2"):
-        models.promote(workspace, name)
+        models.promote(name)
     seen = models.promotions(workspace, "point")
-    assert models.rollback(workspace, "point", seen=seen).active == "a-1"
+    assert models.rollback("point", seen=seen).active == "a-1"
     with pytest.raises(StaleError, match="a-1 is active"):
-        models.rollback(workspace, "point", seen=seen)
+        models.rollback("point", seen=seen)
     with pytest.raises(StaleError):
-        models.promote(workspace, "a-3", replacing="a-2")
+        models.promote("a-3", replacing="a-2")
     for name in ("a-3", "a-2"):  # a-2 is active again, but a rollback no longer leads to a-1
-        models.promote(workspace, name)
+        models.promote(name)
     with pytest.raises(StaleError):
-        models.rollback(workspace, "point", seen=seen)
+        models.rollback("point", seen=seen)
     assert workspace.models.promotions() == ["general", "a-1", "a-3", "a-2"]
 
 
 def test_each_question_has_its_own_active_model_and_a_rollback_undoes_the_last_promotion(cli):
     for name in ("a-1", "b-4", "a-2"):
-        library.promote(name)
-    active = library.models().dropna(subset="active_for").set_index("active_for")["name"].to_dict()
+        paraphrase.promote(name)
+    active = paraphrase.models().dropna(subset="active_for").set_index("active_for")["name"].to_dict()
     assert active == {"point": "a-2", "facts": "b-4", "request": "general-intent"}
     assert "active as strict" in next(line for line in cli("models", "list").out.splitlines() if "b-4" in line)
-    assert [library.rollback().active for _ in range(2)] == ["a-1", "general-strict"]
+    assert [paraphrase.rollback().active for _ in range(2)] == ["a-1", "general-strict"]
     assert "nothing to roll back" in cli("models", "rollback", "--question", "facts").err
-    assert library.rollback().active == "general"
+    assert paraphrase.rollback().active == "general"
     with pytest.raises(InputError, match="no question 'strict'"):
-        library.rollback("strict")
+        paraphrase.rollback("strict")
 
 
 def test_promotion_says_which_threshold_then_applies(workspace, cli):
@@ -71,7 +71,7 @@ def test_a_report_advises_promotion_only_against_the_active_model_and_without_a_
     assert report(workspace).advice == "promote"
     lossy = report(workspace, general=[{"corpus": "PAWS", "test": BETTER | {"difference": -0.12}}])
     assert lossy.advice == "beware" and "It lost 12.0 points of accuracy on PAWS." in lossy.conclusion
-    models.promote(workspace, "b-4")
+    models.promote("b-4")
     assert report(workspace).advice == "promote"
-    models.promote(workspace, "a-2")
+    models.promote("a-2")
     assert report(workspace).advice == "beware" and report(workspace).conclusion.startswith("a-2 is active now")

@@ -8,12 +8,12 @@ from functools import partial
 import pytest
 import torch
 
+import paraphrase
 from paraphrase.api import train
 from paraphrase.catalogue import HUB_MODELS, NLI_BASE
 from paraphrase.core.progress import silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, StaleError
-from paraphrase.library import models as library
 from paraphrase.training import terms
 from paraphrase.training.terms import MSRPC_TERMS, licence
 from tests.support import ROOT
@@ -52,14 +52,14 @@ def small_bert(tiny_base, folder, labels):
 @pytest.mark.parametrize("labels", [(), ("score",), ("duplicate", "other"), ("neutral", "entailment", "no")], ids=str)
 def test_any_published_model_can_be_trained_promoted_and_exported(workspace, project, tiny_base, tmp_path, labels):
     base = f"hf:{small_bert(tiny_base, tmp_path / 'published', labels)}"
-    report = library.train("tickets", base=base)
+    report = paraphrase.train("tickets", base=base)
     model = workspace.models.get(report.model)
     assert (report.rival, model.record.parent, model.record.question) == ("tiny-1", base, "point")
     assert "has not been checked" in licence(model)
-    library.promote(report.model)
+    paraphrase.promote(report.model)
     assert workspace.scorers.get("neural").name == report.model
 
-    folder = library.export_model(report.model, tmp_path / "exported")
+    folder = paraphrase.export_model(report.model, tmp_path / "exported")
     card = assert_card_reproduces(folder, model)
     if not labels:
         from sentence_transformers import SentenceTransformer
@@ -76,24 +76,24 @@ def test_retraining_follows_the_projects_question(
     mirror, workspace, project, tiny_base, monkeypatch, tmp_path, question, rival, benchmarks
 ):
     workspace.store.projects.change(project, question=question)
-    report = library.train("tickets")
+    report = paraphrase.train("tickets")
     record = workspace.models.get(report.model).record
     assert (report.rival, record.parent, record.question, record.non_commercial) == (rival, rival, question, False)
     assert [corpus["corpus"] for corpus in report.figures["general"]] == [*benchmarks, "Built-in pairs"]
     assert "no corpus was used" in report._repr_html_()
-    library.promote(report.model)
+    paraphrase.promote(report.model)
     assert (workspace.models.active(question).name, workspace.models.active().name) == (report.model, "tiny-1")
 
     monkeypatch.setattr(terms, "HUB_MODELS", {str(tiny_base): HUB_MODELS[NLI_BASE.name]})
-    card = (library.export_model(report.model, tmp_path / "exported") / "README.md").read_text(encoding="utf-8")
+    card = (paraphrase.export_model(report.model, tmp_path / "exported") / "README.md").read_text(encoding="utf-8")
     assert "Its own training used no corpus that bars commercial use" in card
 
 
 def test_a_model_that_learns_msrpc_carries_its_terms_and_so_does_its_child(mirror, workspace, project):
     news = CORPORA["msrpc"].read(workspace.resources, "train")[:30]
     label_all(workspace.store, "news", [(row.pair, row.label) for row in news])
-    parent = library.train("news", from_base=True).model
-    for name in (parent, library.train("tickets", base=parent).model):
+    parent = paraphrase.train("news", from_base=True).model
+    for name in (parent, paraphrase.train("tickets", base=parent).model):
         model = workspace.models.get(name)
         assert model.record.non_commercial and (model.folder / MSRPC_TERMS.name).exists()
         assert licence(model).startswith("For non-commercial use only: it learnt from Microsoft Research")
@@ -116,7 +116,7 @@ def test_a_run_whose_parent_has_changed_or_gone_can_only_be_discarded(workspace,
 
     shutil.rmtree(tiny_model.folder)
     with pytest.raises(InputError, match="tiny-1, from which it started, is gone"):
-        library.train(resume=True)
+        paraphrase.train(resume=True)
     workspace.runs.discard(run)
     assert workspace.runs.status() is None
 
@@ -133,7 +133,7 @@ def test_a_run_whose_parent_has_changed_or_gone_can_only_be_discarded(workspace,
 def test_a_request_that_makes_no_sense_is_explained(workspace, options, message):
     workspace.store.projects.create("tickets")
     with pytest.raises(InputError, match=message):
-        library.train(**options)
+        paraphrase.train(**options)
 
 
 TWO_THREADS = """

@@ -5,15 +5,16 @@ import sqlite3
 import threading
 import zipfile
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
+import paraphrase
 from paraphrase.api import backup
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import Settings, app_root
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.library import backup as library
 from paraphrase.store import Store, archive, migration, schema
 from paraphrase.store.imports import NewPair
 from tests.support import run_process
@@ -52,10 +53,14 @@ def filled(workspace, home, file):
     """A SQLite store that has moved on since `file` was saved."""
     fill(workspace.store)
     add_model(home, "first")
-    backup.back_up(Workspace(), file)
+    backup.backup(file)
     fill(workspace.store, "later")
     add_model(home, "second")
     return workspace.store
+
+
+def working_in(workspace):
+    return mock.patch.object(backup, "current_workspace", lambda: workspace)
 
 
 def test_restore_returns_to_the_backup_and_can_itself_be_undone(store, home, file, cli):
@@ -81,16 +86,16 @@ def test_stored_lists_come_back_and_a_backup_from_before_they_were_saved_takes_n
 
     (home / "lists").mkdir()
     (home / "lists" / "faq.npz").write_bytes(b"old")
-    replaced = backup.restore(Workspace(), file).replaced
+    replaced = backup.restore(file).replaced
     assert lists() == {}
     (home / "lists" / "faq.npz").write_bytes(b"new")
-    backup.restore(Workspace(), replaced)
+    backup.restore(replaced)
     assert lists() == {"faq": b"old"}
 
     with zipfile.ZipFile(file) as new, zipfile.ZipFile(older := file.with_stem("older"), "w") as old:
         for name in archive.MANIFEST, archive.DATABASE:
             old.writestr(name, new.read(name))
-    backup.restore(Workspace(), older)
+    backup.restore(older)
     assert lists() == {"faq": b"old"}
 
 
@@ -102,8 +107,10 @@ def test_a_backup_moves_from_sqlite_to_postgresql_and_back(workspace, home, tmp_
     shared = Workspace(Settings(home=tmp_path / "shared", database_url=url))
     again = Workspace(Settings(home=tmp_path / "again"))
     for source, target in (workspace, shared), (shared, again):
-        backup.back_up(source, file)
-        backup.restore(target, file)
+        with working_in(source):
+            backup.backup(file)
+        with working_in(target):
+            backup.restore(file)
         assert state(target.store) == state(workspace.store)
     fill(shared.store, "ids carry on")
     assert len(shared.store.labels.final("ids carry on")) == 3
@@ -118,17 +125,18 @@ def test_a_backup_is_one_moment_and_does_not_hold_up_writers(store, tmp_path, fi
         written[-1].start()
         written[-1].join()
 
-    backup.back_up(Workspace(), file, write_meanwhile)
+    backup.backup(file, progress=write_meanwhile)
     other = Workspace(Settings(home=tmp_path / "other", database_url=None))
-    backup.restore(other, file)
+    with working_in(other):
+        backup.restore(file)
     assert len(written) > 3
     assert state(other.store) == before != state(store)
 
 
 def test_unfinished_training_runs_are_neither_saved_nor_disturbed(filled, home, file):
     add_model(home, ".running")
-    backup.back_up(Workspace(), file)
-    backup.restore(Workspace(), file)
+    backup.backup(file)
+    backup.restore(file)
     assert not any(".running" in name for name in zipfile.ZipFile(file).namelist())
     assert (home / "models" / ".running" / "adapter.safetensors").exists()
 
@@ -136,10 +144,10 @@ def test_unfinished_training_runs_are_neither_saved_nor_disturbed(filled, home, 
 def test_restore_does_not_let_a_removed_person_back_in_or_shut_a_new_one_out(store, file):
     store.users.add("owner")
     _, removed = store.users.add("ada")
-    backup.back_up(Workspace(), file)
+    backup.backup(file)
     store.users.remove("ada")
     newcomer, key = store.users.add("ben")
-    assert backup.restore(Workspace(), file).users_from_backup == ()
+    assert backup.restore(file).users_from_backup == ()
     assert store.users.with_key(removed) is None
     assert store.users.with_key(key) == newcomer
 
@@ -148,7 +156,7 @@ def test_restoring_into_a_new_home_names_those_whose_links_work_again(workspace,
     for name in "Ada", "Ben", "Cy":
         workspace.store.users.add(name)
     workspace.store.users.remove("Cy")
-    assert library.backup(str(file)).users == 2
+    assert paraphrase.backup(str(file)).users == 2
     workspace.store.users.remove("Ben")
     monkeypatch.setenv("PARAPHRASE_HOME", str(tmp_path / "new"))
     restored = cli("restore", file, "--json")
@@ -179,9 +187,9 @@ def test_a_write_during_which_the_file_is_moved_is_not_reported_as_saved(filled,
 
 
 def test_a_python_session_restores_over_a_database_that_it_had_open(filled, home, file):
-    library.backup(file)
+    paraphrase.backup(file)
     (home / "paraphrase.db").unlink()
-    library.restore(file)
+    paraphrase.restore(file)
     assert len(filled.labels.final("later")) == 3
 
 
@@ -279,13 +287,13 @@ def test_backup_never_overwrites_another_kind_of_file(filled, home, tmp_path):
     causes = {tmp_path / "notes.txt": "not a backup", filled.database.path: "database", home / "models/a.zip": "models"}
     for path, cause in causes.items():
         with pytest.raises(InputError, match=cause):
-            backup.back_up(Workspace(), path)
+            backup.backup(path)
     assert len(filled.labels.final("later")) == 3
 
 
 def test_a_backup_restores_in_a_release_with_a_later_schema(store, tmp_path, file, monkeypatch):
     fill(store)
-    backup.back_up(Workspace(), file)
+    backup.backup(file)
     release = tmp_path / "next release"
     shutil.copytree(app_root() / "db", release / "db")
     (release / "db" / "migrations" / "versions" / "9000_next.py").write_text(
@@ -297,7 +305,7 @@ def test_a_backup_restores_in_a_release_with_a_later_schema(store, tmp_path, fil
 
     upgraded = Store(Settings())
     fill(upgraded, "later")
-    backup.restore(Workspace(), file)
+    backup.restore(file)
     projects = state(upgraded)[0]["projects"]
     assert [(row.name, row.guideline) for row in projects] == [("corrections", "migrated"), ("tickets", "migrated")]
     assert len(upgraded.labels.final("tickets")) == 3

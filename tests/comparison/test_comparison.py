@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from paraphrase.api.compare import ComparisonJson
 from paraphrase.api.workspace import Workspace
 from paraphrase.comparison import Comparer, wording
 from paraphrase.comparison.cautions import cautions
@@ -98,7 +99,7 @@ def comparer(workspace, neural, multilingual, monkeypatch):
 
 
 def test_json_has_the_promised_keys_and_names_each_fallback(comparer):
-    found = json.loads(json.dumps(comparer.compare(PAIR).to_json(), allow_nan=False))
+    found = json.loads(json.dumps(ComparisonJson.of(comparer.compare(PAIR)).model_dump(mode="json"), allow_nan=False))
     assert found["verdict"] == {
         "model": "fake",
         "probability": 0.9,
@@ -176,7 +177,7 @@ def test_without_the_neural_model_the_rest_is_shown_and_it_is_sought_again_only_
     neural.score = fail
     comparison = comparer.compare(PAIR)
     assert comparison.unavailable == {"neural": "No network."}
-    assert comparison.to_json()["verdict"]["probability"] is None
+    assert ComparisonJson.of(comparison).model_dump(mode="json")["verdict"]["probability"] is None
     assert "hybrid" in comparison.scores
     with pytest.raises(UnavailableError, match="No network"):
         _ = comparison.verdict
@@ -244,7 +245,7 @@ def test_the_headline_names_what_changed_though_the_point_is_the_same(comparer):
     comparison = comparer.compare(Pair("The fee is £80.", "The fee is £180."))
     assert wording.headline(comparison) == "Same point, but not the same facts: £80 became £180"
     first = {"kind": "number", "a": "£80", "b": "£180", "a_span": [11, 14], "b_span": [11, 15], "conflict": True}
-    assert comparison.to_json()["differences"] == [first | {"note": ""}]
+    assert ComparisonJson.of(comparison).model_dump(mode="json")["differences"] == [first | {"note": ""}]
 
 
 def test_an_ambiguous_date_is_called_ambiguous_even_where_the_facts_pass(comparer, monkeypatch):
@@ -349,7 +350,7 @@ def test_a_capped_score_is_named_with_its_cause(tiny_model, workspace):
 def test_odd_text_gets_finite_scores_from_the_real_parts(tiny_model, workspace):
     for a, b in ODD_PAIRS:
         comparison = workspace.comparer.compare(Pair(a, b))
-        json.dumps(comparison.to_json(), allow_nan=False)
+        json.dumps(ComparisonJson.of(comparison).model_dump(mode="json"), allow_nan=False)
         assert all(0 <= score <= 1 for score in comparison.scores.values()), (a, b)
         assert not comparison.unavailable
 

@@ -98,4 +98,4 @@ def test_progress_is_reported_and_can_cancel(tiny_model, workspace):
         raise InterruptedError(note, total)
 
     with pytest.raises(InterruptedError, match="Comparing sentences"):
-        service.diff(workspace, DRAFT, REWRITE, progress=cancel)
+        service.diff(DRAFT, REWRITE, progress=cancel)

@@ -3,8 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from paraphrase.api.duplicates.dedupe import decisions, dedupe
-from paraphrase.api.duplicates.listing import read_listing
+from paraphrase.api.duplicates.dedupe import decisions, find_duplicates
 from paraphrase.api.imports import import_rows
 from paraphrase.core.jobs import Cancelled
 from paraphrase.core.pair import Pair
@@ -17,7 +16,7 @@ from tests.duplicates.fakes import TOPICS, number
 
 @pytest.fixture
 def run(workspace, ruler):
-    return lambda rows, **options: dedupe(workspace, read_listing(rows, "text"), **options)
+    return lambda rows, **options: find_duplicates(rows, "text", **options)
 
 
 def originals(deduped):

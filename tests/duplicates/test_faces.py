@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 import requests
 
+from paraphrase import dedupe, match
 from paraphrase.errors import InputError
-from paraphrase.library.duplicates import dedupe, match
 from tests.access.api import serving_api
 
 pytestmark = pytest.mark.usefixtures("ruler")

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from paraphrase import dedupe, match
 from paraphrase.duplicates.matching import Hit, by_score_and_cosine
-from paraphrase.library.duplicates import dedupe, match
 from paraphrase.scorers.registry import Scorers
 from tests.duplicates.fakes import Ruler
 

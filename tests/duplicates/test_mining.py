@@ -6,7 +6,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from paraphrase.library.mine import mine as mine_in_python
+from paraphrase import mine as mine_in_python
 from paraphrase.scorers.registry import Scorers
 from paraphrase.text.embeddings import Embedder
 from paraphrase.ui import session

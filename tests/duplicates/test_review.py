@@ -1,8 +1,7 @@
 import pytest
 
 from paraphrase.api.duplicates import review as service
-from paraphrase.api.duplicates.dedupe import dedupe
-from paraphrase.api.duplicates.listing import read_listing
+from paraphrase.api.duplicates.dedupe import find_duplicates
 from paraphrase.api.duplicates.review import Review
 from paraphrase.api.imports import import_rows
 from paraphrase.core.pair import Pair
@@ -19,7 +18,7 @@ def review(workspace):
 
 @pytest.fixture
 def run(workspace, ruler, review):
-    return lambda texts=TEXTS: dedupe(workspace, read_listing(texts), keep="first", project=review.project)
+    return lambda texts=TEXTS: find_duplicates(texts, keep="first", project=review.project)
 
 
 def texts_of(deduped, groups):

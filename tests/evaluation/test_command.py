@@ -45,7 +45,7 @@ def test_a_file_is_measured_and_every_row_is_accounted_for(cli, file):
 
 def test_the_text_report_says_what_was_left_out(cli, file):
     result = cli("evaluate", file, "--scorer", "tfidf", "--against", "tfidf", "--threshold", "0")
-    assert "line 8" in result.err
+    assert "Line 8" in result.err
     assert ["Balanced", "accuracy", "0.500", "0.583"] in [line.split()[:4] for line in result.out.splitlines()]
     assert "1 of 6 pairs have no label" in result.err
     assert "Only tfidf is right on 1 pairs, and only tfidf on 2: within noise" in result.out

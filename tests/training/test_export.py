@@ -29,7 +29,7 @@ def test_the_card_gives_our_probability_however_the_model_is_read(workspace, tin
     from sentence_transformers import CrossEncoder
 
     model, folder = add(workspace, tiny_base, **reading), tmp_path / "exported"
-    models.export(workspace, model.name, folder)
+    models.export_model(model.name, folder)
     card = assert_card_reproduces(folder, model)
     logits = card["model"](**card["tokeniser"](*PAIRS[0], return_tensors="pt")).logits.detach()
     peer = CrossEncoder(str(folder), activation_fn=torch.nn.Identity())
@@ -40,11 +40,11 @@ def test_the_card_gives_our_probability_however_the_model_is_read(workspace, tin
 
 @pytest.mark.slow
 def test_msrpcs_terms_go_into_the_export_of_a_model_that_the_first_release_trained(workspace, tiny_base, tmp_path):
-    models.export(workspace, add(workspace, tiny_base, non_commercial=True).name, tmp_path / "exported")
+    models.export_model(add(workspace, tiny_base, non_commercial=True).name, tmp_path / "exported")
     assert "may not use or pass them on" in (tmp_path / "exported" / MSRPC_TERMS.name).read_text()
     assert "For non-commercial use only" in (tmp_path / "exported" / "README.md").read_text()
     with pytest.raises(InputError, match="already there"):
-        models.export(workspace, "own-1", tmp_path / "exported")
+        models.export_model("own-1", tmp_path / "exported")
 
 
 def test_every_shipped_model_that_learnt_from_msrpc_holds_its_terms(workspace):

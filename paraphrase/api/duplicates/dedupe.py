@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
-from paraphrase.api.duplicates.listing import Listing
+from paraphrase.api.duplicates.listing import Listing, read_listing
 from paraphrase.api.duplicates.models import models
 from paraphrase.api.exports import Export
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import returning_frame, warn
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
 from paraphrase.core.progress import Progress, silent
@@ -19,6 +20,7 @@ from paraphrase.duplicates.grouping import CANDIDATES, DuplicateGroup, Grouping,
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.duplicates.shortlist import NEIGHBOURS, Shortlist, shortlist
 from paraphrase.errors import InputError, Remedy
+from paraphrase.files.table import TableSource
 from paraphrase.files.writer import Columns
 from paraphrase.scorers.function import ScoreFunction
 from paraphrase.store.records import Project, project_name
@@ -61,6 +63,7 @@ class Deduped:
     threshold: float
     candidates: int
     decisions: Decisions
+    kept_only: bool = False
 
     def regrouped(self, threshold: float, decisions: Decisions) -> Deduped:
         """From the scores in hand: no model runs."""
@@ -100,6 +103,11 @@ class Deduped:
         if kept_only:
             return Export(self.listing.columns, (rows[fate.line] for fate in self.fates if fate.keep))
         return Export(self.listing.beside(ADDED) | ADDED, ([*rows[fate.line], *fate] for fate in self.fates))
+
+    def frame(self) -> Any:
+        warn([*self.listing.remarks(), *([self.summary()] if self.grouping.unjudged else [])])
+        lines = [fate.line for fate in self.fates if fate.keep or not self.kept_only]
+        return self.listing.result_frame(lines, *self.table(kept_only=self.kept_only), self.report())
 
     def counts(self) -> dict[str, int]:
         return {
@@ -148,21 +156,45 @@ class Deduped:
         }
 
 
-def dedupe(
-    workspace: Workspace,
-    listing: Listing,
-    scorer: str | ScoreFunction | None = None,
+def find_duplicates(
+    table: TableSource | Listing,
+    column: str | None = None,
     *,
+    scorer: str | ScoreFunction | None = None,
     threshold: float | None = None,
+    kept_only: bool = False,
     keep: Keep = "central",
     keep_highest: str | None = None,
     candidates: int = CANDIDATES,
     min_cosine: float | None = None,
     project: str | Project | None = None,
     cluster: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
     progress: Progress = silent,
 ) -> Deduped:
-    """Each text is judged against the keepers of its `candidates` closest groups. A `project`'s labels bind."""
+    """The table with the added columns `line`, `group`, `keep`, `duplicate_of` and `score`.
+
+    A frame keeps its types and its index, and its lines count from 1. Polars in gives Polars out; else pandas, with
+    the counts and the closest calls in `attrs["summary"]`.
+
+    Args:
+        table: Strings, dictionaries, a frame or one of its columns, or a file's path.
+        column: The column of texts, by name or number, where it is not found by itself.
+        scorer: The judge. By default `intent-fast`, with `intent` for its close calls.
+        threshold: The lowest score of a duplicate. By default a named scorer's or a saved one, and otherwise 0.7.
+        kept_only: Give only the kept rows, as they came.
+        keep: Keep the most central row of a group, or its first.
+        keep_highest: Keep instead the row with the highest number or date in this column.
+        candidates: The most groups to judge a row against.
+        min_cosine: Judge no rows that are less alike than this: by default 0.5, and up to 0.65 in a long list.
+        project: Obey this project's labels, chosen keepers and threshold.
+        cluster: A Dask scheduler's address, to embed and judge on its workers.
+        sheet: A workbook's sheet.
+        header: Whether a file's first row names its columns.
+        progress: Called often with a note, the work done and its total.
+    """
+    workspace, listing = current_workspace(), read_listing(table, column, sheet=sheet, header=header)
     if keep not in get_args(Keep) or (keep == "first" and keep_highest is not None):
         raise InputError('The row to keep is the most "central", the "first", or the highest in a column. Choose one.')
     if not 1 <= candidates <= NEIGHBOURS:
@@ -182,7 +214,10 @@ def dedupe(
             repeats, run.embed, central=central, chosen=said.keepers, min_cosine=min_cosine, progress=progress
         )
         grouping = group(found, run.threshold, said, judge=run.judge, candidates=candidates, progress=progress)
-    return Deduped(listing, found, grouping, run.name, run.signature, run.threshold, candidates, said)
+    return Deduped(listing, found, grouping, run.name, run.signature, run.threshold, candidates, said, kept_only)
+
+
+dedupe = returning_frame(find_duplicates, "dedupe")
 
 
 def decisions(workspace: Workspace, project: str | Project | None) -> Decisions:

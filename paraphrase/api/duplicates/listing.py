@@ -1,6 +1,6 @@
 """A user's table with one column of texts, held whole so that every row and column can be given back."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -8,6 +8,7 @@ from math import inf, isnan
 from pathlib import Path
 from typing import Any
 
+from paraphrase.api import frames
 from paraphrase.api.workspace import Workspace
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
@@ -16,7 +17,7 @@ from paraphrase.files.formats.sheet import cell_text
 from paraphrase.files.reader import Rejection, SentenceList, read_sentences
 from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
 from paraphrase.files.table import TableSource, about_file, name_of
-from paraphrase.files.writer import Columns, Format, format_of
+from paraphrase.files.writer import Columns, Format, Rows, format_of
 
 NAMED_FAULTS = 3
 
@@ -29,6 +30,18 @@ class Listing:
     texts: dict[int, str]  # by line, for the rows that can be compared
     rejected: list[Rejection] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    frame: Any = field(default=None, compare=False, repr=False)  # the caller's own, if they gave one
+
+    def result_frame(self, lines: Sequence[int], columns: Columns, rows: Rows, summary: dict[str, Any]) -> Any:
+        """A result whose first columns are this table's at these `lines`. The caller's frame gives those itself."""
+        if self.frame is None:
+            frame = frames.to_frame(columns, rows)
+        else:
+            own = len(self.columns)
+            frame = frames.extended(self.frame, lines, dict([*columns.items()][own:]), (row[own:] for row in rows))
+        if not frames.is_polars(frame):
+            frame.attrs["summary"] = summary
+        return frame
 
     def beside(self, added: Collection[str]) -> Columns:
         """The table's own columns, with a suffix on any whose name is among the `added`."""
@@ -63,19 +76,31 @@ def suffixed(own: Collection[str], added: Collection[str]) -> dict[str, str]:
 
 
 def read_listing(
-    source: TableSource, column: str | None = None, *, sheet: str | None = None, header: bool | None = None
+    source: TableSource | Listing, column: str | None = None, *, sheet: str | None = None, header: bool | None = None
 ) -> Listing:
     """A file's cells are text. Rows that are mappings keep their values as they are."""
-    listing = from_sentences(name_of(source), read_sentences(source, Choice(a=column, sheet=sheet, header=header)))
-    if not (isinstance(source, list) and all(isinstance(row, Mapping) for row in source)):
+    if isinstance(source, Listing):
+        return source
+    source, frame = list(source) if isinstance(source, Iterator) else source, frames.own_frame(source)
+    listed = read_sentences(source if frame is None else frame, Choice(a=column, sheet=sheet, header=header))
+    listing = replace(from_sentences(name_of(source), listed), frame=frame)
+    if frame is not None:
+        source = _records(frame)
+    if not (isinstance(source, list) and all(isinstance(row, Mapping) for row in source)) or not source:
         return listing
     keys = list(dict.fromkeys(key for row in source for key in row))
     rows: dict[int, Sequence[Any]] = {line: [row.get(key) for key in keys] for line, row in enumerate(source, 1)}
     return replace(listing, columns=dict.fromkeys(map(str, keys), object), rows=rows)
 
 
+def _records(frame: Any) -> list[dict[Any, Any]]:
+    if frames.is_polars(frame):
+        return list(frame.iter_rows(named=True))
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+
+
 def read_against(
-    source: TableSource,
+    source: TableSource | Listing,
     column: str | None,
     first_column: str | None,
     *,
@@ -83,6 +108,7 @@ def read_against(
     header: bool | None = None,
 ) -> Listing:
     """The second table of a match. Unless its `column` is given, the first table's is tried before any is guessed."""
+    source = list(source) if isinstance(source, Iterator) else source
     if column is None and first_column and not first_column.isdecimal():
         with suppress(InputError):
             return read_listing(source, first_column, sheet=sheet, header=header)

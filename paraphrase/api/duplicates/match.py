@@ -1,14 +1,17 @@
 """Match each row of one table against another table, or against a stored list."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from paraphrase.api.duplicates.listing import Listing
+from paraphrase.api.duplicates.listing import Listing, read_against, read_listing
 from paraphrase.api.duplicates.lists import StoredList
 from paraphrase.api.duplicates.models import models
 from paraphrase.api.exports import Export
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import returning_frame, warn
+from paraphrase.api.workspace import current_workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.messages import counted
 from paraphrase.core.progress import Progress, silent
@@ -16,6 +19,7 @@ from paraphrase.duplicates.matching import CLOSEST_JUDGED, Hit, Hits, find_hits
 from paraphrase.duplicates.repeats import Repeats
 from paraphrase.errors import InputError
 from paraphrase.files import names
+from paraphrase.files.table import TableSource
 from paraphrase.files.writer import Columns, Format
 from paraphrase.scorers.function import ScoreFunction
 from paraphrase.text.embeddings import Vectors
@@ -55,6 +59,11 @@ class Matched:
 
     def table_for(self, format: Format) -> Export:
         return self.nested_table() if format.name in ("json", "jsonl") else self.table()
+
+    def frame(self) -> Any:
+        warn([*self.listing.remarks(), *(f"In the table matched against: {note}" for note in self.against.remarks())])
+        lines = [line for line in self.listing.rows for _ in self.hits.by_line.get(line, [None])]
+        return self.listing.result_frame(lines, *self.table(), self.report())
 
     def unmatched(self) -> Export:
         """The rows with no paraphrase in the other table, just as they came."""
@@ -105,19 +114,47 @@ class Matched:
         }
 
 
-def match(
-    workspace: Workspace,
-    listing: Listing,
-    against: Listing | StoredList,
-    scorer: str | ScoreFunction | None = None,
+def find_matches(
+    table: TableSource | Listing,
+    against: TableSource | Listing | StoredList,
+    column: str | None = None,
     *,
+    against_column: str | None = None,
     top: int = 1,
+    scorer: str | ScoreFunction | None = None,
     threshold: float | None = None,
     candidates: int = CLOSEST_JUDGED,
     cluster: str | None = None,
+    sheet: str | None = None,
+    against_sheet: str | None = None,
+    header: bool | None = None,
+    against_header: bool | None = None,
     progress: Progress = silent,
 ) -> Matched:
-    """Each row's `top` matches, among the `candidates` texts that are closest to it."""
+    """Each row's best matches in another table, with a row for each match.
+
+    It has the table's own columns, then `line`, `rank`, `verdict`, `paraphrase`, `score`, `match_line`, and the other
+    table's columns after `match_`. The verdict is "exact", "paraphrase", "no match" or "not compared".
+
+    Args:
+        table: Strings, dictionaries, a frame or one of its columns, or a file's path.
+        against: The table to look for each row in.
+        column: The column of texts, by name or number, where it is not found by itself.
+        against_column: The other table's column of texts. By default, the one of the same name if it has that.
+        top: How many matches to give for each row, best first, even if none is a paraphrase.
+        scorer: The judge. By default `intent-fast`, with `intent` for its close calls.
+        threshold: The lowest score of a paraphrase. By default, the scorer's.
+        candidates: How many of a row's closest texts to judge; at least `top`.
+        cluster: A Dask scheduler's address, to embed and judge on its workers.
+        sheet: A workbook's sheet.
+        against_sheet: The other workbook's sheet.
+        header: Whether a file's first row names its columns.
+        against_header: Whether the other file's first row names its columns.
+        progress: Called often with a note, the work done and its total.
+    """
+    workspace, listing = current_workspace(), read_listing(table, column, sheet=sheet, header=header)
+    if not isinstance(against, StoredList):
+        against = read_against(against, against_column, column, sheet=against_sheet, header=against_header)
     if not (1 <= top <= MOST and 1 <= candidates <= MOST):
         raise InputError(f"The number of matches to give, and of candidates to judge, must be from 1 to {MOST}.")
     other = against.listing if isinstance(against, StoredList) else against
@@ -145,3 +182,6 @@ def match(
             progress=progress,
         )
     return Matched(listing, other, hits, run.name, run.signature, run.threshold)
+
+
+match = returning_frame(find_matches, "match")

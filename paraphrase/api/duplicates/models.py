@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from paraphrase import scorers
-from paraphrase.api.score import worker_scorer, worker_workspace
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.score import worker_scorer
+from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.documents.long_pairs import judge_pairs
@@ -99,4 +99,4 @@ def models(
 
 
 def _worker_vectors(texts: Sequence[str]) -> Vectors:
-    return worker_workspace().embedder.sentences(texts)
+    return current_workspace().embedder.sentences(texts)

@@ -1,7 +1,5 @@
 """The view of two documents: the answer, their sentences side by side, and the evidence for the chosen row."""
 
-from functools import partial
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -34,8 +32,8 @@ def _diff_of(texts: Pair, scorer: str) -> Diff:
         show_error(error)
         st.stop()
     loading.await_models()
-    work = partial(diff.diff, workspace(), *texts, scorer, None)
-    return background(key, work, cancellable=True).result or st.stop()
+    job = background(key, lambda progress: diff.diff(*texts, scorer, progress=progress), cancellable=True)
+    return job.result or st.stop()
 
 
 def _answer(result: Diff, scorer: str) -> None:
@@ -78,7 +76,7 @@ def _row(piece: Piece, scorer: str) -> Comparison | None:
         st.html(note(f"Only {'A' if piece.a else 'B'} has this sentence, so there are no words to match.{elsewhere}"))
         return None
     try:
-        comparison = compare.compare(workspace(), *piece.pair, scorer, wait=False)
+        comparison = workspace().comparer.compare(piece.pair.checked(), scorer, wait=False)
     except ParaphraseError as error:
         show_error(error)
         return None

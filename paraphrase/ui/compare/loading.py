@@ -40,8 +40,8 @@ def comparison_of(
         await_models()
         with st.spinner("Comparing"), nullcontext() if address().needs_sign_in else compare.beside_a_browser(pair):
             compare.add_scorer(workspace(), scorer)
-            return compare.compare(
-                workspace(), *pair, scorer, wait=False, on_verdict=on_verdict, on_matrices=on_matrices
+            return workspace().comparer.compare(
+                pair, scorer, wait=False, on_verdict=on_verdict, on_matrices=on_matrices
             )
     except ParaphraseError as error:
         show_error(error)

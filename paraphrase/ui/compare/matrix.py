@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import NDArray
 
-from paraphrase.api import compare
 from paraphrase.comparison.result import WordMatrix
 from paraphrase.ui import theme
 from paraphrase.ui.compare.markup import DARK_CELL, SHADES, element, heading, note, panel, shade
@@ -37,7 +36,7 @@ _EXPLANATION = (
 def word_matrix(matrices: Mapping[str, WordMatrix]) -> None:
     views = [view for view in VIEWS if view in matrices]
     is_stored = matrices["catvar"].entries is None  # and then the lexicon is not to be waited for
-    titles = VIEWS if is_stored or compare.has_catvar(workspace()) else VIEWS | {"catvar": "With nouns"}
+    titles = VIEWS | {"catvar": "With nouns"} if not is_stored and workspace().analyser.nouns.fallback_reason else VIEWS
     with st.container(horizontal=True, vertical_alignment="center", key="compare-views"):
         st.html(panel(heading("Word similarity", _EXPLANATION)))
         view = st.segmented_control(

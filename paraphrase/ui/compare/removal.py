@@ -4,9 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.api.compare import removals
 from paraphrase.comparison import Comparison, wording
-from paraphrase.comparison.removal import Removal
+from paraphrase.comparison.removal import Removal, removals
 from paraphrase.ui.compare.markup import element, note, panel, table
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace
@@ -26,7 +25,9 @@ def on_request(comparison: Comparison) -> None:
 
 def _removals(comparison: Comparison) -> None:
     key = "removals", comparison.verdict, comparison.pair
-    job = background(key, partial(removals, workspace(), comparison), cancellable=True)
+    job = background(
+        key, partial(removals, workspace().scorers.get(comparison.scorer), comparison.pair), cancellable=True
+    )
     if job.result is None:
         return
     moving = [removal for removal in job.result if abs(removal.change) >= LEAST_CHANGE][:REMOVALS_SHOWN]

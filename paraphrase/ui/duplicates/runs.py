@@ -7,11 +7,10 @@ from uuid import uuid4
 
 import streamlit as st
 
-from paraphrase.api.duplicates.dedupe import Deduped, Keep, dedupe
+from paraphrase.api.duplicates.dedupe import Deduped, Keep, find_duplicates
 from paraphrase.api.duplicates.listing import Listing
-from paraphrase.api.duplicates.match import Matched, match
+from paraphrase.api.duplicates.match import Matched, find_matches
 from paraphrase.api.duplicates.review import Review
-from paraphrase.api.workspace import Workspace
 from paraphrase.core.jobs import Result
 from paraphrase.core.progress import Progress
 from paraphrase.ui.jobs import background
@@ -30,7 +29,7 @@ class TableRun(ABC, Generic[Result]):
         return self.listing.name
 
     @abstractmethod
-    def work(self, space: Workspace, progress: Progress) -> Result: ...
+    def work(self, progress: Progress) -> Result: ...
 
 
 @dataclass
@@ -40,9 +39,8 @@ class DedupeRun(TableRun[Deduped]):
     keep_highest: str | None
     threshold: float | None = None
 
-    def work(self, space: Workspace, progress: Progress) -> Deduped:
-        return dedupe(
-            space,
+    def work(self, progress: Progress) -> Deduped:
+        return find_duplicates(
             self.listing,
             threshold=self.threshold,
             keep=self.keep,
@@ -61,8 +59,8 @@ class MatchRun(TableRun[Matched]):
     def title(self) -> str:
         return f"{self.listing.name} against {self.against.name}"
 
-    def work(self, space: Workspace, progress: Progress) -> Matched:
-        return match(space, self.listing, self.against, top=self.top, progress=progress)
+    def work(self, progress: Progress) -> Matched:
+        return find_matches(self.listing, self.against, top=self.top, progress=progress)
 
 
 @st.cache_resource(show_spinner=False)
@@ -97,8 +95,7 @@ def result(run: TableRun[Result]) -> Result | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(literal(run.title), anchor=False)
         st.button("Another table", type="tertiary", icon=":material/upload:", on_click=_leave, args=(run,))
-    space = workspace()
-    return background(run.id, lambda progress: run.work(space, progress), cancellable=True).result
+    return background(run.id, run.work, cancellable=True).result
 
 
 def judge_again(run: DedupeRun, threshold: float) -> None:

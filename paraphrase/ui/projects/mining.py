@@ -33,7 +33,7 @@ def mining_panel() -> None:
     if request is None:
         _choose_list()
         return
-    mine = partial(service.mine, workspace(), request.lines, judge=request.judged)
+    mine = partial(service.mine_lines, workspace(), request.lines, judge=request.judged)
     job = background(request.key, lambda progress: mine(progress=progress), cancellable=True)
     if job.state == "done" and job.result:
         _show(request, job.result)

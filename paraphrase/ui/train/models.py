@@ -56,7 +56,7 @@ def panel(project: Project) -> ListedModel:
             f"Roll back to {literal(earlier[-1])}",
             key=f"switch back through {promotions}",
             icon=":material/undo:",
-            on_click=attempt(lambda: models.rollback(workspace(), project.question, seen=promotions)),
+            on_click=attempt(lambda: models.rollback(project.question, seen=promotions)),
         )
     captions = [_origin(record) for record in records.values()]
     name = st.radio("Show the report of", list(records), key=CHOSEN, format_func=literal, captions=captions)

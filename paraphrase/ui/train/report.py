@@ -36,7 +36,7 @@ def panel(model: ListedModel) -> None:
                 key=f"switch to {model.name} from {active}",
                 type="secondary" if not report or report.advice == "beware" else "primary",
                 help=f"Let this model give the verdict instead of {literal(active)}. One click rolls it back.",
-                on_click=attempt(lambda: models.promote(workspace(), model.name, replacing=active)),
+                on_click=attempt(lambda: models.promote(model.name, replacing=active)),
             )
     if report is None:
         st.markdown(

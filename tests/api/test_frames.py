@@ -3,9 +3,8 @@ import pandas as pd
 import polars as pl
 import pytest
 
+from paraphrase import export, import_pairs, score
 from paraphrase.errors import InputError
-from paraphrase.library.projects import export, import_pairs
-from paraphrase.library.score import score
 from tests.support import CASES
 
 TEXTS = {

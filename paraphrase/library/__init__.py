@@ -1,1 +1,0 @@
-"""The Python face. `paraphrase` exports these functions."""
