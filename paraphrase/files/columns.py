@@ -1,17 +1,17 @@
-"""Which columns hold the sentences and the label: as the user says, by their usual names, or by their contents."""
+"""Which columns hold the sentences and the label: those that the user names, or those with known names."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
-from paraphrase.files.formats.sheet import Nested
-from paraphrase.files.labels import IGNORE, NO_LABEL, bare, is_binary, is_undecided, number, spelling, usual_label
-from paraphrase.files.table import Table
+from paraphrase.files.labels import IGNORE, NO_LABEL, bare, spelling
+from paraphrase.files.names import is_binary, is_undecided, number, usual_label
+from paraphrase.files.table import NotText, Table
 
 MAX_CLASSES = 7
 MAX_CLASS_CHARACTERS = 50
+CHOOSE_LABEL = Remedy("choose one", ("label",))
 COUNTS = ("no", "one", "two", "three", "four", "five")
 
 
@@ -26,6 +26,14 @@ class Choice:
     sheet: str | None = None
     header: bool | None = None
     same: tuple[str, ...] = ()  # the labels that mean the same; the others then mean different
+    columns: tuple[str, ...] = ()  # of the texts, in a list of single texts
+
+    def __post_init__(self) -> None:
+        for column in (self.a, self.b, self.label, *self.columns):
+            if not isinstance(column, str | None):
+                raise InputError(
+                    f'Give a column by its name, or by its number from 1 as text ("1"), not as {column!r}.'
+                )
 
     def with_same(self, same: str | float | Iterable[str | float] | None) -> "Choice":
         """`same` as a caller may give it: one value, or several."""
@@ -41,31 +49,20 @@ class _Column:
         self.cells = [bare(row[index]) if index < len(row) else "" for row in table.sample]
         self.answers = [cell for cell in self.cells if not is_undecided(cell)]
         self.kinds = set(self.answers)
-        self.is_numeric = self.mostly(lambda cell: number(cell) is not None)
-        self.is_graded = self.is_numeric and not self.mostly(is_binary, 0.9)
+        self.is_graded = self.mostly(lambda cell: number(cell) is not None) and not self.mostly(is_binary, 0.9)
         self.is_binary = self.mostly(is_binary) and not self.is_graded
-        self.has_fractions = self.is_graded and not all(map(str.isdigit, self.kinds))
-        self.has_few_kinds = 0 < len(self.kinds) <= MAX_CLASSES and all(map(_could_name_a_class, self.kinds))
-        self.has_classes = self.is_binary or (self.has_few_kinds and not self.is_graded)
+        has_few_kinds = 0 < len(self.kinds) <= MAX_CLASSES and all(map(_could_name_a_class, self.kinds))
+        self.has_classes = self.is_binary or (has_few_kinds and not self.is_graded)
 
     def mostly(self, test: Callable[[str], bool], share: float = 0.5) -> bool:
         return bool(self.answers) and sum(map(test, self.answers)) >= share * len(self.answers)
 
-    def is_likely_label(self) -> bool:
-        """By a name that only labels have, or by classes whose title or words speak of meaning."""
-        if not self.has_classes:
-            return bool(self.answers) and self.name in names.LABELS
-        is_flag = self.mostly(lambda cell: names.plain(cell) in names.YES_NO)
-        return names.is_likely_label(self.title) or (self.mostly(_speaks_of_meaning, 0.2) and not is_flag)
-
-    def contests(self, label: "_Column") -> bool:
-        """Whether this may correct, check or answer the column that is named as the label."""
-        if len(label.kinds) == 1 < len(self.kinds):  # one label throughout may be a question
-            return self.is_binary or self.is_likely_label()
-        is_alike = self.is_binary or self.name in names.LABELS or bool(self.kinds & label.kinds)
+    def disputes(self, label: "_Column") -> bool:
+        """Whether this holds answers of the label's kind, and another one in some row."""
+        if not (self.is_binary or self.kinds & label.kinds or len(label.kinds) == 1 < len(self.kinds)):
+            return False
         both = (cells for cells in zip(self.cells, label.cells, strict=True) if not any(map(is_undecided, cells)))
-        differs = any(a != b and (not is_binary(a) or usual_label(a) != usual_label(b)) for a, b in both)
-        return is_alike and differs and (self.is_likely_label() or names.is_check(self.title))
+        return any(a != b and (not is_binary(a) or usual_label(a) != usual_label(b)) for a, b in both)
 
 
 def locate(titles: Sequence[str], wanted: str) -> int:
@@ -95,19 +92,25 @@ def sentence_columns(table: Table, choice: Choice) -> tuple[int, int]:
     raise InputError(cause, Remedy("choose them", ("a", "b")))
 
 
-def list_column(table: Table, choice: Choice) -> int:
-    """The column of a file that lists single sentences."""
-    if choice.a is not None or len(table.columns) == 1:
-        return locate(table.columns, choice.a or "1")
+def list_columns(table: Table, choice: Choice) -> list[int]:
+    """The columns of a file that lists single texts."""
+    if wanted := choice.columns or ([] if choice.a is None else [choice.a]):
+        return list(dict.fromkeys(locate(table.columns, name) for name in wanted))
+    if len(table.columns) == 1:
+        return [0]
     found = _text_columns(table, 1)
     named = [n for n in found if names.plain(table.columns[n]) in ("sentence", "text", "question")]
     if len(named or found) != 1:
         raise InputError(_could_hold(table, found, "sentences"), Remedy("choose one", ("column",)))
-    return (named or found)[0]
+    return named or found
+
+
+def list_column(table: Table, choice: Choice) -> int:
+    return list_columns(table, choice)[0]
 
 
 def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes: list[str]) -> int | None:
-    """The one column that is likeliest to hold labels. `notes` is told of others that might."""
+    """The column with a label's name. Where there are several, or labels under another name, an InputError asks."""
     if choice.label == NO_LABEL:
         return None
     if choice.label is not None:
@@ -116,51 +119,49 @@ def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes
         return column
     if table.is_pit:
         return table.columns.index("judgement")
-    by_people = annotator_column(table, sentences) is not None
     free = [_Column(table, n) for n in range(len(table.columns)) if n not in sentences and _may_be_label(table, n)]
-    own = [c for c in free if c.index == 2 and is_export(table) and not by_people]
-    found = own or next(filter(None, _label_candidates(table, choice, free, by_people)), [])
+    is_ours = is_export(table) and annotator_column(table, sentences) is None
+    found = [c for c in free if c.index == 2] if is_ours else _named_labels(free)
+    found = found or [c for c in free if {*map(spelling, choice.same)} & {*map(spelling, c.kinds)}]
+    if not found and all(n in table.unnamed or title.isdigit() for n, title in enumerate(table.columns)):
+        # Without a header there is no name to know.
+        grades = [c for c in free if c.is_graded and (choice.positive_from is not None or not c.mostly(str.isdigit, 1))]
+        found = [c for c in free if c.is_binary] or (grades if len(table.columns) == 3 else [])
     if len(found) > 1:
-        cause = _could_hold(table, [c.index for c in found], "labels")
-        raise InputError(cause, Remedy("choose one", ("label",)), IGNORE)
-    if not found and (choice.same or choice.positive_from is not None):
-        raise InputError("no column of labels or grades was found.", Remedy("choose one", ("label",)))
-    if found and found[0].name not in names.LABELS:
+        raise InputError(_could_hold(table, [c.index for c in found], "labels"), CHOOSE_LABEL, IGNORE)
+    others = [c for c in free if c not in found and not _is_reply(c)]
+    if not found:
+        _ask_about(others, choice, has_people=annotator_column(table, sentences) is not None)
+    elif found[0].name not in names.LABELS:
         notes.append(f'The labels were taken from "{found[0].title}".')
-    doubtful = [c for c in free if c.has_classes or names.is_likely_label(c.title)]
-    if found and found[0].answers:
-        doubtful = [c for c in doubtful if c.name in names.LABELS or c.is_likely_label() or c.is_binary or c.is_graded]
-    if others := [c.title for c in doubtful if c not in found and not _is_reply(c)]:
-        notes.append(f"Not read as labels, though they might be: {_listed(others)}.")
+    doubtful = [c for c in others if names.is_likely_label(c.title) or (c.is_binary if found else c.has_classes)]
+    if doubtful := [c for c in doubtful if c.has_classes or c.is_graded]:
+        notes.append(f"Not read as labels, though they might be: {_listed([c.title for c in doubtful])}.")
     return found[0].index if found else None
 
 
-def _label_candidates(table: Table, choice: Choice, free: list[_Column], by_people: bool) -> Iterator[list[_Column]]:
-    """Sets of columns that may hold the labels, the likeliest first."""
-    replies, free = [c for c in free if _is_reply(c)], [c for c in free if not _is_reply(c)]
-    named = [c for c in free if c.name in names.LABELS]
-    likely = [c for c in free if c.is_likely_label()]
-    grades = [c for c in free if c.is_graded and names.is_likely_label(c.title)]
-    if replies:
-        yield [c for c in likely if c.title == "accept"]  # Prodigy's chosen option
-    elif by_people:  # a column named label may be what they were shown, so its name is not enough
-        yield [c for c in free if c in likely or c in grades]
-    if named:
-        yield [c for c in free if c.answers and c.name in names.LABEL_WORDS]
-    if label := max((c for c in named if c.answers), key=lambda c: c.title == "label", default=None):
-        yield [c for c in free if c is label or (c.contests(label) and not replies)]
-    yield likely or replies or grades
-    yield [c for c in free if {*map(spelling, choice.same)} & {*map(spelling, c.kinds)}]
-    yield named  # empty in the first rows
-    if by_people or any(c.is_binary for c in free):  # yes and no are the label only where nothing else could be
-        scales = [c for c in free if (c.has_few_kinds or c.has_fractions) and c.index not in table.unnamed]
-        yield [c for c in free if c.has_classes or c in scales]
-    if choice.positive_from is not None:
-        yield [c for c in free if c.is_numeric]
-    elif len(table.unnamed) == len(table.columns) == 3:
-        yield [c for c in free if c.has_fractions]
-    if by_people:
-        yield [c for c in free if not c.answers and names.is_likely_label(c.title)]
+def _named_labels(free: list[_Column]) -> list[_Column]:
+    """The columns with the surest of the known names, and any that dispute them."""
+    replies = [c for c in free if _is_reply(c)]
+    named = [c for c in free if names.is_likely_label(c.title) and c not in replies]
+    if words := [c for c in named if c.name in names.LABEL_WORDS and c.answers]:
+        return words
+    sure = [c for c in named if c.name in names.LABELS]
+    if label := next((c for c in sure if c.answers), None):
+        rivals = [c for c in free if c in named or names.is_check(c.title)]
+        return [label] if replies else [c for c in rivals if c is label or c.disputes(label)]
+    return [c for c in named if c.has_classes] or replies or [c for c in named if c.is_graded] or sure[:1]
+
+
+def _ask_about(columns: list[_Column], choice: Choice, *, has_people: bool) -> None:
+    """No column has a label's name. Yes and no, or what annotators answered, may be labels all the same."""
+    if any(c.is_binary or (has_people and c.has_classes) for c in columns):
+        possible = [c.title for c in columns if c.has_classes or c.is_graded]
+        raise InputError(
+            f"no column has a label's usual name, but {_listed(possible)} may hold labels.", CHOOSE_LABEL, IGNORE
+        )
+    if choice.same or choice.positive_from is not None:
+        raise InputError("no column of labels or grades was found.", CHOOSE_LABEL)
 
 
 def annotator_column(table: Table, used: Sequence[int]) -> int | None:
@@ -217,7 +218,7 @@ def _text_columns(table: Table, needed: int, label: int | None = None) -> list[i
     """The columns of phrases or, where there are too few, of words."""
     free = [_Column(table, n) for n, title in enumerate(table.columns) if n != label and not names.is_id(title)]
     free = [c for c in free if c.name not in names.LABELS | names.ANNOTATORS and not c.mostly(is_binary, 0.9)]
-    free = [c for c in free if not all(isinstance(cell, Nested) for cell in table.values(c.index))]
+    free = [c for c in free if not all(isinstance(cell, NotText) for cell in table.values(c.index))]
     words = [c for c in free if c.mostly(lambda cell: any(map(str.isalpha, cell)))]
     phrases = [c for c in words if c.mostly(lambda cell: len(cell.split(maxsplit=1)) > 1)]
     return [c.index for c in (phrases if len(phrases) >= needed else words)]
@@ -225,10 +226,6 @@ def _text_columns(table: Table, needed: int, label: int | None = None) -> list[i
 
 def _could_name_a_class(cell: str) -> bool:
     return len(cell) <= MAX_CLASS_CHARACTERS and not cell.endswith((".", "?", "!"))
-
-
-def _speaks_of_meaning(cell: str) -> bool:
-    return names.is_nli(cell) or any(map(is_binary, re.findall(r"[^\W\d_]{4,}", cell)))
 
 
 def _could_hold(table: Table, found: Sequence[int], what: str) -> str:

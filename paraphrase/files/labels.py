@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files import names
-from paraphrase.files.formats.sheet import cell_text
+from paraphrase.files.names import PIT_JUDGEMENT, is_undecided, number, usual_label
+from paraphrase.files.table import cell_text
 
-PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 PRINTED_LIST = re.compile(r"\['([^']*)'\]|\[([^,{]*)\]")  # of one answer, as pandas leaves it in a CSV file
 MAX_WRAPPED_CHARACTERS = 300
-NO_ANSWER = ("#", "[", "{")  # how a spreadsheet's error begins, or several answers in one cell
+NO_ANSWER = ("#", "=", "[", "{")  # how a spreadsheet's error or formula begins, or several answers in one cell
 STRAY_SHARE = 0.1  # up to this share of other values among yes and no are slips, not a scale
 THIRD_CLASS_SHARE = 0.02  # more 2s than this among 0 and 1 are no slips
 
@@ -48,39 +47,15 @@ def _unwrapped(value: object) -> object:
         return _unwrapped(value[0]) if value else None
     if isinstance(value, dict) and len(value) == 1:
         [(question, answer)] = value.items()
-        return value if names.is_reversed(question) or word_label(question) == 0 else _unwrapped(answer)
+        return value if names.is_reversed(question) or usual_label(question) == 0 else _unwrapped(answer)
     if isinstance(value, dict) and len(ticked := [box for box in value if value[box] is not False]) == 1:
         return ticked[0] if value[ticked[0]] is True else value
     return value
 
 
-def number(cell: str) -> float | None:
-    """A cell's value, with a decimal point or a decimal comma."""
-    text = cell.strip().replace("−", "-")
-    return float(text.replace(",", ".")) if len(text) < 30 and NUMBER.fullmatch(text) else None
-
-
 def spelling(cell: str) -> float | str:
     """What two spellings of one label share."""
     return value if (value := number(cell)) is not None else names.plain(cell) or cell.strip()
-
-
-def word_label(cell: str) -> int | None:
-    word = names.plain(cell)
-    return 1 if word in names.SAME else 0 if word in names.DIFFERENT else None
-
-
-def usual_label(cell: str) -> int | None:
-    """What a cell says in one of the usual spellings of yes and no."""
-    return int(value == 1) if (value := number(cell)) in (1, 0, -1) else word_label(cell)
-
-
-def is_binary(cell: str) -> bool:
-    return usual_label(cell) is not None
-
-
-def is_undecided(cell: str) -> bool:
-    return not cell.strip().strip("-–—?{}") or names.plain(cell) in names.UNDECIDED
 
 
 def meanings(
@@ -125,9 +100,13 @@ def meanings(
             raise InputError(f"{holds}, and by its name yes may mean different.", NAME_SAME, IGNORE)
         if "similar" in words and words & names.SAME - {"similar"}:
             raise InputError(f"{holds}, of which more than one may mean the same.", NAME_SAME, IGNORE)
-    if share(unknown) > 0.5 or share(cell for cell in unknown if given[cell] > 1) > STRAY_SHARE:
+    # Beside a single known answer, an unknown one is likelier the other answer than a slip.
+    is_one_sided = not {0, 1} <= {meaning.label for meaning in found.values()} and positive_from is None
+    may_be_answer = is_one_sided and not all(cell.startswith(NO_ANSWER) for cell in unknown)
+    if may_be_answer or share(unknown) > 0.5 or share(cell for cell in unknown if given[cell] > 1) > STRAY_SHARE:
         other = Remedy("choose another column", ("label",))
-        raise InputError(f"{holds}, which are not yes or no.", NAME_SAME, other, IGNORE)
+        which = "which are" if len(unknown) == len(given) else f"and {listed(unknown)} {'are' if unknown[1:] else 'is'}"
+        raise InputError(f"{holds}, {which} not yes or no.", NAME_SAME, other, IGNORE)
     return found
 
 

@@ -1,4 +1,4 @@
-"""What columns and labels are usually called."""
+"""What columns are usually called, and how labels are usually spelt."""
 
 import re
 import unicodedata
@@ -23,12 +23,15 @@ LIKELY_SENTENCES = [
 ]
 ONE_SENTENCE = {*STEMS, *(f"{stem}s" for stem in STEMS), "queries", "message", "description"} - {"s", "ss", "q", "qs"}
 LABELS = {"label", "labels", "goldlabel", "isduplicate", "isparaphrase", "issame", "samemeaning"}
-LABEL_WORDS = {"labeltext", "labelname"}  # what the numbers in a column named label stand for
+LABEL_WORDS = {"labeltext", "labelname", "classname"}  # what the numbers in a column named label stand for
 LIKELY_LABELS = {
     *("quality", "paraphrase", "duplicate", "same", "match", "gold", "class", "target", "result", "answer", "y"),
     *("score", "similarity", "similarityscore", "grade", "rating", "relatedness", "relatednessscore"),
     *("sim", "choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "vote"),
 }
+# One of these marks a first row as the header, though it says nothing of what its column is for.
+COLUMN_WORDS = {"answer", "groundtruth", "truth", "gold", "expected", "actual", "prediction", "predicted", "response"}
+COLUMN_WORDS |= {"input", "output", "prompt", "completion", "word", "word1", "term", "term1", "synonym", "rewrite"}
 IDS = ("id", "pairid", "idx", "index", "uid", "guid")
 ROLES = {"annotator", "worker", "assignmentworker", "rater", "coder", "labeler", "labeller", "judge", "contributor"}
 ROLES |= {"evaluator", "assessor", "tagger", "turker"}
@@ -49,6 +52,10 @@ UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontkno
 WITHDRAWALS = {"wascancelled", "skipped", "reject", "rejected", "isrejected"}
 REFUSALS = {"reject", "rejected", "discarded", "declined", "denied", "wrong", "incorrect", "invalid"}
 
+PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+
+_LABELS = LABELS | LABEL_WORDS | LIKELY_LABELS
 _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE_SENTENCE | LABELS | {*IDS}
 
 
@@ -57,9 +64,31 @@ def plain(name: str) -> str:
     return re.sub(r"^(inputs?|data|fields)[.:](?=[a-z])|[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def number(cell: str) -> float | None:
+    """A cell's value, with a decimal point or a decimal comma."""
+    text = cell.strip().replace("−", "-")
+    return float(text.replace(",", ".")) if len(text) < 30 and NUMBER.fullmatch(text) else None
+
+
+def usual_label(cell: str) -> int | None:
+    """What a cell says in one of the usual spellings of yes and no."""
+    if (value := number(cell)) in (1, 0, -1):
+        return int(value == 1)
+    word = plain(cell)
+    return 1 if word in SAME else 0 if word in DIFFERENT else None
+
+
+def is_binary(cell: str) -> bool:
+    return usual_label(cell) is not None
+
+
+def is_undecided(cell: str) -> bool:
+    return not cell.strip().strip("-–—?{}") or plain(cell) in UNDECIDED
+
+
 def is_likely_label(name: str) -> bool:
     spellings = {plain(name), plain(name.rpartition(".")[2])}
-    return bool(spellings & (LIKELY_LABELS | LABELS)) or _mentions("^answer |labels?|responses|judge?ment|votes", name)
+    return bool(spellings & _LABELS) or _mentions("^answer |labels?|responses|judge?ment|votes", name)
 
 
 def is_telling(name: str) -> bool:
@@ -117,6 +146,15 @@ def could_be_title(cell: str) -> bool:
 
 def is_usual(name: str) -> bool:
     return could_be_title(name) and plain(name) in _ALL
+
+
+def is_column_word(name: str) -> bool:
+    return is_usual(name) or (plain(name) in COLUMN_WORDS and "?" not in name)
+
+
+def is_identifier(cell: str) -> bool:
+    """Whether this is spelt as programs name a column: `ground_truth`."""
+    return bool(re.fullmatch(r"[^\W_]+(_[^\W_]+)+", cell.strip()))
 
 
 def is_usual_header(cells: Sequence[str]) -> bool:

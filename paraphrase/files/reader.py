@@ -1,22 +1,46 @@
-"""The one reader of users' files: pairs for scoring, evaluating and importing, and plain lists for mining."""
+"""The one reader of users' files: pairs to score, evaluate or import, and lists of single texts."""
 
 import math
+import os
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from paraphrase.core.messages import counted
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.errors import InputError, Remedy
-from paraphrase.files import columns, labels, names
+from paraphrase.files import columns, delimited, labels, names, records
 from paraphrase.files.columns import Choice
-from paraphrase.files.formats.sheet import Nested, Sheet, check_limit
-from paraphrase.files.table import Table, TableSource, about_file, find_table, name_of, open_sheets
+from paraphrase.files.table import (
+    COMPRESSED,
+    MAX_BYTES,
+    MEGABYTE,
+    TITLE_ROWS,
+    NotText,
+    Sheet,
+    Table,
+    TableSource,
+    Upload,
+    about_file,
+    check_limit,
+    find_encoding,
+    find_table,
+    name_of,
+    read_bytes,
+)
 
 NOTED_REVIEWS = 10
 NAMED_REJECTIONS = 3
+OTHER_FORMATS = {
+    (b"\xd0\xcf\x11\xe0",): "this is an old or password-protected Office file. Save it as xlsx or CSV.",
+    COMPRESSED: "this file is compressed. Unpack it first.",
+    (b"%PDF-",): "this is a PDF file. Give CSV, TSV, JSON Lines, JSON, xlsx or Parquet.",
+}
 
 
 class Rejection(NamedTuple):
@@ -49,6 +73,8 @@ class PairFile:
         self.name, self.table, self._choice = name, table, choice
         self.a, self.b = columns.sentence_columns(table, choice)
         self.notes = _header_notes(table)  # what was assumed, for the user to see
+        if choice.header is None and _may_have_header(table):
+            self.notes.append("The first row was read as a pair. If it names the columns, say that it is a header.")
         self.label = columns.label_column(table, choice, (self.a, self.b), self.notes)
         self.annotator = None if self.label is None else columns.annotator_column(table, (self.a, self.b, self.label))
         self._reviews = columns.review_columns(table, self.label)
@@ -75,9 +101,7 @@ class PairFile:
         for line, cells, fault in self.table.rows(once=self.label is None):
             pair = Pair(cells[self.a], cells[self.b])
             extra = {name: names.storable(cells[n]) for n, name in self._others if cells[n]}
-            if isinstance(pair.a, Nested) or isinstance(pair.b, Nested):
-                fault = "a sentence is a list or an object, not text"
-            fault = fault or pair.fault()
+            fault = fault or _not_text(pair) or pair.fault()
             label, grade, fault = labels.Meaning(fault=fault) if fault else self._meaning(cells)
             who = None if self.annotator is None else " ".join(names.storable(cells[self.annotator]).split()) or None
             yield PairRow(line, pair, label, extra, fault, grade, who)
@@ -114,8 +138,9 @@ class PairFile:
             return labels.Meaning()
         meaning = self.meanings[labels.bare(cells[self.label])]
         if labels.REVERSED in fates and meaning.label is not None:
-            # Among several kinds of different, to reject one does not say that the pair is the same.
-            return labels.Meaning(0 if meaning.label else None if self._choice.same else 1)
+            if meaning.label == 0 and self._choice.same:
+                return labels.Meaning()  # to reject one of several kinds of different does not say "the same"
+            return labels.Meaning(1 - meaning.label)
         return meaning
 
     def _read_labels(self, name: str, cells: Counter[str]) -> dict[str, labels.Meaning]:
@@ -126,9 +151,9 @@ class PairFile:
         found = labels.meanings(name, cells, same, cut, is_nli=is_nli and not columns.is_export(self.table))
         if same and (different := [cell for cell in found if found[cell].label == 0]):
             self.notes.append(f"Read as different meaning: {labels.listed(different)}.")
-        if any(labels.number(cell) == -1 and found[cell].label is None for cell in found):
+        if any(names.number(cell) == -1 and found[cell].label is None for cell in found):
             self.notes.append(f'-1 in "{name}" was read as "no label", as in GLUE. If not, give a cut-off.')
-        if not same and cut is None and 0 in map(labels.number, found) and self._resembles_nli():
+        if not same and cut is None and 0 in map(names.number, found) and self._resembles_nli():
             self.notes.append(
                 f'0 in "{name}" was read as different. If it is entailment, as in RTE, name 0 as the same.'
             )
@@ -143,10 +168,12 @@ class PairFile:
 
 
 class SentenceList(NamedTuple):
-    sentences: dict[int, str]  # by line
+    table: Table
+    columns: list[str]  # those that hold the texts
+    parts: dict[int, tuple[str, ...]]  # by line, a row's cells in those columns
+    sentences: dict[int, str]  # the same, with a line break between them
     rejected: list[Rejection]
     notes: list[str]
-    table: Table  # every column as it was typed; its rows have the same lines
 
 
 def read_pairs(source: TableSource, choice: Choice | None = None) -> PairFile:
@@ -160,22 +187,52 @@ def read_pairs(source: TableSource, choice: Choice | None = None) -> PairFile:
 
 
 def read_sentences(source: TableSource, choice: Choice | None = None) -> SentenceList:
-    """A text file with a sentence a line, or the column `choice.a` of any table. Repeats are kept."""
+    """A text file with a sentence a line, or the `choice.columns` of any table. Repeats are kept."""
     choice = choice or Choice()
     with about_file(name_of(source)):
-        sheets = open_sheets(source, prose=choice.a is None)
-        return list_sentences(choose_table(sheets, choice, columns.list_column), choice)
+        sheets = open_sheets(source, prose=choice.a is None and not choice.columns)
+        return list_sentences(choose_table(sheets, choice, columns.list_columns), choice)
 
 
 def list_sentences(table: Table, choice: Choice) -> SentenceList:
-    column, found = columns.list_column(table, choice), SentenceList({}, [], _header_notes(table), table)
+    table.check_row_ends()
+    places = columns.list_columns(table, choice)
+    found = SentenceList(table, [table.columns[n] for n in places], {}, {}, [], _header_notes(table))
     for count, (line, cells, fault) in enumerate(table.rows(once=True), 1):
         check_limit(count, "rows")
-        if cause := fault or Pair(cells[column], cells[column]).fault():
+        parts = tuple(cells[n] for n in places)
+        text = "\n".join(part for part in parts if part.strip())
+        if cause := fault or _not_text(parts) or Pair(text, text).fault():
             found.rejected.append(Rejection(line, cause.replace("first sentence", "sentence")))
         else:
-            found.sentences[line] = cells[column]
+            found.parts[line], found.sentences[line] = parts, text
     return found
+
+
+def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
+    """A file's format is told by its contents. With `prose`, a text file that is no table has one item a line."""
+    if not isinstance(source, str | os.PathLike | Upload):
+        return [records.read_memory(source)]
+    data = read_bytes(source, MAX_BYTES)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"it is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit. Split it into parts.")
+    if data.startswith(b"PK\x03\x04"):
+        from paraphrase.files.workbook import read_workbook
+
+        return read_workbook(data)
+    if data.startswith(b"PAR1"):
+        return [records.read_parquet(data)]
+    for signatures, message in OTHER_FORMATS.items():
+        if data.startswith(signatures):
+            raise InputError(message)
+    dialect, suffix = find_encoding(data), Path(name_of(source)).suffix.lower().lstrip(".")
+    head = [line[:1000] for line in islice(filter(str.strip, dialect.lines(data)), TITLE_ROWS)]
+    if head and (suffix in ("json", "jsonl", "ndjson") or re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")', "".join(head))):
+        return [records.read_json(data, dialect)]
+    is_table = all("\t" in line.strip() for line in head) or sum(map(names.is_usual, re.split("[,;|]", head[0]))) > 1
+    if prose and suffix not in ("csv", "tsv") and not is_table:
+        return [delimited.read_lines(data, dialect)]
+    return [delimited.read_delimited(data, dialect, suffix, prose=prose)]
 
 
 def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Choice], object]) -> Table:
@@ -188,7 +245,7 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Ch
         if not sheets:
             remedy = f"Choose from {titles}." if titles else "Only workbooks have sheets, so name none."
             raise InputError(f'it has no sheet "{choice.sheet}". {remedy}')
-    expected = [name for name in (choice.a, choice.b) if name]
+    expected = [name for name in (choice.a, choice.b, *choice.columns) if name]
     if len(sheets) == 1:
         return find_table(sheets[0], choice.header, expected)
     fitting = []
@@ -206,3 +263,17 @@ def _header_notes(table: Table) -> list[str]:
     if header is None or (header.line == 1 and len(header.cells) > 1 and any(map(names.is_usual, header.cells))):
         return []
     return [f"Line {header.line} was read as the header ({', '.join(table.columns)[:120]})."]
+
+
+def _may_have_header(table: Table) -> bool:
+    """Whether a file was read without a header, though its first row is of single words."""
+    is_bare = table.header is None and table.sheet.names is None
+    return is_bare and all(cell.strip().isidentifier() for cell in table.sample[0])
+
+
+def _not_text(cells: Iterable[str]) -> str | None:
+    for cell in cells:
+        if isinstance(cell, NotText):
+            kind = "a formula with no stored value" if cell.startswith("=") else "a list or an object"
+            return f"a sentence is {kind}, not text"
+    return None

@@ -1,10 +1,12 @@
 """Writing over a user's file without harming it, and never over the workbench's own."""
 
+import glob
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -41,10 +43,14 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
         return
     path = path.resolve()
+    remove_stale_drafts(path)
     draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     old = path.stat() if path.exists() else None
-    try:
+    with ExitStack() as stack:
         draft.touch(0o600 if old else 0o666, exist_ok=False)
+        stack.callback(draft.unlink, missing_ok=True)
+        with suppress(OSError):  # some network drives have no locks
+            stack.enter_context(_locked(draft))
         with draft.open("wb") as file:
             yield file
             file.flush()
@@ -55,5 +61,22 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 os.chown(draft, old.st_uid, -1)
             shutil.copymode(path, draft)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+def remove_stale_drafts(path: Path) -> None:
+    """Remove what killed runs left of `path`. A run that is still writing holds a lock on its draft."""
+    for draft in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial"):
+        with suppress(OSError), _locked(draft):
+            draft.unlink()
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    if sys.platform == "win32":  # where an open file cannot be removed anyway
+        yield
+    else:
+        import fcntl
+
+        with path.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield

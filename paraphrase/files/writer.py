@@ -1,83 +1,97 @@
-"""The one writer of users' files. What it writes, the reader gives back letter for letter."""
+"""The formats that a table is written in. What they write, the reader gives back letter for letter."""
 
 import codecs
-import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from paraphrase.errors import InputError
-from paraphrase.files.formats.delimited import escape
+from paraphrase.errors import InputError, Remedy
+from paraphrase.files.delimited import write_delimited
+from paraphrase.files.names import storable
 from paraphrase.files.replacing import replacing
+from paraphrase.files.table import Dialect, cell_text
 
 CellValue = str | int | float | bool | None
-Columns = dict[str, type]  # each column's name, with str, int, float or bool
-Rows = Iterable[Sequence[CellValue]]
-
-SHEET_ROWS = 1_048_576
-CELL_CHARACTERS = 32_767
-PARQUET_GROUP_ROWS = 20_000
+Columns = dict[str, type]  # each column's name with str, int, float or bool, or with object for a user's own values
+Rows = Iterable[Sequence[Any]]
 
 
-def _csv(file: IO[bytes], columns: Columns, rows: Rows, delimiter: str = ",") -> None:
-    def cell(value: CellValue) -> CellValue:
-        return escape(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
+def write_csv(file: IO[bytes], columns: Columns, rows: Rows, dialect: Dialect) -> None:
+    def text(value: Any, kind: type) -> str:
+        return cell_text(value) if kind is object or value is None else str(int(value) if kind is bool else value)
 
-    lines = csv.writer(codecs.getwriter("utf-8")(file, "replace"), delimiter=delimiter)
-    lines.writerows(map(cell, row) for row in chain([list(columns)], rows))
+    texts = (list(map(text, row, columns.values())) for row in rows)
+    write_delimited(file, chain([list(columns)], texts), dialect)
 
 
-def _objects(columns: Columns, rows: Rows) -> Iterator[bytes]:
+def write_json(file: IO[bytes], items: Iterable[Any], *, as_lines: bool) -> None:
     # Escaped to ASCII, so that no reader takes U+2028 or U+0085 for the end of a line.
-    return (json.dumps(dict(zip(columns, row, strict=True)), allow_nan=False).encode() for row in rows)
+    lines = (json.dumps(_finite(item), default=cell_text).encode() for item in items)
+    if as_lines:
+        for line in lines:
+            file.write(line + b"\n")
+    else:
+        file.write(b"[")
+        for n, line in enumerate(lines):
+            file.write((b",\n" if n else b"\n") + line)
+        file.write(b"\n]\n")
 
 
-def _jsonl(file: IO[bytes], columns: Columns, rows: Rows) -> None:
-    for line in _objects(columns, rows):
-        file.write(line + b"\n")
+def arrow_column(values: Sequence[Any], kind: type) -> Any:
+    """A column of a user's values gets the type that they share, or else is text."""
+    import pyarrow as pa
+
+    types = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+    with suppress(pa.ArrowException, TypeError, ValueError, OverflowError):
+        column = pa.array(values, types.get(kind))
+        if "struct<>" not in str(column.type):  # Parquet has no empty object
+            return column
+    return pa.array([None if value is None else storable(cell_text(value)) for value in values], pa.string())
 
 
-def _json(file: IO[bytes], columns: Columns, rows: Rows) -> None:
-    file.write(b"[")
-    for n, line in enumerate(_objects(columns, rows)):
-        file.write((b",\n" if n else b"\n") + line)
-    file.write(b"\n]\n")
+def _finite(value: Any) -> Any:
+    """JSON has no NaN and no infinity."""
+    match value:
+        case float() if not math.isfinite(value):
+            return cell_text(value) or None
+        case dict():
+            return {key: _finite(inner) for key, inner in value.items()}
+        case list() | tuple():
+            return [_finite(inner) for inner in value]
+    return value
+
+
+def _json(file: IO[bytes], columns: Columns, rows: Rows, *, as_lines: bool) -> None:
+    write_json(file, (dict(zip(columns, row, strict=True)) for row in rows), as_lines=as_lines)
+
+
+def _txt(file: IO[bytes], columns: Columns, rows: Rows) -> None:
+    """One column is a text a line, with no header."""
+    if len(columns) > 1:
+        write_csv(file, columns, rows, Dialect())
+    else:
+        file.writelines(f"{' '.join(cell_text(text).splitlines())}\n".encode(errors="replace") for (text,) in rows)
 
 
 def _xlsx(file: IO[bytes], columns: Columns, rows: Rows) -> None:
-    import xlsxwriter
+    from paraphrase.files.workbook import write_workbook
 
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        sheet = book.add_worksheet("pairs")
-        sheet.freeze_panes(1, 0)
-        for x, name in enumerate(columns):
-            sheet.set_column(x, x, 60 if name in ("a", "b") else 14)
-        for y, row in enumerate(chain([list(columns)], rows)):
-            for x, value in enumerate(row):
-                if y >= SHEET_ROWS or (isinstance(value, str) and len(value) > CELL_CHARACTERS):
-                    raise InputError(f"Row {y + 1:,} does not fit in a workbook. Choose CSV, JSON Lines or Parquet.")
-                if not isinstance(value, str):
-                    sheet.write(y, x, value)
-                elif value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own markup
-                    sheet.write_rich_string(y, x, value[:1], value[1:2], value[2:])
-                elif value:
-                    sheet.write_string(y, x, value)
+    write_workbook(file, list(columns), rows)
 
 
 def _parquet(file: IO[bytes], columns: Columns, rows: Rows) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    types = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
-    schema, remaining = pa.schema({name: types[kind] for name, kind in columns.items()}), iter(rows)
-    with pq.ParquetWriter(file, schema) as parquet:
-        while group := list(islice(remaining, PARQUET_GROUP_ROWS)):
-            parquet.write_table(pa.table(list(zip(*group, strict=True)), schema=schema))
+    values = list(zip(*rows, strict=True)) or [()] * len(columns)
+    pq.write_table(pa.table(list(map(arrow_column, values, columns.values())), list(columns)), file)
 
 
 @dataclass(frozen=True)
@@ -86,7 +100,7 @@ class Format:
     title: str
     media_type: str
     write: Callable[[IO[bytes], Columns, Rows], None]
-    is_text: bool = False
+    is_text: bool = True
     mark: bytes = b""  # opens a file but not a pipe: Excel reads UTF-8 only behind a byte order mark
 
     def to_bytes(self, columns: Columns, rows: Rows) -> bytes:
@@ -101,14 +115,15 @@ class Format:
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    "csv": Format("csv", "CSV", "text/csv", _csv, is_text=True, mark=codecs.BOM_UTF8),
-    "jsonl": Format("jsonl", "JSON Lines", "application/jsonl", _jsonl, is_text=True),
-    "xlsx": Format("xlsx", "Excel", XLSX_TYPE, _xlsx),
-    "parquet": Format("parquet", "Parquet", "application/vnd.apache.parquet", _parquet),
+    "csv": Format("csv", "CSV", "text/csv", partial(write_csv, dialect=Dialect()), mark=codecs.BOM_UTF8),
+    "jsonl": Format("jsonl", "JSON Lines", "application/jsonl", partial(_json, as_lines=True)),
+    "xlsx": Format("xlsx", "Excel", XLSX_TYPE, _xlsx, is_text=False),
+    "parquet": Format("parquet", "Parquet", "application/vnd.apache.parquet", _parquet, is_text=False),
 }
 SUFFIXES = FORMATS | {
-    "tsv": Format("tsv", "TSV", "text/tab-separated-values", partial(_csv, delimiter="\t"), is_text=True),
-    "json": Format("json", "JSON", "application/json", _json, is_text=True),
+    "tsv": Format("tsv", "TSV", "text/tab-separated-values", partial(write_csv, dialect=Dialect(delimiter="\t"))),
+    "txt": Format("txt", "Text", "text/plain", _txt),
+    "json": Format("json", "JSON", "application/json", partial(_json, as_lines=False)),
     "ndjson": FORMATS["jsonl"],
 }
 
@@ -116,4 +131,8 @@ SUFFIXES = FORMATS | {
 def format_of(path: Path | None, name: str | None = None, *, as_json: bool = False) -> Format:
     """The format of this name, or the one that a file's name asks for, or else CSV."""
     suffix = path.suffix.lower().lstrip(".") if path else ""
+    if as_json and suffix in ("csv", "tsv", "xlsx", "parquet"):
+        raise InputError(
+            f"JSON cannot be written to {path}.", Remedy("give a name that ends in .json or .jsonl", ("output",))
+        )
     return SUFFIXES.get(name or ("jsonl" if as_json and suffix != "json" else suffix), FORMATS["csv"])

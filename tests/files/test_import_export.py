@@ -124,11 +124,11 @@ def test_export_then_import_gives_back_the_same_project(format, rows, workspace)
 
 
 def test_a_spreadsheet_finds_no_formula_in_an_export():
-    table = {"=name": str, "b": str}, [["=1+1", "@home"], ["+1", " -1"], ["{=A1}", "it's fine"]]
+    table = {"=name": str, "b": str}, [["=1+1", "@home"], ["+1+A1", " -1"], ["{=A1}", "it's fine"]]
     cells = list(csv.reader(io.StringIO(FORMATS["csv"].to_bytes(*table).decode("utf-8-sig"))))
-    assert cells == [["'=name", "b"], ["'=1+1", "'@home"], ["'+1", "' -1"], ["{=A1}", "it's fine"]]
+    assert cells == [["'=name", "b"], ["'=1+1", "'@home"], ["'+1+A1", "' -1"], ["{=A1}", "it's fine"]]
     sheet = zipfile.ZipFile(io.BytesIO(FORMATS["xlsx"].to_bytes(*table))).read("xl/worksheets/sheet1.xml")
-    assert sheet.count(b't="s"') == 8 and b"<f" not in sheet
+    assert sheet.count(b't="inlineStr"') == 8 and b"<f" not in sheet
 
 
 @pytest.mark.parametrize("text", ["a;=1+1;b", 'a; "@x', "a\n=1+1", "a;'=1"])
@@ -187,7 +187,7 @@ def test_exports_load_in_pandas(exports):
     for frame in (
         pd.read_csv(folder / "p.csv"),
         pd.read_json(folder / "p.jsonl", lines=True),
-        pd.read_excel(folder / "p.xlsx", engine="calamine"),
+        pd.read_excel(folder / "p.xlsx"),
         pd.read_parquet(folder / "p.parquet"),
     ):
         assert (list(frame["a"]), [None if pd.isna(label) else label for label in frame["label"]]) == (texts, labels)

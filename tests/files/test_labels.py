@@ -104,7 +104,7 @@ READ = {
         for pair, answer in ((ONE, "Yes"), (TWO, "No"), (THREE, "Not sure"))
     ),
     "Label Studio JSON-MIN": jsonl(rows(id=1, choice=("Yes", "No", None), annotator=1, lead_time=1.0)),
-    "Label Studio CSV": csv(rows(annotator=1, sentiment=("Duplicate", "Not a duplicate", ""), annotation_id=1)),
+    "Label Studio CSV": csv(rows(annotator=1, choice=("Duplicate", "Not a duplicate", ""), annotation_id=1)),
     "Prodigy binary": jsonl(rows(label="DUPLICATE", answer=REPLIES, _annotator_id="ann", meta={"score": 1})),
     "Prodigy as CSV": csv(rows(label="DUPLICATE", answer=REPLIES), sentence1="a", sentence2="b"),
     "Prodigy asking with a 1": csv(rows(label=1, answer=REPLIES), sentence1="a", sentence2="b"),
@@ -160,14 +160,12 @@ READ = {
     ),
     "a second column that agrees": csv(rows(label=(1, 0, ""), is_duplicate=("yes", "no", ""))),
     "a flag beside a named label": csv(rows(label=(1, 0, ""), urgent=(0, 1, 1))),
-    "a row marked as skipped": csv(rows(ok=(1, 0, 1), skipped=(False, False, True))),
+    "a row marked as skipped": csv(rows(label=(1, 0, 1), skipped=(False, False, True))),
     "a list of raters": jsonl(rows(ratings=([{"rater": "u", "label": 1}], [{"rater": "u", "label": 0}], []))),
-    "a name that only mentions a topic": csv(rows(same_topic=(1, 0, ""))),
     "a nested label": jsonl(rows(review=({"label": True}, {"label": False}, {"label": None}))),
     "nested sentences": jsonl(
         [{"pair": pair, "y": y} for pair, y in zip((ONE, TWO, THREE), (1, 0, None), strict=True)]
     ),
-    "a flag beside the verdict": csv(rows(urgent="yes", intent=("same", "different", ""))),
 }
 
 
@@ -179,12 +177,18 @@ def test_an_export_gives_what_its_people_answered(tool):
 ASKED = {
     "unfamiliar choices": (
         csv(rows(intent=("Same intent", "Other intent", "Not sure"), annotator=1)),
-        "'Same intent', 'Other intent'",
+        "intent may hold labels",
         {"same": ("same intent",)},
+    ),
+    "yes and no under another name": (csv(rows(same_topic=(1, 0, ""))), "same_topic may hold", {"label": "same_topic"}),
+    "one known word and one unknown": (
+        csv(rows(label=("Equivalent", "Distinct", ""))),
+        "'Distinct' is not yes or no",
+        {"same": ("Equivalent",)},
     ),
     "unfamiliar choices beside a flag": (
         csv(rows(urgent=(0, 1, 1), outcome=("merge", "keep", ""))),
-        r"could hold the labels \(urgent, outcome\)",
+        "urgent, outcome may hold labels",
         {"same": ("merge",)},
     ),
     "a label that was shown, and the answer": (
@@ -228,13 +232,13 @@ ASKED = {
         r"\(label, final_label\)",
         {"label": "final_label"},
     ),
-    "yes for unique": (csv(rows(is_unique=(0, 1, ""))), "yes may mean different", {"same": ("0",)}),
+    "yes for unique": (csv(rows(label_unique=(0, 1, ""))), "yes may mean different", {"same": ("0",)}),
     "Label Studio's stars": (
         csv(rows(rating=('[{"rating":4}]', '[{"rating":2}]', ""))),
         "grades from 2 to 4",
         {"positive_from": 3},
     ),
-    "yes for different": (csv(rows(is_different=("no", "yes", ""))), "yes may mean different", {"same": ("no",)}),
+    "yes for different": (csv(rows(is_different=("no", "yes", ""))), "is_different may hold", {"same": ("no",)}),
     "same and similar": (csv(rows(label=("same", "similar", ""))), "more than one may mean", {"same": ("same",)}),
 }
 
@@ -308,7 +312,7 @@ def test_people_are_found_under_their_usual_titles(column):
 
 
 def test_a_flag_is_not_the_label_beside_many_different_grades():
-    with pytest.raises(InputError, match=r"\(urgent, mean\)"):
+    with pytest.raises(InputError, match="urgent, mean may hold labels"):
         read_pairs(csv([ONE | {"urgent": n % 2, "mean": n / 4} for n in range(20)]))
 
 

@@ -14,9 +14,8 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.files.formats.sheet import MAX_BYTES, MAX_ROWS
 from paraphrase.files.reader import read_pairs, read_sentences
-from paraphrase.files.table import Upload
+from paraphrase.files.table import MAX_BYTES, MAX_ROWS, Upload
 from paraphrase.files.writer import FORMATS
 from tests.support import ROOT
 

@@ -96,14 +96,14 @@ def test_the_benchmarks_own_files_read_as_the_benchmarks_do(name, mirror, worksp
 
 
 def test_a_bad_row_costs_only_itself_and_names_its_line():
-    text = f'a,b,label\n"Two\nlines",{B},1\n"Not closed,{B},1\n{A},{B},1\nOne, comma,{B},1\n{C},{D}\n{A},{B},perhaps\n'
+    text = f'a,b,label\n"Two\nlines",{B},1\n"Not closed,{B},1\n{A},{B},1\nOne, comma,{B},1\n{C},{D}\n{A},{B},#REF!\n'
     assert read(text) == [
         ("Two\nlines", B, 1),
         (4, "a quotation mark is not closed where its cell ends"),
         (A, B, 1),
         (6, "the row has 4 cells where 3 are expected; a separator may need quotes"),
         (C, D, None),
-        (8, "the label 'perhaps' is neither yes nor no"),
+        (8, "the label '#REF!' is neither yes nor no"),
     ]
 
 
@@ -156,7 +156,7 @@ def test_grades_are_cut_where_the_user_says_and_are_kept():
         (f"{A}\t{B}\t4.2\n{C}\t{D}\t0.5\n", "grades from 0.5 to 4.2"),
         (with_labels("1", "2", "2"), "grades from 1 to 2"),
         (with_labels("entailment", "neutral"), "'entailment', 'neutral', which are not yes or no"),
-        (f"a,b,first pass,second pass\n{A},{B},1,0\n", r"two columns could hold the labels \(first pass, second pass"),
+        (f"a,b,first pass,second pass\n{A},{B},1,0\n", "first pass, second pass may hold labels.*label="),
         (f"text1,text2,text3\n{A},{B},{C}\n", "three columns could hold the sentences"),
         (f"text\n{A}\n", "one column"),
         (f"text,annotator,label\n{A},w1,yes\n", "two columns of sentences were not found"),

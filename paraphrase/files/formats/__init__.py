@@ -1,1 +1,1 @@
-"""Each file format, read into rows of text cells."""
+"""Moved to the package above."""

@@ -15,11 +15,10 @@ from paraphrase.core.messages import counted, explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import InputError
 from paraphrase.files.columns import Choice
-from paraphrase.files.formats.sheet import Sheet
 from paraphrase.files.labels import NO_LABEL
 from paraphrase.files.names import storable
-from paraphrase.files.reader import PairFile, Rejection, SentenceList, left_out
-from paraphrase.files.table import Upload, open_sheets
+from paraphrase.files.reader import PairFile, Rejection, SentenceList, left_out, open_sheets
+from paraphrase.files.table import Sheet, Upload
 from paraphrase.ui.session import literal
 
 PREVIEW_ROWS = 4

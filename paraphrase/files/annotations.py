@@ -12,11 +12,6 @@ ANSWER_LISTS = ("annotations", "completions", "responses", "answers", "judgments
 MAX_DEPTH = 3
 
 
-def with_class_names(row: Fields, classes: dict[str, list[str]]) -> Fields:
-    """Hugging Face stores a label as a number, and beside the table what each number stands for."""
-    return row | {name: words[row[name]] for name, words in classes.items() if row[name] in range(len(words))}
-
-
 def unnest(task: Fields) -> list[Fields]:
     if not any(isinstance(value, dict | list) for value in task.values()):
         return [task]
