@@ -41,7 +41,7 @@ class ComparisonJson(BaseModel):
     scorer: str
     scores: dict[str, float]
     thresholds: dict[str, float]
-    unsure: dict[str, tuple[float, float]]
+    unsure: dict[str, list[str]]
     differences: list[Difference]
     capped: list[str]
     conversions: list[Conversion]
