@@ -12,7 +12,8 @@ from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
 from paraphrase.lexicon import nouns
 from paraphrase.scorers.deep import DeepScorer
-from paraphrase.scorers.deep.features import shared_ngrams
+from paraphrase.scorers.deep.extras import word_traits
+from paraphrase.scorers.deep.features import ReadText, shared_ngrams
 from paraphrase.scorers.deep.folder import DeepModel, Layout, save
 from paraphrase.scorers.deep.inputs import Reader
 from paraphrase.scorers.deep.network import DeepParaphrase
@@ -155,3 +156,14 @@ def test_weights_that_have_changed_are_refused(untrained, analyser, random_vecto
     (other / "weights.safetensors").replace(folder / "weights.safetensors")
     with pytest.raises(UnavailableError, match="do not match their checksum"):
         DeepScorer(Model.read(folder), analyser, random_vectors)
+
+
+def test_rounding_in_the_matrix_does_not_change_how_a_word_is_matched(analyser):
+    def text(*tokens):
+        return ReadText(analyser.analyse(" ".join(tokens)), list(tokens), list(tokens), ["NN"] * len(tokens), None)
+
+    ours, theirs = text("an", "owl"), text("the", "owl", "The")
+    exact = np.array([[0.4, 0.1, 0.4], [0.1, 1, 0.1]], dtype=np.float32)
+    rounded = exact + np.array([[0, 0, 1e-7], [0, -1e-7, 0]], dtype=np.float32)
+    traits, rounded_traits = (word_traits(ours, theirs, matrix, analyser.wordnet) for matrix in (exact, rounded))
+    assert rounded_traits == pytest.approx(traits, abs=1e-5)

@@ -24,6 +24,7 @@ LIKENESS_WIDTH = 0.02
 WORD_TRAITS = 13 + len(LIKENESSES)
 PAIR_FEATURES = 22
 
+ROUNDING = 1e-5  # cells this close are equal: the last bits of a cosine depend on the processor
 RAREST = 12  # about WordNet.rarity of a word that it has never seen
 STOP_WORD_WEIGHT = 0.1
 
@@ -31,13 +32,14 @@ STOP_WORD_WEIGHT = 0.1
 def word_traits(ours: ReadText, theirs: ReadText, matrix: Vectors, wordnet: WordNet) -> Vectors:
     """For each row of the matrix: how its word is matched, and what kind of word it is."""
     rows, columns = matrix.shape
-    partners, tags = matrix.argmax(axis=1), ours.tags[:rows]
+    tags = ours.tags[:rows]
+    partners = (matrix > matrix.max(axis=1, keepdims=True) - ROUNDING).argmax(axis=1)  # the first of the best
     around = np.pad(matrix.clip(min=0), 1)
     in_a_run = around[1:-1, 1:-1] * np.maximum(around[:-2, :-2], around[2:, 2:])
     spellings = [_trigrams(token) for token in theirs.tokens[:columns]]
     is_content = np.array([token.lower() not in STOP_WORDS for token in ours.tokens[:rows]])
     traits: list[ArrayLike] = [
-        (matrix == 1).any(axis=1),
+        _is_matched(matrix),
         [max(_dice(spelling, other) for other in spellings) for spelling in map(_trigrams, ours.tokens[:rows])],
         in_a_run.max(axis=1),
         np.abs(np.arange(rows) / rows - partners / columns),
@@ -61,7 +63,7 @@ def pair_features(a: ReadText, b: ReadText, matrix: Vectors, wordnet: WordNet, s
         kept = np.array([np.ones_like(matched), ~(matched & _capitalised(side)), ~matched])
         return unit((kept * _weights(side, wordnet)) @ side.vectors[:WIDTH])
 
-    cosines = (meanings(a, (matrix == 1).any(axis=1)) * meanings(b, (matrix == 1).any(axis=0))).sum(axis=1)
+    cosines = (meanings(a, _is_matched(matrix)) * meanings(b, _is_matched(matrix.T))).sum(axis=1)
     letters = [" ".join(side.tokens).lower() for side in (a, b)]
     return [
         *sorted(math.log(min(len(side.tokens), WIDTH)) for side in (a, b)),
@@ -71,6 +73,11 @@ def pair_features(a: ReadText, b: ReadText, matrix: Vectors, wordnet: WordNet, s
         *cosines.tolist(),
         sentence_cosine,
     ]
+
+
+def _is_matched(matrix: Vectors) -> NDArray[np.bool_]:
+    """For each row, whether the other text has its word."""
+    return np.asarray(matrix.max(axis=1) > 1 - ROUNDING)
 
 
 def _overlap(a: Sequence[str], b: Sequence[str], size: int) -> list[float]:
