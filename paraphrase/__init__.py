@@ -14,6 +14,7 @@ _FUNCTIONS = {
     "compare": "compare",
     "diff": "diff",
     "score": "score",
+    "judge": "score",
     "dedupe": "duplicates.dedupe",
     "match": "duplicates.match",
     "mine": "mine",
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from paraphrase.api.models import models as models
     from paraphrase.api.models import promote as promote
     from paraphrase.api.models import rollback as rollback
+    from paraphrase.api.score import judge as judge
     from paraphrase.api.score import score as score
     from paraphrase.api.train import train as train
     from paraphrase.api.wikipedia import wiki_counts as wiki_counts

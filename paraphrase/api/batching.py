@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from time import monotonic
 
-from paraphrase.api.score import BadRows, usable_pairs
+from paraphrase.api.score import Answer, BadRows, answers, as_verdicts, chosen_scorer, usable_pairs
 from paraphrase.api.workspace import Workspace
-from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.scorers import Judge
 
 LookUp = Callable[[], Judge]
@@ -27,13 +25,13 @@ class _Request:
     pairs: Sequence[Pair]
     scorer: Judge = field(init=False)  # kept to the end, so that a promotion never splits a request between models
     signature: str = field(init=False)
-    verdicts: list[Verdict] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
     share: int = FIRST_SHARE  # how many of its pairs go into the next batch
     error: Exception | None = None
     ended: threading.Event = field(default_factory=threading.Event)
 
     def next_pairs(self) -> Sequence[Pair]:
-        return self.pairs[len(self.verdicts) : len(self.verdicts) + self.share]
+        return self.pairs[len(self.answers) : len(self.answers) + self.share]
 
     def fail(self, error: Exception) -> None:
         self.error = error
@@ -47,7 +45,7 @@ class Batcher:
         self._arrived: dict[LookUp, list[_Request]] = {}  # a key is here for as long as its thread runs
         self._lock = threading.Lock()
 
-    def judge(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Judge, list[Verdict]]:
+    def judge(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Judge, list[Answer]]:
         """The scorer and its verdicts. Equal look-ups share batches. If `progress` raises, the rest is never scored."""
         if not pairs:
             return look_up(), []
@@ -59,12 +57,12 @@ class Batcher:
         try:
             progress("Scoring", 0, len(pairs))
             while not request.ended.wait(REPORT_SECONDS):
-                progress("Scoring", len(request.verdicts), len(pairs))
+                progress("Scoring", len(request.answers), len(pairs))
         finally:
             request.ended.set()
         if request.error:
             raise request.error
-        return request.scorer, request.verdicts
+        return request.scorer, request.answers
 
     def _serve(self, look_up: LookUp) -> None:
         running: list[_Request] = []
@@ -98,7 +96,7 @@ def _score_batch(requests: list[_Request]) -> None:
     began = monotonic()
     batch = [(request, pair) for request in requests for pair in request.next_pairs()]
     try:
-        scored = list(zip(batch, judge_pairs(requests[0].scorer, [pair for _, pair in batch]), strict=True))
+        scored = list(zip(batch, answers(requests[0].scorer, [pair for _, pair in batch]), strict=True))
     except Exception as error:
         if len(requests) == 1:
             requests[0].fail(error)
@@ -107,20 +105,22 @@ def _score_batch(requests: list[_Request]) -> None:
                 _score_batch([request])
         return
     growth = min(2, BATCH_SECONDS / max(monotonic() - began, 1e-6))
-    for (request, _), verdict in scored:
-        request.verdicts.append(verdict)
+    for (request, _), answer in scored:
+        request.answers.append(answer)
     for request in requests:
         request.share = max(1, min(round(request.share * growth), LARGEST_SHARE))
-        if len(request.verdicts) == len(request.pairs):
+        if len(request.answers) == len(request.pairs):
             request.ended.set()
 
 
 @dataclass(frozen=True)
 class ScoredPairs:
-    """The lists follow the order of the pairs. A pair that was not scored has null in the first two, and a cause."""
+    """The lists follow the order of the pairs. A pair that was not scored has null in the first three, and a cause."""
 
     scores: list[float | None]
     paraphrase: list[bool | None]
+    sure: list[bool | None]
+    reasons: list[list[str]]
     causes: list[str | None]
     warnings: list[str]
     scorer: str
@@ -131,19 +131,19 @@ class ScoredPairs:
 @dataclass(frozen=True)
 class _NamedScorer:
     workspace: Workspace
-    name: str
+    name: str | None
     project: str | None
     threshold: float | None
 
     def __call__(self) -> Judge:
-        return self.workspace.scorers.get(self.name, self.project, self.threshold)
+        return chosen_scorer(self.workspace, self.name, self.project, self.threshold)
 
 
 def score_batched(
     workspace: Workspace,
     batcher: Batcher,
     pairs: Sequence[Sequence[str]],
-    scorer: str = "neural",
+    scorer: str | None = None,
     *,
     threshold: float | None = None,
     project: str | None = None,
@@ -151,15 +151,21 @@ def score_batched(
     progress: Progress = silent,
 ) -> ScoredPairs:
     usable = usable_pairs(pairs, bad_rows)
-    causes = [None if index in usable else Pair(*texts).fault() for index, texts in enumerate(pairs)]
     found, judged = batcher.judge(_NamedScorer(workspace, scorer, project, threshold), list(usable.values()), progress)
     by_index = dict(zip(usable, judged, strict=True))
-    verdicts = [by_index.get(index) for index in range(len(pairs))]
+    answered = [by_index.get(index) or Pair(*texts).fault() for index, texts in enumerate(pairs)]
+    verdicts = as_verdicts(answered, bad_rows)
     return ScoredPairs(
         scores=[verdict.score if verdict else None for verdict in verdicts],
         paraphrase=[verdict.same if verdict else None for verdict in verdicts],
-        causes=causes,
-        warnings=[f"pairs[{index}]: {' '.join(each.reasons)}" for index, each in by_index.items() if each.capped],
+        sure=[verdict.sure if verdict else None for verdict in verdicts],
+        reasons=[list(verdict.reasons) if verdict else [] for verdict in verdicts],
+        causes=[answer if isinstance(answer, str) else None for answer in answered],
+        warnings=[
+            f"pairs[{index}]: {' '.join(verdict.reasons)}"
+            for index, verdict in enumerate(verdicts)
+            if verdict and (verdict.capped or (verdict.reasons and not found.unsure))
+        ],
         scorer=found.name,
         threshold=found.threshold,
         signature=found.signature,

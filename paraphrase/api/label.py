@@ -45,6 +45,7 @@ class ShownVerdict:
     model: str
     probability: float
     same: bool
+    sure: bool
 
 
 @dataclass(frozen=True)
@@ -169,14 +170,15 @@ def _scoring(workspace: Workspace, project: Project, pairs: Sequence[Pair], unfi
     jobs, result, missing = workspace.jobs, Scoring(), []
     try:
         model, *others = _scorers(workspace, project)
-        signature, scores = model.signature, workspace.predictions.known(model, pairs).tolist()
+        signature, scores = model.signature, workspace.predictions.known(model, pairs)
     except ParaphraseError as error:
         return Scoring(note=f"There are no verdicts, and no order by a model. {explain(error)}")
-    for pair, score in zip(pairs, scores, strict=True):
+    are_sure = workspace.predictions.sure(model, pairs, scores).tolist()
+    for pair, score, sure in zip(pairs, scores.tolist(), are_sure, strict=True):
         if math.isnan(score):
             missing.append(pair)
         else:
-            result.verdicts[pair] = ShownVerdict(model.name, score, is_same(score, model.threshold))
+            result.verdicts[pair] = ShownVerdict(model.name, score, is_same(score, model.threshold), sure)
 
     def may_restart(key: tuple[str, ...]) -> bool:
         job = jobs.get(key)

@@ -29,11 +29,13 @@ def score(
     scoring = api.FileScoring(current_workspace(), pairs, scorer, cluster)
     with progress_bar(amid_results=not output) as progress:
         if output:
-            scoring.save(output, format, source=file, progress=progress)
+            notes = scoring.save(output, format, source=file, progress=progress)
         else:
-            scoring.write(data_output(), format, progress)
+            notes = scoring.write(data_output(), format, progress)
     remark(f"Signature: {scoring.scorer.signature}; threshold {scoring.scorer.threshold:g}")
-    if scoring.caps.count:
-        remark(str(scoring.caps))
+    for note in (*notes, *scoring.tally.notes()):
+        remark(note)
+    if scoring.tally.unsure:
+        remark(f'{scoring.tally.unsure:,} of {len(pairs):,} verdicts are unsure: see "sure" and "reasons".')
     if scoring.unscored:
         remark(f'{scoring.unscored:,} of {len(pairs):,} rows have no score: see "cause".')

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 Question = Literal["point", "facts", "request"]
 Outcome = Literal["same", "different", "unsure"]
+Band = tuple[float, float]  # its least and its greatest value
 
 QUESTION_TITLES: dict[Question, str] = {"point": "Same point", "facts": "Same facts", "request": "Same request"}
 QUESTION_SCORERS: dict[Question, str] = {"point": "neural", "facts": "strict", "request": "intent"}
@@ -47,6 +48,16 @@ def is_same(score: float, threshold: float) -> bool: ...
 def is_same(score: "NDArray[np.float64]", threshold: float) -> "NDArray[np.bool_]": ...
 def is_same(score: "float | NDArray[np.float64]", threshold: float) -> "bool | NDArray[np.bool_]":
     return score >= threshold
+
+
+@overload
+def is_clear(score: float, threshold: float, unsure: Band | None) -> bool: ...
+@overload
+def is_clear(score: "NDArray[np.float64]", threshold: float, unsure: Band | None) -> "NDArray[np.bool_]": ...
+def is_clear(score: "float | NDArray[np.float64]", threshold: float, unsure: Band | None) -> "bool | NDArray[np.bool_]":
+    """Whether a score lies outside those at which a model is unsure. A threshold beyond them widens them."""
+    low, high = unsure or (threshold, threshold)
+    return (score < min(low, threshold)) | (score >= max(high, threshold))
 
 
 def checked_threshold(threshold: float) -> float:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
-from paraphrase.core.decision import Verdict
+from paraphrase.core.decision import Band, Verdict, is_clear, is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.long_pairs import judge_pairs
@@ -22,6 +25,8 @@ CHUNK_SECONDS = 1.0
 SMALLEST_CHUNK = 16
 LARGEST_CHUNK = 512
 
+_OVERRIDES = "|overrides"
+
 
 class Predictions:
     def __init__(self, store: Store, shipped: Shipped | None = None) -> None:
@@ -34,14 +39,17 @@ class Predictions:
 
     def by_key(self, signature: str, keys: Sequence[str]) -> Scores:
         """As `known`, for a caller that keeps its pairs' keys."""
-        if not signature:
-            return np.full(len(keys), np.nan)
-        scores = self._shipped.get(signature, keys)
-        missing = np.flatnonzero(np.isnan(scores)).tolist()
-        if missing:
-            cached = self._store.scores.get(signature, [keys[index] for index in missing])
-            scores[missing] = [cached.get(keys[index], np.nan) for index in missing]
-        return scores
+        return self._with_cached(self._shipped.get(signature, keys), signature, keys)
+
+    def overrides(self, scorer: Judge, keys: Sequence[str]) -> Scores:
+        """1 where a check made a verdict sure, -1 where one made it unsure, and 0 where the score alone tells."""
+        committed = self._shipped.overrides(scorer.signature, keys)
+        return np.nan_to_num(self._with_cached(committed, scorer.signature + _OVERRIDES, keys))
+
+    def sure(self, scorer: Judge, pairs: Sequence[Pair], scores: Scores) -> NDArray[np.bool_]:
+        """Whether each of these known scores gave a sure verdict. Never runs a model."""
+        overrides = self.overrides(scorer, [pair.key() for pair in pairs])
+        return are_sure(scores, overrides, scorer.threshold, scorer.unsure)
 
     def complete(
         self,
@@ -64,6 +72,8 @@ class Predictions:
             if scorer.signature != signature:  # a source arrived or went: never mix its scores with the others
                 return self.complete(scorer, pairs, progress, fresh=fresh, vectors=vectors)
             if signature:
+                overrides = {key: _override(scorer, verdict) for key, verdict in zip(chunk, verdicts, strict=True)}
+                self._store.scores.put(signature + _OVERRIDES, {key: x for key, x in overrides.items() if x})
                 self._store.scores.put(signature, batch)
             computed |= batch
         return np.array([computed.get(key, score) for key, score in zip(keys, scores, strict=True)], dtype=np.float64)
@@ -72,7 +82,33 @@ class Predictions:
         self, scorer: Judge, pairs: Sequence[Pair], progress: Progress = silent, vectors: TextVectors | None = None
     ) -> list[Verdict]:
         """Every pair's verdict, from its cached score where there is one."""
-        return scorer.verdicts(pairs, self.complete(scorer, pairs, progress, vectors=vectors))
+        verdicts = scorer.verdicts(pairs, self.complete(scorer, pairs, progress, vectors=vectors))
+        # Checking a long pair whole does not find again what was doubted in one of its sentences.
+        doubted = self.overrides(scorer, [pair.key() for pair in pairs]) < 0
+        return [replace(each, sure=False) if doubt else each for each, doubt in zip(verdicts, doubted, strict=True)]
+
+    def commit(self, scorer: Judge, keys: Sequence[str]) -> None:
+        """Write what is known of these pairs into the package, in place of its file for this signature."""
+        scores = self.by_key(scorer.signature, keys)
+        if known := list(compress(keys, ~np.isnan(scores))):
+            self._shipped.put(scorer, known, scores[~np.isnan(scores)], self.overrides(scorer, known))
+
+    def _with_cached(self, values: Scores, signature: str, keys: Sequence[str]) -> Scores:
+        if missing := np.flatnonzero(np.isnan(values)).tolist():
+            cached = self._store.scores.get(signature, [keys[index] for index in missing])
+            values[missing] = [cached.get(keys[index], np.nan) for index in missing]
+        return values
+
+
+def are_sure(scores: Scores, overrides: Scores, threshold: float, unsure: Band | None) -> NDArray[np.bool_]:
+    found_different = (overrides > 0) & ~is_same(scores, threshold)
+    return np.asarray(found_different | (is_clear(scores, threshold, unsure) & (overrides >= 0)))
+
+
+def _override(scorer: Judge, verdict: Verdict) -> int:
+    if verdict.sure and verdict.capped:
+        return 1
+    return int(verdict.sure) - int(is_clear(verdict.score, scorer.threshold, scorer.unsure))
 
 
 def _chunks(pairs: dict[str, Pair]) -> Iterator[list[str]]:

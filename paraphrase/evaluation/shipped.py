@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,21 +21,21 @@ class Shipped:
 
     def get(self, signature: str, keys: Sequence[str]) -> Scores:
         """The score for each `Pair.key()`, NaN where there is none."""
-        path = next(self.folder.glob(f"*.{_digest(signature)}.npz"), None)
-        if path is None:
-            return np.full(len(keys), np.nan)
-        with np.load(path) as file:
-            known, scores, wanted = file["keys"], file["millionths"] / MILLIONTHS, _shortened(keys)
-        places = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-        return np.where(known[places] == wanted, scores[places], np.nan)
+        return self._column("millionths", signature, keys) / MILLIONTHS
 
-    def put(self, scorer: Scorer, keys: Sequence[str], scores: Scores) -> Path:
+    def overrides(self, signature: str, keys: Sequence[str]) -> Scores:
+        """As `Predictions.overrides`, but NaN where there is none."""
+        return self._column("overrides", signature, keys)
+
+    def put(self, scorer: Scorer, keys: Sequence[str], scores: Scores, overrides: Scores | None = None) -> Path:
         """Replace the file of this scorer's signature."""
         known, first = np.unique(_shortened(keys), return_index=True)
-        millionths = np.rint(scores[first] * MILLIONTHS).astype(np.uint32)
+        columns: dict[str, Any] = {"keys": known, "millionths": np.rint(scores[first] * MILLIONTHS).astype(np.uint32)}
+        if overrides is not None and overrides.any():
+            columns["overrides"] = overrides[first].astype(np.int8)
         path = self.folder / f"{scorer.name}.{_digest(scorer.signature)}.npz"
         self.folder.mkdir(parents=True, exist_ok=True)
-        np.savez_compressed(path, signature=scorer.signature, keys=known, millionths=millionths)
+        np.savez_compressed(path, signature=scorer.signature, **columns)
         return path
 
     def signatures(self, name: str) -> dict[Path, str]:
@@ -44,6 +45,15 @@ class Shipped:
             with np.load(path) as file:
                 found[path] = str(file["signature"])
         return found
+
+    def _column(self, name: str, signature: str, keys: Sequence[str]) -> Scores:
+        for path in self.folder.glob(f"*.{_digest(signature)}.npz"):
+            with np.load(path) as file:
+                if name in file:
+                    known, wanted = file["keys"], _shortened(keys)
+                    places = np.searchsorted(known, wanted).clip(max=len(known) - 1)
+                    return np.where(known[places] == wanted, file[name][places], np.nan)
+        return np.full(len(keys), np.nan)
 
 
 def _digest(signature: str) -> str:

@@ -12,6 +12,7 @@ from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora.benchmarks import Corpus
 from paraphrase.evaluation import papers
 from paraphrase.evaluation.metrics import Figures, measure
+from paraphrase.evaluation.predictions import are_sure
 from paraphrase.evaluation.significance import PairedTest, paired_test
 from paraphrase.evaluation.slices import SliceErrors, Slices, by_topic, error_rates
 from paraphrase.files.reader import Rejection
@@ -76,6 +77,7 @@ class Verdicts:
     scorer: Judge
     signature: str
     scores: Scores
+    overrides: Scores  # see `Predictions.overrides`
     applied: Threshold
     threshold: float  # the applied one, or one that is being tried
 
@@ -86,6 +88,10 @@ class Verdicts:
     @property
     def same(self) -> Mask:
         return is_same(self.scores, self.threshold)
+
+    @property
+    def sure(self) -> Mask:
+        return are_sure(self.scores, self.overrides, self.threshold, self.scorer.unsure)
 
     @property
     def wrong(self) -> Mask:

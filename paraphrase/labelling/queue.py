@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paraphrase.core.decision import is_same
 from paraphrase.core.pair import Pair
@@ -24,9 +25,14 @@ def margins(scores: Scores, threshold: float) -> Scores:
     return np.asarray((scores - threshold) / np.maximum(room, 1e-9))
 
 
-def priorities(order: QueueOrder, by_scorer: Sequence[Scores]) -> Scores:
-    """From the margins of the order's scorers: the least sure first, or the surest opposite verdicts first."""
-    return -np.abs(by_scorer[0]) if order == "uncertain" else -by_scorer[0] * by_scorer[1]
+def priorities(order: QueueOrder, by_scorer: Sequence[Scores], sure: NDArray[np.bool_]) -> Scores:
+    """From the margins of the order's scorers, and whether the first is sure.
+
+    Either the unsure pairs come first, from the nearest to the threshold, or the surest opposite verdicts do.
+    """
+    if order == "uncertain":
+        return np.where(sure, 0, 2) - np.abs(by_scorer[0])
+    return -by_scorer[0] * by_scorer[1]
 
 
 def basis(project: Project, scorers: Sequence[Judge]) -> Hashable:
@@ -46,7 +52,9 @@ def rank(
     begun_on = basis(project, scorers)
 
     def save(pairs: Sequence[Pair], score: Callable[[Judge, Sequence[Pair]], Scores]) -> list[Pair]:
-        values = priorities(project.queue_order, [margins(score(each, pairs), each.threshold) for each in scorers])
+        scores = [score(each, pairs) for each in scorers]
+        by_scorer = [margins(its_scores, each.threshold) for each, its_scores in zip(scorers, scores, strict=True)]
+        values = priorities(project.queue_order, by_scorer, predictions.sure(scorers[0], pairs, scores[0]))
         by_pair = {pair: None if np.isnan(x) else x for pair, x in zip(pairs, values.tolist(), strict=True)}
         store.queue.prioritise(project, {pair.key(): value for pair, value in by_pair.items()})
         return [pair for pair, value in by_pair.items() if value is None]

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from paraphrase.core.decision import Question, Verdict
+from paraphrase.core.decision import Band, Question, Verdict
 from paraphrase.core.pair import Pair
 
 Scores = NDArray[np.float64]
@@ -38,7 +38,7 @@ class Judge(Scorer, Protocol):
     def question(self) -> Question: ...
 
     @property
-    def unsure(self) -> tuple[float, float] | None:
+    def unsure(self) -> Band | None:
         """The scores between which it is unsure, or None if the threshold alone decides."""
 
     @property

@@ -1,14 +1,21 @@
 """What a network overlooks. A check can object to a verdict, and never makes two texts the same."""
 
+import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
+from paraphrase.scorers import edits, passages
 from paraphrase.text.findings import findings
 from paraphrase.text.language import ENGLISH, language_name, languages
 
 DIFFERENT = 0.1  # the most that a pair may score once a check has found it different
 FORGIVEN = 0.6  # and the most with a difference that two reports of one event may have
+MOST_QUOTED = 3
+LONGEST_QUOTE = 80  # characters
+
+_DIGIT = re.compile(r"\d")
 
 
 class Objection(NamedTuple):
@@ -31,7 +38,15 @@ def literals(pair: Pair, question: Question) -> list[Objection]:
             objections.append(Objection("unreliable", finding.reason))
         elif question != "point" or (finding.a and finding.b):
             objections.append(Objection("doubt", finding.reason))
-    return objections
+    return objections or _digits(pair)
+
+
+def _digits(pair: Pair) -> list[Objection]:
+    """Texts that differ in digits alone are never surely the same, even where no rule can read those as a value."""
+    if len({_DIGIT.sub("0", text) for text in pair}) > 1:
+        return []
+    changed = [(a, b) for a, b in zip(*(text.split() for text in pair), strict=True) if a != b]
+    return [Objection("doubt", f"{_quoted([a])} may not mean {_quoted([b])}.") for a, b in changed[:1]]
 
 
 def english(pair: Pair) -> list[Objection]:
@@ -43,3 +58,58 @@ def english(pair: Pair) -> list[Objection]:
 def other_languages(pair: Pair) -> str:
     """Such as "French and German". Empty if both texts are English."""
     return " and ".join(sorted({language_name(code) for code in languages(pair) if code != ENGLISH}))
+
+
+def one_sided(pair: Pair) -> list[Objection]:
+    """In other languages a capital or a missing word tells less, so only the windows of `edit` apply there."""
+    words = [] if other_languages(pair) else edits.one_sided(pair)
+    return [Objection("doubt", f"Only one text has {_quoted(words)}.")] if words else []
+
+
+def edit(words: Pair, alone: float, in_whole: float, threshold: float, sure_from: float) -> list[Objection]:
+    """From the scores of an edit with a few words around it, and of the texts that it stands in.
+
+    The texts are the same if both say so, different if the edit says so and the texts leave it open, and else unsure.
+    """
+    a, b = (_quoted([each]) for each in words)
+    one_sided = "" if all(words) else f"Only one text has {a if words.a else b}."
+    if alone < threshold and in_whole < sure_from:
+        return [Objection("different", one_sided or f"{a} became {b}.", DIFFERENT)]
+    if alone < (threshold + sure_from) / 2:  # a few words are a poorer guide than a sentence, so less is asked of them
+        return [Objection("doubt", one_sided or f"{a} may not mean {b}.")]
+    return []
+
+
+def shared_passage(pair: Pair) -> list[Objection]:
+    """One text is all boilerplate, so nothing was set aside, and the network may have missed what the other adds."""
+    added = passages.added_to_shared_passage(pair)
+    return [Objection("doubt", f"Only one text has {_quoted([added])}.")] if added else []
+
+
+def length(pair: Pair) -> list[Objection]:
+    if passages.is_diluted(pair):
+        return [Objection("doubt", "In a text of several sentences the model may overlook one change.")]
+    return []
+
+
+def no_words(pair: Pair) -> list[Objection]:
+    if all(any(map(str.isalnum, text)) for text in pair):
+        return []
+    return [Objection("doubt", "A text has no words, and the model was made for words.")]
+
+
+def unread(is_cut: bool, unknown: Sequence[str]) -> list[Objection]:
+    """`unknown` is what differs between the texts and is not in the model's vocabulary."""
+    if is_cut:
+        return [Objection("unreliable", "This is longer than the model reads, so its end was left out.")]
+    return [Objection("unreliable", f"The model cannot read {_quoted(unknown)}.")] if unknown else []
+
+
+def _quoted(words: Sequence[str]) -> str:
+    rest = f" and {len(words) - MOST_QUOTED} more" if len(words) > MOST_QUOTED else ""
+    return ", ".join(f"“{_abridged(each)}”" for each in words[:MOST_QUOTED]) + rest
+
+
+def _abridged(words: str) -> str:
+    line = " ".join(words.split())
+    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"

@@ -17,7 +17,7 @@ from paraphrase.scorers import Judge, Scores, TextVectors
 Batch = TypeVar("Batch")
 Outcome = TypeVar("Outcome")
 Share = tuple[Sequence[Pair], TextVectors]  # pairs to judge, and the vectors of their texts
-Judging = Callable[[Judge, Sequence[Pair], TextVectors], list[Verdict]]
+Judging = Callable[[Judge, Sequence[Pair], TextVectors], Outcome]
 
 CONNECT_SECONDS = 10
 WITHOUT_WORKERS_SECONDS = 60
@@ -65,22 +65,21 @@ class ClusterJudge:
 
     checks = ()  # the workers apply them
 
-    def __init__(self, cluster: Cluster, build: Callable[[], Judge], local: Judge, judge: Judging) -> None:
+    def __init__(
+        self, cluster: Cluster, build: Callable[[], Judge], local: Judge, judge: Judging[list[Verdict]]
+    ) -> None:
         self.name, self.threshold, self.signature = local.name, local.threshold, local.signature
         self.question, self.unsure, self.embedder = local.question, local.unsure, local.embedder
         self._cluster, self._local = cluster, local
-        self._work = partial(_judge_share, build, local.signature, judge)
+        self._work = partial(on_worker, build, local.signature, judge)
 
     def score(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> Scores:
-        return np.array([verdict.score for verdict in self.judge(pairs, vectors)], dtype=np.float64)
+        shares = self._cluster.map(self._work, self._shares(pairs, vectors or {}))
+        return np.array([verdict.score for verdicts in shares for verdict in verdicts], dtype=np.float64)
 
     def judge(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> list[Verdict]:
-        shares = self._shares(pairs, vectors or {})
-        return [verdict for verdicts in self._cluster.map(self._work, shares) for verdict in verdicts]
-
-    def judge_batches(self, batches: Iterable[Sequence[Pair]]) -> Iterator[list[Verdict]]:
-        """The verdicts of each batch, in order. Batches are read a few ahead of their answers."""
-        return self._cluster.map(self._work, ((batch, {}) for batch in batches))
+        """Decided here, since a worker does not know the thresholds that were saved on this machine."""
+        return self.verdicts(pairs, self.score(pairs, vectors))
 
     def verdicts(self, pairs: Sequence[Pair], scores: Scores) -> list[Verdict]:
         return self._local.verdicts(pairs, scores)
@@ -120,7 +119,8 @@ def _result(client: Any, future: Any) -> Any:
                 raise UnavailableError("The cluster has no workers. Start some with `dask worker ADDRESS`.") from None
 
 
-def _judge_share(build: Callable[[], Judge], signature: str, judge: Judging, share: Share) -> list[Verdict]:
+def on_worker(build: Callable[[], Judge], signature: str, judge: Judging[Outcome], share: Share) -> Outcome:
+    """Runs on a worker: `judge` some pairs with what `build` makes there, which must have this signature."""
     from distributed import get_worker
 
     worker = f"Worker {get_worker().address}"

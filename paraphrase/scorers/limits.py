@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paraphrase.core.decision import Band
 from paraphrase.scorers import Scores
-from paraphrase.scorers.models import Band
 
 STEP = 0.0001  # limits are stored to four places
 

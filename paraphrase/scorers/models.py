@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from paraphrase.catalogue import MULTILINGUAL_BASE
-from paraphrase.core.decision import Question
+from paraphrase.core.decision import Band, Question
 from paraphrase.errors import Remedy, UnavailableError
 
 FORMAT = 3  # 1 lacks the fields from `question` on, and 2 those from `checks` on
@@ -24,7 +24,6 @@ SHIPPED = {folder.name: folder for place in ("shipped/*", "*/shipped/*") for fol
 Head = Literal["match", "request"]  # the base model's own answer, or the output that training added for requests
 Orders = Literal["mean", "least", "one"]  # what is made of a pair's two orders
 Check = Literal["sentences", "shared sentences", "shared passages", "literals", "small edits", "english"]
-Band = tuple[float, float]  # its least and its greatest value
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,12 @@ def without_shared_passages(pair: Pair) -> Pair:
     return own if all(own) else pair
 
 
+def added_to_shared_passage(pair: Pair) -> str:
+    """What one text has beside a long passage that is the whole of the other. Empty for any other pair."""
+    own = _own_passages(pair)
+    return "" if all(own) else own.a or own.b
+
+
 def is_diluted(pair: Pair) -> bool:
     """Whether a text has so many sentences of its own that a network may overlook a change in one."""
     return max(len(sentences(text)) for text in without_shared_sentences(pair)) >= DILUTING

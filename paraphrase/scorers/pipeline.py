@@ -11,12 +11,13 @@ from functools import cached_property
 
 import numpy as np
 
-from paraphrase.core.decision import Question, Verdict, is_same
+from paraphrase.core.decision import Band, Question, Verdict, is_clear, is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
 from paraphrase.scorers import Scores, TextVectors, checks, passages
 from paraphrase.scorers.checks import Objection
-from paraphrase.scorers.models import Band, Check, Model, ModelRecord
+from paraphrase.scorers.edits import small_edits
+from paraphrase.scorers.models import Check, Model, ModelRecord
 from paraphrase.scorers.transformer.scorer import Memory, Relation, Transformer, cosines
 from paraphrase.text import values
 
@@ -89,14 +90,42 @@ class NeuralScorer:
 
     def check(self, pairs: Sequence[Pair], scores: Scores) -> list[list[Objection]]:
         """For each pair, what the network may have missed. An objection lowers the score, or withdraws `sure`."""
-        return [self._objections(self._without_shared(pair)) for pair in pairs]
+        found = [self._check_texts(self._without_shared(pair)) for pair in pairs]
+        if "small edits" in self.checks and self.record.unsure:
+            # No network is asked again about a pair that is surely different, or that it cannot judge.
+            still_open = [
+                index
+                for index, objections in enumerate(found)
+                if scores[index] >= self.record.unsure[0] and all(each.kind == "doubt" for each in objections)
+            ]
+            of_edits = self._check_edits([self.read(pairs[index]) for index in still_open], scores[still_open])
+            for index, objections in zip(still_open, of_edits, strict=True):
+                found[index] += objections
+        return found
 
-    def _objections(self, pair: Pair) -> list[Objection]:
+    def _check_texts(self, pair: Pair) -> list[Objection]:
         found = []
         if "literals" in self.checks:
             found += checks.literals(pair, self.question)
+        if "shared sentences" in self.checks:
+            found += checks.length(pair)
+        if "shared passages" in self.checks:
+            found += checks.shared_passage(pair)
         if "english" in self.checks:
-            found += checks.english(pair)
+            found += checks.english(pair) + checks.no_words(pair)
+        return found + checks.unread(self.transformer.is_cut(pair), self.transformer.unknown(pair))
+
+    def _check_edits(self, read: Sequence[Pair], scores: Scores) -> list[list[Objection]]:
+        """Where two texts are nearly identical, each edit is also scored alone, with a few words either side."""
+        assert self.record.unsure
+        edits = [small_edits(pair) for pair in read]
+        alone = iter(self.calibrate(self.network([edit.window for its_edits in edits for edit in its_edits])))
+        found = []
+        for pair, its_edits, score in zip(read, edits, scores, strict=True):
+            objections = checks.one_sided(pair)
+            for edit in its_edits:
+                objections += checks.edit(edit.words, next(alone), score, self.record.threshold, self.record.unsure[1])
+            found.append(objections)
         return found
 
     # 5. Decide
@@ -110,14 +139,16 @@ class NeuralScorer:
         same = is_same(score, self.threshold)
 
         kinds = {objection.kind for objection in objections}
-        reasons = tuple(dict.fromkeys(objection.reason for objection in objections))
-        low, high = self.unsure or (self.threshold, self.threshold)
-        if same:
-            sure = score >= high and not objections
-        else:
-            sure = "different" in kinds or (score < low and "unreliable" not in kinds)
-        if not sure and not reasons:
-            reasons = (self._too_close(score, low, high),)
+        clear = is_clear(score, self.threshold, self.unsure)
+        surely_same = same and clear and not objections
+        surely_different = not same and ("different" in kinds or (clear and "unreliable" not in kinds))
+        sure = surely_same or surely_different
+
+        if surely_different:  # so doubts about "same" are beside the point
+            objections = [objection for objection in objections if objection.kind == "different" or objection.cap < 1]
+        reasons = tuple(dict.fromkeys(objection.reason for objection in sorted(objections, key=lambda each: each.cap)))
+        if self.unsure and not sure and not reasons:
+            reasons = (self._too_close(score, *self.unsure),)
         return Verdict(score, same, sure, reasons, capped)
 
     def _too_close(self, score: float, low: float, high: float) -> str:

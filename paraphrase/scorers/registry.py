@@ -61,14 +61,20 @@ class Scorers:
         name: str | ScoreFunction,
         project: str | None = None,
         threshold: float | None = None,
+        *,
+        saved: float | None = None,
         memory: Memory | None = None,
     ) -> Judge:
-        """At the threshold that applies in `project`. A `threshold` given here decides alone, with no unsure scores."""
+        """At the threshold that applies in `project`, or at one `saved` on another machine.
+
+        A `threshold` given here decides alone, and leaves no score unsure.
+        """
         given = None if threshold is None else checked_threshold(threshold)
         if model := self._transformer_model(name):
-            return self._neural(model, project, given).remembering(memory)
-        scorer = self._find(name)
-        return PlainJudge(scorer, lambda: self._threshold(scorer, project).value if given is None else given)
+            applied = self._threshold(self.transformer(model), project).value if saved is None else saved
+            return NeuralScorer(model, self._precision, applied, given, memory)
+        scorer, fixed = self._find(name), saved if given is None else given
+        return PlainJudge(scorer, lambda: self._threshold(scorer, project).value if fixed is None else fixed)
 
     def of_facts(self, name: str, project: str | None = None, threshold: float | None = None) -> NeuralScorer:
         """As `get`, for comparing documents."""

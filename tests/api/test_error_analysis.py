@@ -112,6 +112,24 @@ def test_test_pairs_sent_to_a_project_are_never_trained_on_and_can_be_taken_back
     assert workspace.store.imports.undo(target, sent.id) == (2, 1)
 
 
+def test_sure_verdicts_are_told_from_unsure_ones_by_the_limits_and_the_checks(workspace, tiny_model):
+    replace(tiny_model.record, scale=0.0, offset=5.0, unsure=(0.05, 0.9)).write(tiny_model.folder)
+    rows = [
+        NewPair(Pair("The shop is open.", "The shop is not shut."), 1),
+        NewPair(Pair("The shop is open.", "The shop is shut."), 0),
+        NewPair(Pair("The fee is £80.", "The fee is £180."), 0),
+        NewPair(Pair("Der Laden ist heute geöffnet.", "Der Laden ist heute geschlossen."), 0),
+    ]
+    pairs = table(rows)
+    workspace.predictions.complete(workspace.scorers.get("neural"), pairs.texts)
+    verdicts = scoring.known(workspace, pairs, "neural")
+    offered = views.offered(verdicts, [])
+    assert verdicts.sure.tolist() == [True, True, True, False]
+    assert [np.flatnonzero(offered[name]).tolist() for name in ("Sure and wrong", "Unsure")] == [[1], [3]]
+    assert replace(verdicts, threshold=0.999).sure.tolist() == [False, False, True, False]
+    assert "Unsure" not in views.offered(scoring.known(workspace, pairs, "tfidf"), [])
+
+
 def test_scorers_are_ranked_by_balanced_accuracy_and_their_errors_compared(workspace):
     pairs = table([row._replace(label=int(n < 2)) for n, row in enumerate(TICKETS[:10])])
     blank = scoring.known(workspace, pairs, "tfidf")

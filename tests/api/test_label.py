@@ -74,9 +74,9 @@ def test_a_blind_project_reveals_opinions_only_after_an_answer(workspace, projec
 
 def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back(workspace, project):
     project = workspace.store.projects.change(project, queue_order="uncertain", blind=False)
-    for threshold, expected in [(0.5, {0: True, 1: True, 2: True}), (0.88, {2: True, 1: False, 0: False})] * 2:
+    for threshold, expected in [(0.5, {0: True, 1: True, 2: True}), (0.72, {1: False, 0: False, 2: True})] * 2:
         workspace.scorers.save_threshold("neural", threshold, "p")
-        workspace.store.scores.put(workspace.scorers.get("neural", "p").signature, SCORES)  # int8's holds the threshold
+        workspace.store.scores.put(workspace.scorers.get("neural", "p").signature, SCORES)
         label.work(workspace, project, "ann")
         assert workspace.jobs.get(("queue order", project.uid)).wait(60)
         workspace.store.queue.release("ann")
@@ -94,4 +94,4 @@ def test_the_guideline_the_verdicts_and_the_queue_follow_the_question(workspace,
     assert workspace.jobs.get(("queue order", project.uid)).wait(60)
     workspace.store.queue.release("ann")
     first = next(entry for entry in label.work(workspace, project, "ann").hand if entry.chosen_by_model)
-    assert (number(first.pair), first.verdict) == (1, label.ShownVerdict(intent.name, intent.threshold, True))
+    assert (number(first.pair), first.verdict) == (1, label.ShownVerdict(intent.name, intent.threshold, True, False))

@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 import pytest
 
+import paraphrase
 from paraphrase.api.score import CHUNK_ROWS, worker_scorer
 from paraphrase.core.pair import Pair
 from paraphrase.documents.long_pairs import judge_pairs
-from paraphrase.errors import UnavailableError
+from paraphrase.errors import InputError, UnavailableError
 from paraphrase.files.reader import read_pairs
 from paraphrase.scorers.cluster import Cluster, ClusterJudge
 from paraphrase.scorers.registry import Scorers
@@ -27,7 +28,7 @@ class Lengths(SureOfItsScores):
 
 @pytest.fixture
 def scorer(monkeypatch):
-    monkeypatch.setattr(Scorers, "get", lambda self, name: fake)
+    monkeypatch.setattr(Scorers, "get", lambda self, name, **_: fake)
     return (fake := Lengths())
 
 
@@ -59,7 +60,7 @@ def test_rows_are_on_disk_before_the_next_chunk_is_scored(cli, scorer, tmp_path)
     output, written = tmp_path / "scores.jsonl", []
 
     def score(pairs):
-        written.append(len(output.read_text().splitlines()))
+        written.append(len(output.read_text().splitlines()) if output.exists() else 0)
         return np.zeros(len(pairs))
 
     scorer.score = score
@@ -82,6 +83,27 @@ def test_a_run_that_fails_leaves_the_file_that_was_there(good_chunks, cli, score
     assert new.exists() == bool(good_chunks) and not list(tmp_path.glob("*.partial"))
 
 
+def test_a_row_that_trips_a_fault_does_not_cost_the_others(cli, scorer, tmp_path):
+    scorer.score = lambda pairs: np.array([{"x": 0.9, "xx": 0.2}[pair.a] for pair in pairs])
+    (path := tmp_path / "pairs.csv").write_text("a,b\nx,y\nodd,y\nxx,y\n")
+    result = cli("score", path, "--json")
+    assert [(row["score"], row["cause"]) for row in map(json.loads, result.out.splitlines())] == [
+        (0.9, None),
+        (None, "scoring it failed (KeyError: 'odd')"),
+        (0.2, None),
+    ]
+    assert result.code == 0 and "1 of 3 rows have no score" in result.err
+    np.testing.assert_equal(paraphrase.score(path, bad_rows="nan"), [0.9, np.nan, 0.2])
+    with pytest.raises(InputError, match=r"pairs\[1\]: scoring it failed"):
+        paraphrase.score(path)
+
+
+def test_a_fault_that_every_row_trips_stops_the_run(cli, scorer, tmp_path):
+    scorer.score = lambda pairs: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        paraphrase.score(numbered(tmp_path / "pairs.csv", 3), bad_rows="nan")
+
+
 def test_the_input_is_never_overwritten(cli, scorer, tmp_path):
     before = (path := numbered(tmp_path / "pairs.csv", 2)).read_text()
     assert (cli("score", path, "--output", path).code, path.read_text()) == (2, before)
@@ -90,7 +112,8 @@ def test_the_input_is_never_overwritten(cli, scorer, tmp_path):
 def test_a_real_scorer_copes_with_a_chunk_of_nothing_but_bad_rows(cli, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b\nOnly one side,\n")
     assert (
-        cli("score", path, "--scorer", "tfidf").out.splitlines()[1] == "Only one side,,,,the second sentence is empty,2"
+        cli("score", path, "--scorer", "tfidf").out.splitlines()[1]
+        == "Only one side,,,,the second sentence is empty,2,,"
     )
 
 

@@ -5,7 +5,7 @@ import pytest
 import sqlalchemy as sa
 
 from paraphrase.evaluation.predictions import Predictions
-from paraphrase.labelling.queue import rank
+from paraphrase.labelling.queue import priorities, rank
 from paraphrase.store import queue
 from tests.judging import SureOfItsScores
 from tests.store.projects import answer, fill, key, number, numbered
@@ -35,6 +35,11 @@ class Table(SureOfItsScores):
 
 def rank_by(store, **scorers):
     rank(store, Predictions(store), lambda _: list(scorers.values()), store.projects.get("p"))
+
+
+def test_an_unsure_pair_comes_before_a_sure_one_that_is_nearer_the_threshold():
+    found = priorities("uncertain", [np.array([0.3, 0.9, -0.1, -0.8])], sure=np.array([True, False, False, True]))
+    assert np.argsort(-found).tolist() == [2, 1, 0, 3]
 
 
 def test_file_order_is_kept_strictly_and_marks_nothing(store):

@@ -57,7 +57,8 @@ def known(workspace: Workspace, pairs: PairSet, name: str) -> Verdicts:
     applied = workspace.scorers.threshold(name, project)
     scorer = workspace.scorers.get(name, project)
     scores = workspace.predictions.by_key(signature := scorer.signature, pairs.keys)
-    return Verdicts(pairs, name, scorer, signature, scores, applied, applied.value)
+    overrides = workspace.predictions.overrides(scorer, pairs.keys)
+    return Verdicts(pairs, name, scorer, signature, scores, overrides, applied, applied.value)
 
 
 def needs_asking(verdicts: Verdicts) -> bool:

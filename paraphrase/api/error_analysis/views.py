@@ -14,6 +14,8 @@ from paraphrase.evaluation.verdicts import Mask, PairSet, Verdicts
 from paraphrase.labelling.queue import margins
 
 ALL_ERRORS = "All errors"
+SURE_AND_WRONG = "Sure and wrong"
+UNSURE = "Unsure"
 RIGHT_UNDER_ANOTHER = "Right under another"
 PAPER = "Paper 2's examples"
 ORDERS = MOST_CONFIDENT, LEAST_CONFIDENT, ORIGINAL = "Most confident first", "Least confident first", "Original order"
@@ -45,6 +47,9 @@ def offered(verdicts: Verdicts, rivals: Sequence[Verdicts]) -> dict[str, Mask]:
         "False negatives": wrong & ~verdicts.same,
         "All pairs": verdicts.scored,
     }
+    if verdicts.scorer.unsure:
+        masks[SURE_AND_WRONG] = wrong & verdicts.sure
+        masks[UNSURE] = verdicts.scored & ~verdicts.sure
     if rivals:
         masks[RIGHT_UNDER_ANOTHER] = wrong & np.any([rival.right for rival in rivals], axis=0)
     if pairs.corpus and pairs.corpus.name in EXAMPLES:

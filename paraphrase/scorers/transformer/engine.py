@@ -86,6 +86,10 @@ class Engine:
     def is_cut(self, pair: Pair) -> bool:
         return any(sequence.overflowing for sequence in self.network.encode([pair]))
 
+    def unknown(self, text: str) -> list[str]:
+        read = self.network._tokeniser.encode(text)
+        return [text[slice(*at)] for n, at in zip(read.ids, read.offsets, strict=True) if n in self.network._unknown]
+
     def _batches(self, pairs: Sequence[Pair]) -> Iterator[list[Encoding]]:
         batch = []
         for done, pair in enumerate(pairs, 1):

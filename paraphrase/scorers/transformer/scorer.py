@@ -15,6 +15,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores, TextVectors
 from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer import hub
+from paraphrase.scorers.transformer.spelling import spelt
 from paraphrase.text.embeddings import Embedder
 
 if TYPE_CHECKING:
@@ -99,6 +100,17 @@ class Transformer:
         chances = np.exp(logits.max(axis=1) - np.logaddexp.reduce(logits, axis=1))
         found = tuple(classes[index] for index in logits.argmax(axis=1))
         return _RELATIONS.get(found) if chances.min() >= SURE else None
+
+    def is_cut(self, pair: Pair) -> bool:
+        """Only a base from outside the catalogue has a revision, and only such a base may have a longest text."""
+        return self._model.record.revision is not None and self.engine.is_cut(pair)
+
+    def unknown(self, pair: Pair) -> list[str]:
+        """What is outside the vocabulary, unless both texts have the very same. Emoji are read by their names."""
+        if all(text.isascii() for text in pair) and self._model.record.revision is None:
+            return []
+        a, b = (self.engine.unknown(text) for text in spelt(pair, is_unknown=lambda character: False))
+        return [] if a == b else list(dict.fromkeys(a + b))
 
     def _logits(self, pairs: Sequence[Pair]) -> Scores:
         memory, signature = {} if self._memory is None else self._memory, self.signature

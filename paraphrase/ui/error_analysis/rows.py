@@ -76,6 +76,8 @@ def _facts(position: int, verdicts: Verdicts, rivals: list[Verdicts]) -> str:
     side = ANSWERS[item.label or 0]
     outcome = ("False negative" if item.label else "False positive") if is_wrong else "Right"
     facts = [f"score {verdicts.scores[position]:.3f}", f"labelled {side}"]
+    if not verdicts.sure[position]:
+        facts.insert(1, "unsure")
     facts += [f"{rival.name} {rival.scores[position]:.3f}" for rival in rivals if rival.scored[position]]
     if (papers := verdicts.pairs.papers_verdicts.get(item.id)) is not None:
         facts.append(f"paper 2 said {ANSWERS[papers]}")

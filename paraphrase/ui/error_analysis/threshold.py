@@ -74,6 +74,16 @@ def matrix(verdicts: Verdicts) -> None:
         <tr><th>Labelled different</th>{_cell(tn, "right")}{_cell(fp, "false positives", "different")}</tr>
         </table><div class="figure-strip">{strip}</div>"""
     )
+    if verdicts.scorer.unsure:
+        st.html(f'<div class="sure-share">{_sure_share(verdicts)}</div>')
+
+
+def _sure_share(verdicts: Verdicts) -> str:
+    sure, scored = verdicts.sure, verdicts.scored
+    if not sure.any():
+        return "None of these verdicts is sure."
+    share, right, wrong = sure[scored].mean(), verdicts.right[sure].mean(), verdicts.wrong[sure].sum()
+    return f"<b>{share:.1%}</b> of the verdicts are sure, and <b>{right:.1%}</b> of those are right ({wrong:,} wrong)."
 
 
 def _span(interval: Interval | None) -> str:

@@ -18,7 +18,8 @@ function opinions({ verdict, others, ruling }) {
   const said = others.map(({ annotator, answer }) => `${annotator}:\u00a0${answer}`);
   if (verdict) {
     const share = Math.round(100 * verdict.probability);
-    said.unshift(`Model: ${verdict.same ? "same" : "different"} (${share}% likely the same)`);
+    const side = verdict.same ? "same" : "different";
+    said.unshift(`Model: ${verdict.sure ? side : "unsure"} (${share}% likely the same)`);
   }
   return ruling ? [ruled(ruling), ...said] : said;
 }

@@ -13,7 +13,7 @@ from paraphrase.ui.session import workspace
 ORDERS = {
     "random": "At random",
     "file": "In file order",
-    "uncertain": "Least certain first",
+    "uncertain": "Unsure first",
     "disagreement": "Where scorers disagree",
 }
 USES = {"point": "news, posts", "facts": "rewrites, claims, contracts", "request": "questions, tickets, FAQs"}
