@@ -21,10 +21,12 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.workbook.properties import CalcProperties
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
+from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.table import TableColumn
 from openpyxl.writer.excel import ExcelWriter
+from openpyxl.xml.functions import iterparse, localname
 
 from paraphrase.errors import InputError
 from paraphrase.files.formulas import BROKEN, RowMoves
@@ -267,12 +269,15 @@ def _add_columns(
 
 
 def _cell(sheet: Any, row: int, column: int) -> Any:
-    """A cell that can take a value, even where an empty one was formatted or merged."""
-    cell = sheet._cells[row, column] = Cell(sheet, row, column, style_array=None)
-    return cell
+    """A cell that can take a value, even where a merged one covers it."""
+    if not isinstance(sheet._cells.get((row, column)), Cell):
+        sheet._cells[row, column] = Cell(sheet, row, column)
+    return sheet._cells[row, column]
 
 
 def _put(cell: Any, value: Any) -> None:
+    if cell.has_style:  # an empty cell that was formatted, perhaps as a date
+        cell.number_format = "General"
     if not hasattr(value, "number_format"):
         fill(cell, value, cell.row)
         return
@@ -292,7 +297,8 @@ def _parts(node: Any) -> Iterator[Any]:
 
 
 def _losses(data: bytes, warned: list[str]) -> list[str]:
-    lost = [f"newer {text.split(' extension')[0].lower()} settings" for text in warned if " extension is not" in text]
+    extensions = [text.split(" extension")[0].lower() for text in warned if " extension is not" in text]
+    lost = [f"newer {name} settings" for name in extensions if name != "data validation"]
     lost += ["some pictures" for text in warned if "image" in text]
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.namelist()
@@ -312,6 +318,21 @@ class _Reader(ExcelReader):  # type: ignore[misc]
         # Dates stay the numbers that they are: converting rounds them, and loses any that is out of range.
         self.wb._date_formats = self.wb._timedelta_formats = set()
         super().read_worksheets()
+        for sheet, part in self.parser.find_sheets():
+            if part.target in self.valid_files and b"x14:dataValidation" in (xml := self.archive.read(part.target)):
+                self.wb[sheet.name].data_validations.dataValidation += _newer_validations(xml)
+
+
+def _newer_validations(xml: bytes) -> list[Any]:
+    """Excel saves a drop-down whose list is on another sheet in a newer form, which openpyxl passes over."""
+    found = []
+    for _, node in iterparse(io.BytesIO(xml)):
+        if node.tag.endswith("/2009/9/main}dataValidation"):
+            children = {localname(child): "".join(child.itertext()).strip() for child in node}
+            found.append(DataValidation(**{k: v for k, v in node.items() if "}" not in k}, **children))
+        elif localname(node) == "row":
+            node.clear()
+    return found
 
 
 class _Writer(ExcelWriter):  # type: ignore[misc]

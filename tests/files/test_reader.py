@@ -181,7 +181,23 @@ def test_columns_are_chosen_by_name_or_number():
 def test_short_sentences_in_the_first_row_are_not_taken_for_a_header():
     assert len(read("reset my password\tforgot my password\nwhere is my order now\ttrack my parcel please\n")) == 2
     assert len(read("car,automobile\nshop,store\n")) == 2
-    assert read("word,synonym\nshop,store\n", header=True) == [("shop", "store", None)]
+    assert read("mine,theirs\nshop,store\n", header=True) == [("shop", "store", None)]
+
+
+@pytest.mark.parametrize("header", ["answer,ground_truth", "Prediction,Gold", "left_word,right_word", "word,synonym"])
+def test_a_header_above_single_words_is_no_pair(header):
+    assert read(f"{header}\nParis,Paris\ncar,automobile\n") == [("Paris", "Paris", None), ("car", "automobile", None)]
+
+
+def test_a_first_row_that_may_be_a_header_is_never_read_without_a_word():
+    assert "If it names the columns" in opened("mine,theirs\ncar,automobile\n").notes[0]
+    assert opened("mine,theirs\ncar,automobile\n", header=False).notes == []
+
+
+@pytest.mark.parametrize("labels", [("Equivalent", "Distinct"), ("No", "Repeat"), (*["same"] * 30, "other")])
+def test_an_unknown_label_beside_a_single_known_one_is_asked_about(labels):
+    with pytest.raises(InputError, match=f"'{labels[-1]}' is not yes or no.*same="):
+        opened(with_labels(*labels))
 
 
 def test_an_index_or_a_models_verdict_is_not_a_label():
@@ -217,3 +233,31 @@ def test_the_only_sheet_with_pairs_is_read_and_two_are_not_guessed_between():
 )
 def test_a_list_is_a_sentence_a_line_or_a_tables_one_text_column(name, text, lines):
     assert read_sentences(Upload(name, text.encode())).sentences == lines
+
+
+def test_several_columns_make_one_text():
+    listed = read_sentences(
+        Upload("list.csv", b"title,body\nRefund,Where is it?\nParcel,\n,\n"), Choice(columns=("1", "body"))
+    )
+    assert listed.sentences == {2: "Refund\nWhere is it?", 3: "Parcel"}
+    assert (listed.columns, listed.parts[3]) == (["title", "body"], ("Parcel", ""))
+
+
+@pytest.mark.parametrize("missing", [pd.NA, pd.NaT, None, float("nan")])
+@pytest.mark.parametrize("shape", [list, pd.Series, lambda texts: [{"text": text} for text in texts], pd.DataFrame])
+def test_a_missing_value_is_empty(shape, missing):
+    listed = read_sentences(shape([A, missing]))
+    assert (listed.sentences, listed.rejected) == ({1: A}, [(2, "the row is empty")])
+
+
+def test_a_series_keeps_its_name_and_whole_numbers_stay_exact():
+    assert read_sentences(pd.Series([A], name="subject")).columns == ["subject"]
+    frame = pd.DataFrame({"text": [A, B], "id": pd.array([2**53 + 1, None], "Int64")})
+    assert read_sentences(frame).table.records() == {1: [A, 2**53 + 1], 2: [B, None]}
+
+
+def test_a_frames_repeated_name_or_a_column_given_as_a_number_is_an_input_error():
+    with pytest.raises(InputError, match='more than one of its columns is named "text"'):
+        read_pairs(pd.DataFrame([[A, B]], columns=["text", "text"]))
+    with pytest.raises(InputError, match="by its name"):
+        Choice(columns=(0,))
