@@ -4,19 +4,21 @@ import logging
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cachetools import TTLCache
 
-from paraphrase.catalogue import HUB_MODELS, RESOURCES, File, Resource
+from paraphrase.catalogue import COMPARE_MODELS, HUB_MODELS, RESOURCES, File, Resource
+from paraphrase.core.messages import is_disk_full
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, Remedy, UnavailableError
 
 RETRY_AFTER_SECONDS = 600
-_MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
+_PINNED_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt"]
+_ANY_MODELS_FILES = ["*.json", "model*.safetensors", "vocab.txt", "merges.txt", "*.model"]  # no code and no pickle
 
 
 class Failures:
@@ -113,7 +115,9 @@ class Resources:
             return f"{file.path} does not match its checksum, so it is cut short or altered", "check its source"
         if isinstance(error, FileNotFoundError) and self._mirror:
             return f"the mirror has no {file.path}", "add it or unset PARAPHRASE_MIRROR"
-        return f"it could not be saved ({error})", "make room in the home folder"
+        if is_disk_full(error):
+            return "the disk is full", "free some space"
+        return f"it could not be saved ({getattr(error, 'strerror', error)})", "check the home folder's permissions"
 
 
 def _resource(name: str) -> Resource:
@@ -122,30 +126,46 @@ def _resource(name: str) -> Resource:
     return RESOURCES[name]
 
 
-def cached_model(name: str) -> Path | None:
+def cached_model(name: str, revision: str | None = None) -> Path | None:
     """The folder of a model that is already on this machine. `name` is a hub name or a folder."""
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    if Path(name).is_absolute():
-        return Path(name) if Path(name).is_dir() else None
-    found = [try_to_load_from_cache(name, file, revision=_revision(name)) for file in _MODEL_FILES[:4]]
-    return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
+    if name in HUB_MODELS:
+        found = [try_to_load_from_cache(name, file, revision=HUB_MODELS[name].revision) for file in _PINNED_FILES[:4]]
+        return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
+    if Path(name).is_dir():
+        return Path(name)
+    with suppress(OSError, ValueError):
+        folder = Path(snapshot_download(name, **_wanted(name, revision), local_files_only=True))
+        if any(folder.glob("model*.safetensors")):
+            return folder
+    return None
 
 
-def model_folder(name: str) -> Path:
-    """The folder of a hub model, downloaded on first use. After that the hub is never contacted."""
+def model_folder(name: str, revision: str | None = None) -> Path:
+    """Where a model is. One from the hub is downloaded on first use, and after that the hub is never contacted."""
     from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
-    if folder := cached_model(name):
+    if folder := cached_model(name, revision):
         return folder
     try:
-        return Path(snapshot_download(name, revision=_revision(name), allow_patterns=_MODEL_FILES))
+        return Path(snapshot_download(name, **_wanted(name, revision)))
     except Exception as error:  # The hub's client raises its transport's errors as well as its own.
+        if name in HUB_MODELS:
+            command = f"data fetch {'models' if HUB_MODELS[name] in COMPARE_MODELS else name}"
+            remedy = Remedy("check the network and free disk space, then try again", command=command)
+        elif isinstance(error, HFValidationError | RepositoryNotFoundError):
+            raise InputError(f"{name!r} is neither a folder nor a model on huggingface.co. Check its name.") from error
+        else:
+            remedy = Remedy("check its name, the network and the free disk space")
+        cause = "the disk is full" if is_disk_full(error) else type(error).__name__
         raise UnavailableError(
-            f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}).",
-            Remedy("check the network and free disk space, then try again", command="data fetch models"),
+            f"The model {name} could not be downloaded from huggingface.co ({cause}).", remedy
         ) from error
 
 
-def _revision(name: str) -> str | None:
-    return HUB_MODELS[name].revision if name in HUB_MODELS else None
+def _wanted(name: str, revision: str | None) -> dict[str, Any]:
+    if name in HUB_MODELS:
+        return {"revision": HUB_MODELS[name].revision, "allow_patterns": _PINNED_FILES}
+    return {"revision": revision, "allow_patterns": _ANY_MODELS_FILES, "ignore_patterns": ["onnx/*", "openvino/*"]}

@@ -14,6 +14,7 @@ from paraphrase.core.settings import Settings
 from paraphrase.resources import Resources
 
 if TYPE_CHECKING:
+    from paraphrase.cache import Cache
     from paraphrase.comparison import Comparer
     from paraphrase.evaluation.predictions import Predictions
     from paraphrase.scorers.registry import Scorers
@@ -37,6 +38,12 @@ class Workspace:
         from paraphrase.store import Store
 
         return Store(self.settings)
+
+    @once
+    def cache(self) -> Cache:
+        from paraphrase.cache import Cache
+
+        return Cache(self.settings.home / "cache")
 
     @once
     def analyser(self) -> Analyser:
@@ -72,7 +79,7 @@ class Workspace:
     def predictions(self) -> Predictions:
         from paraphrase.evaluation.predictions import Predictions
 
-        return Predictions(self.store)
+        return Predictions(self.cache)
 
     @once
     def comparer(self) -> Comparer:

@@ -10,7 +10,6 @@ from typer.core import TyperGroup
 
 from paraphrase.cli import console
 from paraphrase.core.messages import as_flag, explain
-from paraphrase.errors import ParaphraseError
 
 # Each command's module, and its line in `paraphrase --help`. Only the module that is called for is imported.
 COMMANDS = {
@@ -66,6 +65,6 @@ def main() -> None:
     command = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
     try:
         application(command)(prog_name="paraphrase")
-    except (ParaphraseError, OSError) as error:
+    except Exception as error:  # a crash too, since 1 is an answer of `diff`
         console.remark(explain(error, as_flag))
         sys.exit(2)

@@ -40,7 +40,7 @@ class _GuardedOutput:
         return False
 
     def write(self, text: str | bytes) -> int:
-        self.stream.write(harmless(text if isinstance(text, str) else text.decode()))
+        self.stream.write(harmless(text if isinstance(text, str) else text.decode(errors="replace")))
         return len(text)
 
 

@@ -1,16 +1,17 @@
-"""Scores that need not be computed twice: the committed ones first, then the database's, by signature and pair."""
+"""Scores that need not be computed twice: the committed ones first, then the cache's, by signature and pair."""
 
 from __future__ import annotations
 
+import struct
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paraphrase.cache import Cache
 from paraphrase.core.decision import Band, Verdict, is_clear, is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
@@ -18,19 +19,17 @@ from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.scorers import Judge, Scorer, Scores, TextVectors
 
-if TYPE_CHECKING:
-    from paraphrase.store import Store
-
 CHUNK_SECONDS = 1.0
 SMALLEST_CHUNK = 16
 LARGEST_CHUNK = 512
 
-_OVERRIDES = "|overrides"
+_ENTRY = struct.Struct("<db")  # one entry, so that a score is never found without its override
+_SCORE, _OVERRIDE = 0, 1
 
 
 class Predictions:
-    def __init__(self, store: Store, shipped: Shipped | None = None) -> None:
-        self._store = store
+    def __init__(self, cache: Cache, shipped: Shipped | None = None) -> None:
+        self._cache = cache
         self._shipped = shipped or Shipped()
 
     def known(self, scorer: Scorer, pairs: Sequence[Pair]) -> Scores:
@@ -39,17 +38,21 @@ class Predictions:
 
     def by_key(self, signature: str, keys: Sequence[str]) -> Scores:
         """As `known`, for a caller that keeps its pairs' keys."""
-        return self._with_cached(self._shipped.get(signature, keys), signature, keys)
+        return self._with_cached(self._shipped.get(signature, keys), _SCORE, signature, keys)
 
     def overrides(self, scorer: Judge, keys: Sequence[str]) -> Scores:
         """1 where a check made a verdict sure, -1 where one made it unsure, and 0 where the score alone tells."""
         committed = self._shipped.overrides(scorer.signature, keys)
-        return np.nan_to_num(self._with_cached(committed, scorer.signature + _OVERRIDES, keys))
+        return np.nan_to_num(self._with_cached(committed, _OVERRIDE, scorer.signature, keys))
 
     def sure(self, scorer: Judge, pairs: Sequence[Pair], scores: Scores) -> NDArray[np.bool_]:
         """Whether each of these known scores gave a sure verdict. Never runs a model."""
         overrides = self.overrides(scorer, [pair.key() for pair in pairs])
         return are_sure(scores, overrides, scorer.threshold, scorer.unsure)
+
+    def keep(self, signature: str, scores: Mapping[str, float], overrides: Mapping[str, int] | None = None) -> None:
+        overrides = overrides or {}
+        self._cache.put(signature, {key: _ENTRY.pack(score, overrides.get(key, 0)) for key, score in scores.items()})
 
     def complete(
         self,
@@ -73,8 +76,7 @@ class Predictions:
                 return self.complete(scorer, pairs, progress, fresh=fresh, vectors=vectors)
             if signature:
                 overrides = {key: _override(scorer, verdict) for key, verdict in zip(chunk, verdicts, strict=True)}
-                self._store.scores.put(signature + _OVERRIDES, {key: x for key, x in overrides.items() if x})
-                self._store.scores.put(signature, batch)
+                self.keep(signature, batch, overrides)
             computed |= batch
         return np.array([computed.get(key, score) for key, score in zip(keys, scores, strict=True)], dtype=np.float64)
 
@@ -93,10 +95,13 @@ class Predictions:
         if known := list(compress(keys, ~np.isnan(scores))):
             self._shipped.put(scorer, known, scores[~np.isnan(scores)], self.overrides(scorer, known))
 
-    def _with_cached(self, values: Scores, signature: str, keys: Sequence[str]) -> Scores:
-        if missing := np.flatnonzero(np.isnan(values)).tolist():
-            cached = self._store.scores.get(signature, [keys[index] for index in missing])
-            values[missing] = [cached.get(keys[index], np.nan) for index in missing]
+    def _with_cached(self, values: Scores, part: int, signature: str, keys: Sequence[str]) -> Scores:
+        missing = np.flatnonzero(np.isnan(values)).tolist()
+        if signature and missing:
+            cached = self._cache.get(signature, [keys[index] for index in missing])
+            for index in missing:
+                if keys[index] in cached:
+                    values[index] = _ENTRY.unpack(cached[keys[index]])[part]
         return values
 
 

@@ -8,7 +8,7 @@ from paraphrase.api import compare as api
 from paraphrase.errors import UnavailableError
 from paraphrase.http.bodies import Body, with_options
 from paraphrase.http.caller import Caller
-from paraphrase.http.failures import failure
+from paraphrase.http.failures import failure, without_places
 
 router = APIRouter(tags=["Pairs"])
 _threads = CapacityLimiter(2)  # more would only queue at the models, ahead of the pages
@@ -26,6 +26,8 @@ class CompareBody(Body):
 async def compare(body: CompareBody, caller: Caller) -> object:
     """The verdict on two texts, with all the evidence: what `paraphrase compare --json` prints."""
     found = await caller.run(lambda _: api.compare(body.a, body.b, **body.options), _threads, scorer=body.scorer_name)
+    shown = api.ComparisonJson.of(found)
+    shown.unavailable = {name: without_places(reason) for name, reason in found.unavailable.items()}
     if no_verdict := found.unavailable.get(found.scorer):
-        return failure(UnavailableError(no_verdict), **api.ComparisonJson.of(found).model_dump(mode="json"))
-    return api.ComparisonJson.of(found)
+        return failure(UnavailableError(no_verdict), **shown.model_dump(mode="json"))
+    return shown

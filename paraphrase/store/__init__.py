@@ -10,7 +10,7 @@ from paraphrase.store.labels import Labels
 from paraphrase.store.projects import Projects
 from paraphrase.store.queue import Queue
 from paraphrase.store.users import Users
-from paraphrase.store.values import CountCache, Preferences, ScoreCache
+from paraphrase.store.values import CountCache, Preferences
 
 
 class Store:
@@ -20,7 +20,6 @@ class Store:
         self.database = Database(settings)
         self.preferences = Preferences(self.database)
         self.counts = CountCache(self.database)
-        self.scores = ScoreCache(self.database)
         self.projects = Projects(self.database)
         self.imports = Imports(self.database)
         self.labels = Labels(self.database)

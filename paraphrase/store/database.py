@@ -12,6 +12,7 @@ from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
 
 from paraphrase.core.lazy import once
+from paraphrase.core.messages import DISK_FULL, is_disk_full
 from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.store import backup, migration, schema
@@ -173,11 +174,13 @@ class Database:
             raise
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
             self.close()  # the file or server may be back by the next call
-            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
+            if is_disk_full(original := getattr(error, "orig", error)):
+                raise UnavailableError(f"{DISK_FULL} Saved work is safe.") from error
+            cause = str(original).strip().partition("\n")[0].rstrip(".")
             failure = f"The database at {self} cannot be used: {cause}."
             if any(sign in cause for sign in ("malformed", "not a database", "no such table")):
                 raise UnavailableError(f"{failure} It is damaged: move it aside first.", _RESTORE) from error
-            if self.path or "No space left" in cause:
+            if self.path:
                 remedy = "Check the free disk space and the folder's permissions, then try again. Saved work is safe."
             else:
                 remedy = "Check that the server is running and PARAPHRASE_DATABASE_URL is right, then try again."

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-REVISION = "0002"
+REVISION = "0003"
 
 
 class UtcTime(sa.TypeDecorator[datetime]):
@@ -47,15 +47,6 @@ counts = Table(
     Column("source", Text, primary_key=True),
     Column("query", Text, primary_key=True),
     Column("count", BigInteger, nullable=False),
-    sqlite_with_rowid=False,
-)
-
-scores = Table(
-    "scores",
-    metadata,
-    Column("signature", Text, primary_key=True),
-    Column("pair_key", Text, primary_key=True),
-    Column("score", Double, nullable=False),
     sqlite_with_rowid=False,
 )
 

@@ -1,13 +1,13 @@
-"""Values by key: preferences, and the caches of article counts and scores."""
+"""Values by key: preferences, and the article counts that were looked up live."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import sqlalchemy as sa
 
-from paraphrase.store.database import Database, chunks
-from paraphrase.store.schema import counts, preferences, scores
+from paraphrase.store.database import Database
+from paraphrase.store.schema import counts, preferences
 
 
 class Preferences:
@@ -43,27 +43,6 @@ class CountCache:
     def put(self, source: str, query: str, count: int) -> None:
         with self._database.write() as connection:
             connection.execute(_upsert(self._database, counts), {"source": source, "query": query, "count": count})
-
-
-class ScoreCache:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def get(self, signature: str, pair_keys: Iterable[str]) -> dict[str, float]:
-        """The scores that are known, by pair key."""
-        query = sa.select(scores.c.pair_key, scores.c.score).filter_by(signature=signature)
-        with self._database.read() as connection:
-            return {
-                row.pair_key: row.score
-                for keys in chunks(list(pair_keys))
-                for row in connection.execute(query.where(scores.c.pair_key.in_(keys)))
-            }
-
-    def put(self, signature: str, by_pair_key: Mapping[str, float]) -> None:
-        rows = [{"signature": signature, "pair_key": key, "score": float(x)} for key, x in by_pair_key.items()]
-        if rows:
-            with self._database.write() as connection:
-                connection.execute(_upsert(self._database, scores), rows)
 
 
 def _preference(connection: sa.Connection, key: str) -> Any:

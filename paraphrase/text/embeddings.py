@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from paraphrase.cache import Recent
 from paraphrase.catalogue import EMBEDDER, MULTILINGUAL_EMBEDDER, HubModel
 from paraphrase.core.imports import import_models
 from paraphrase.core.lanes import side_by_side
 from paraphrase.core.lazy import once
 from paraphrase.core.progress import Progress, silent
 from paraphrase.resources import model_folder
-from paraphrase.text.recent import Recent
 
 Vectors = NDArray[np.float32]
 
@@ -59,7 +59,7 @@ class Embedder:
     def __init__(self, name: str = "minilm") -> None:
         self.name = name
         self._source = ENCODERS[name]
-        self._recent = Recent[Vectors](CACHED_WORDS)
+        self._recent = Recent[str, Vectors](CACHED_WORDS)
 
     @once
     def revision(self) -> str:

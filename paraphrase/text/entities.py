@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from paraphrase.cache import Recent
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.imports import import_models
 from paraphrase.core.lazy import once
 from paraphrase.resources import model_folder
-from paraphrase.text.recent import Recent
 from paraphrase.text.sentence import Entity
 from paraphrase.text.tokens import Token, tokenise, untagged
 from paraphrase.text.vocabulary import GLUE
@@ -21,7 +21,7 @@ MOST_MARKS_IN_A_ROW = 8
 
 class EntityTagger:
     def __init__(self) -> None:
-        self._recent = Recent[tuple[Entity, ...]](CACHED_TEXTS)
+        self._recent = Recent[str, tuple[Entity, ...]](CACHED_TEXTS)
 
     @once
     def _model(self) -> tuple[Any, Any]:

@@ -1,5 +1,7 @@
 """The API behind its guard, in this process."""
 
+import errno
+import json
 import re
 import socket
 import threading
@@ -9,14 +11,17 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import requests
-from pydantic import RootModel
-from starlette.responses import JSONResponse
 
 from paraphrase.api import compare as service
 from paraphrase.api.batching import FIRST_SHARE
 from paraphrase.api.compare import ComparisonJson
+from paraphrase.api.workspace import current_workspace
+from paraphrase.core.messages import DISK_FULL
 from paraphrase.errors import InputError, Remedy, StaleError, UnavailableError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
+from paraphrase.http.failures import failure, without_places
+from paraphrase.scorers.plain import PlainJudge
+from paraphrase.text.embeddings import Embedder
 from tests.access.api import serving_api
 from tests.scorers.test_any_model import publish  # noqa: F401
 
@@ -38,8 +43,8 @@ def api(workspace):
 
 
 def install(workspace, monkeypatch, score):
-    scorer = SimpleNamespace(name="fake", signature=repr(score), threshold=0.5, score=score)
-    monkeypatch.setattr(workspace.scorers, "get", lambda *_: scorer)
+    scorer = SimpleNamespace(name="fake", signature=repr(score), score=score)
+    monkeypatch.setattr(workspace.scorers, "get", lambda *_: PlainJudge(scorer, lambda: 0.5))
 
 
 def test_scores_come_with_verdicts_at_the_threshold_that_applies(api, workspace):
@@ -133,12 +138,14 @@ def test_a_failure_is_worded_for_http_and_is_never_a_number(api, workspace, monk
 def test_a_comparison_without_a_verdict_is_503_and_keeps_its_evidence(api, workspace, monkeypatch):
     comparison = SimpleNamespace(scorer="neural", unavailable={"neural": "It is away."})
     monkeypatch.setattr(service, "compare", lambda *_, **__: comparison)
-    monkeypatch.setattr(ComparisonJson, "of", lambda _: RootModel({"scores": {"tfidf": 1}}))
+    monkeypatch.setattr(
+        ComparisonJson, "of", lambda _: SimpleNamespace(model_dump=lambda mode: {"scores": {"tfidf": 1}})
+    )
     answer = api.post("/compare", {"a": "a", "b": "b"})
     assert (answer.status_code, answer.json()) == (503, {"detail": "It is away.", "scores": {"tfidf": 1}})
 
 
-def test_a_comparison_gets_its_turn_during_a_large_request(api, workspace, monkeypatch):
+def test_a_comparison_is_served_during_a_large_request(api, workspace, monkeypatch):
     scoring, comparison_waits, turns = threading.Event(), threading.Event(), []
 
     def run(pairs):
@@ -150,15 +157,15 @@ def test_a_comparison_gets_its_turn_during_a_large_request(api, workspace, monke
     def compare(a, b, scorer):
         turn = model.submit(run, [(a, b)])
         comparison_waits.set()
-        return SimpleNamespace(scorer=scorer, unavailable={}, score=turn.result()[0])
+        turn.result()
+        raise InputError("It was compared.")
 
     install(workspace, monkeypatch, lambda pairs: model.submit(run, pairs).result())
     monkeypatch.setattr(service, "compare", compare)
-    monkeypatch.setattr(ComparisonJson, "of", lambda found: JSONResponse({"score": found.score}))
     with ThreadPoolExecutor(1) as model, ThreadPoolExecutor(1) as client:  # a model serves its callers in turn
         large = client.submit(api.post, "/score", {"pairs": [["large", "b"]] * MAX_ROWS})
         assert scoring.wait(120)
-        assert api.post("/compare", {"a": "compared", "b": "b"}).json() == {"score": 1}
+        assert api.post("/compare", {"a": "compared", "b": "b"}).json() == {"detail": "It was compared."}
         assert large.result().json()["scores"] == [1] * MAX_ROWS
     assert turns[:2] == [["large"] * FIRST_SHARE, ["compared"]]
 
@@ -210,3 +217,40 @@ def test_while_the_database_is_away_nobody_is_let_in(api, home):
     (home / "paraphrase.db").rename(home / "aside.db")
     assert api.post("/score", BODY).status_code == 503
     assert requests.get(api.url.removesuffix("api/v1") + f"?key={api.owner}").status_code == 503
+
+
+@pytest.mark.parametrize("name", ["paraphrase.db", "lists"])
+def test_no_failure_shows_a_path_on_the_server(name, tmp_path, monkeypatch, caplog):
+    (home := tmp_path / "our secret home").mkdir()
+    (home / name).write_bytes(b"neither a database nor a folder" * 100)
+    monkeypatch.setenv("PARAPHRASE_HOME", str(home))
+    monkeypatch.setattr(Embedder, "sentences", lambda *_: np.ones((1, 384), np.float32))
+    with serving_api(current_workspace()) as url:
+        if name == "lists":
+            answer = requests.put(f"{url}/lists/faq", json={"rows": ["Where is my order?"]})
+        else:
+            answer = requests.post(f"{url}/score", json={"pairs": [["a", "b"]], "project": "p"})
+    assert answer.status_code == 503
+    assert not re.search(f"secret|home|{tmp_path.name}", answer.json()["detail"])
+    assert str(home) in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("Permission denied (/var/cache/hub/x.json).", "Permission denied (a place on the server)."),
+        ("C:\\models\\x.json is not JSON.", "a place on the server is not JSON."),
+        ("See /api/v1/docs, and/or hf:org/name.", "See /api/v1/docs, and/or hf:org/name."),
+    ],
+)
+def test_any_other_path_is_left_out_too(message, shown):
+    assert without_places(message) == shown
+
+
+def test_a_full_disk_is_named(workspace):
+    workspace.store.users.active()
+    with pytest.raises(UnavailableError, match=r"^The disk is full"), workspace.store.database.write() as connection:
+        connection.exec_driver_sql("PRAGMA max_page_count = 1")  # SQLite then fails as on a full disk
+        connection.exec_driver_sql("INSERT INTO preferences VALUES ('key', zeroblob(1000000))")
+    answer = failure(OSError(errno.ENOSPC, "No space left on device", "/srv/lists/faq.npz"))
+    assert (answer.status_code, json.loads(answer.body)) == (503, {"detail": DISK_FULL})

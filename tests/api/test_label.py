@@ -12,7 +12,7 @@ SCORES = {key(0): 0.5, key(1): 0.7, key(2): 0.9}
 @pytest.fixture
 def project(workspace):
     fill(workspace.store, 3, queue_order="file", labels_per_pair=2)
-    workspace.store.scores.put(workspace.scorers.get("neural").signature, SCORES)
+    workspace.predictions.keep(workspace.scorers.get("neural").signature, SCORES)
     return workspace.store.projects.get("p")
 
 
@@ -76,7 +76,7 @@ def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back
     project = workspace.store.projects.change(project, queue_order="uncertain", blind=False)
     for threshold, expected in [(0.5, {0: True, 1: True, 2: True}), (0.72, {1: False, 0: False, 2: True})] * 2:
         workspace.scorers.save_threshold("neural", threshold, "p")
-        workspace.store.scores.put(workspace.scorers.get("neural", "p").signature, SCORES)
+        workspace.predictions.keep(workspace.scorers.get("neural", "p").signature, SCORES)
         label.work(workspace, project, "ann")
         assert workspace.jobs.get(("queue order", project.uid)).wait(60)
         workspace.store.queue.release("ann")
@@ -87,7 +87,7 @@ def test_the_verdicts_and_the_queue_follow_the_projects_threshold_there_and_back
 
 def test_the_guideline_the_verdicts_and_the_queue_follow_the_question(workspace, project):
     intent = workspace.scorers.get("intent")
-    workspace.store.scores.put(intent.signature, {key(0): 0.0, key(1): intent.threshold, key(2): 1.0})
+    workspace.predictions.keep(intent.signature, {key(0): 0.0, key(1): intent.threshold, key(2): 1.0})
     project = workspace.store.projects.change(project, question="request", queue_order="uncertain", blind=False)
     assert projects.guideline(project).startswith("Same if one answer or action would serve both")
     label.work(workspace, project, "ann")

@@ -23,7 +23,7 @@ def test_a_ruling_never_replaces_one_that_was_not_seen(workspace, project):
 
 
 def test_the_audit_follows_the_projects_threshold_and_drops_what_is_ruled_on(workspace, project):
-    workspace.store.scores.put(workspace.scorers.get("neural").signature, {key(0): 0.85, key(1): 0.1})
+    workspace.predictions.keep(workspace.scorers.get("neural").signature, {key(0): 0.85, key(1): 0.1})
     opinions = review.opinions(workspace, review.survey(workspace, project))
 
     def disputed():
@@ -40,7 +40,7 @@ def test_the_audit_follows_the_projects_threshold_and_drops_what_is_ruled_on(wor
 
 def test_the_audit_asks_the_model_for_the_projects_question(workspace, project):
     strict = workspace.scorers.get("strict")
-    workspace.store.scores.put(strict.signature, {key(0): 0.0, key(1): 0.0})
+    workspace.predictions.keep(strict.signature, {key(0): 0.0, key(1): 0.0})
     labels = review.survey(workspace, workspace.store.projects.change(project, question="facts"))
     disputes, judged, _ = review.findings(workspace, labels, review.opinions(workspace, labels))
     assert [(each.example.id, judged[each.example.id].model) for each in disputes] == [(key(1), strict.name)]

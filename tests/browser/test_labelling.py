@@ -62,7 +62,7 @@ def with_verdicts(workspace, pairs):
     """Cached scores, so that the server has no reason to load a model."""
     scores = {each.key(): 0.9 for each in pairs}
     for name in ("neural", "intent"):
-        workspace.store.scores.put(workspace.scorers.get(name).signature, scores)
+        workspace.predictions.keep(workspace.scorers.get(name).signature, scores)
 
 
 def upload(page, path):

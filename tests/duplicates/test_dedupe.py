@@ -3,11 +3,12 @@ from itertools import combinations
 
 import pytest
 
+from paraphrase import cache
 from paraphrase.api.duplicates.dedupe import decisions, find_duplicates
 from paraphrase.api.imports import import_rows
 from paraphrase.core.jobs import Cancelled
 from paraphrase.core.pair import Pair
-from paraphrase.duplicates import grouping, vectors
+from paraphrase.duplicates import grouping
 from paraphrase.duplicates.shortlist import usual_min_cosine
 from paraphrase.errors import InputError
 from paraphrase.store.imports import NewPair
@@ -110,9 +111,7 @@ def test_no_group_holds_a_pair_known_to_differ_at_any_threshold(run, workspace, 
 
 
 def test_a_stopped_run_resumes_and_repeats_no_work(run, ruler, home, monkeypatch):
-    monkeypatch.setattr(vectors, "CHUNK_TEXTS", 10)
-    monkeypatch.setattr(vectors, "FEWEST_KEPT", 10)
-    monkeypatch.setattr(vectors, "KEPT_CHUNKS", 3)
+    monkeypatch.setattr(cache, "CHUNK_TEXTS", 10)
     texts = [f"cat {n}" for n in range(30)]
     for work, amount in (ruler.embedded, 10), (ruler.judged, 5):
 
@@ -124,8 +123,6 @@ def test_a_stopped_run_resumes_and_repeats_no_work(run, ruler, home, monkeypatch
             run(texts, progress=stop)
     assert len(run(texts).grouping.scores) == len(ruler.judged) > 20
     assert ruler.embedded == texts
-    run([f"dog {n}" for n in range(20)])
-    assert len(list((home / "vectors").iterdir())) == 3
 
 
 def test_a_cluster_embeds_and_judges_to_the_same_result(run, ruler, monkeypatch):

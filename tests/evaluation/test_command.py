@@ -66,7 +66,7 @@ def test_a_saved_threshold_is_used_and_an_undefined_figure_is_null(cli, workspac
 
 def test_fresh_replaces_a_cached_score(cli, workspace, file):
     signature = workspace.scorers.get("tfidf").signature
-    workspace.store.scores.put(signature, {Pair("Prices fell.", "Goods got cheaper.").key(): 1.0})
+    workspace.predictions.keep(signature, {Pair("Prices fell.", "Goods got cheaper.").key(): 1.0})
     assert (report(cli, file)["recall"], report(cli, file, "--fresh")["recall"]) == (1, 0.5)
 
 

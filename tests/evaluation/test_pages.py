@@ -69,7 +69,7 @@ def test_a_large_corpus_shows_the_scores_at_hand_and_scores_the_rest_only_when_a
 
     pairs = [item.pair for item in CORPORA["paraquality"].read(workspace.resources)]
     keys, scorer = [*dict.fromkeys(pair.key() for pair in pairs)], workspace.scorers.get("tfidf")
-    workspace.store.scores.put(scorer.signature, dict.fromkeys(keys[600:], 0.9))
+    workspace.predictions.keep(scorer.signature, dict.fromkeys(keys[600:], 0.9))
     missing = np.isnan(workspace.predictions.known(scorer, pairs)).sum()
     page = open_page("errors", corpus="paraquality", scorer="tfidf")
     assert f"has scored {4302 - missing:,} of these 4,302 pairs" in page.markdown[0].value
@@ -91,7 +91,7 @@ def test_a_link_cannot_keep_a_lost_view_or_fetch_a_model(workspace, open_page, t
 def test_relabelling_a_projects_error_overrules_its_label(workspace, open_page):
     error, right = Pair("The fee is 20.", "The fee is 30."), Pair("Hello.", "Hello!")
     workspace.store.imports.add("tickets", [NewPair(error, 0), NewPair(right, 1)], source="file", annotator="someone")
-    workspace.store.scores.put(workspace.scorers.get("tfidf").signature, {error.key(): 0.9, right.key(): 1})
+    workspace.predictions.keep(workspace.scorers.get("tfidf").signature, {error.key(): 0.9, right.key(): 1})
     workspace.scorers.save_threshold("tfidf", 0.8, "tickets")
     page = open_page("errors", corpus="Project: tickets", split="all", scorer="tfidf")
     assert "In use: 0.80, saved for this project alone." in html(page)

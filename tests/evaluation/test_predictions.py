@@ -19,7 +19,7 @@ def shipped(tmp_path):
 
 @pytest.fixture
 def predictions(workspace, shipped):
-    return Predictions(workspace.store, shipped)
+    return Predictions(workspace.cache, shipped)
 
 
 def test_a_pair_is_scored_once_whatever_its_order_and_spacing_but_not_its_case(predictions):

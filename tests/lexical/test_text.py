@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paraphrase.cache import Recent
 from paraphrase.core.pair import Pair
 from paraphrase.text import entities
-from paraphrase.text.recent import Recent
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.unmatched import unmatched
 from paraphrase.ui.highlight import highlighted
@@ -86,13 +86,6 @@ def test_a_flood_of_marks_never_reaches_the_tagger(monkeypatch):
     monkeypatch.setattr(tagger, "_labels", lambda texts: read.extend(*texts) or [["O"] * len(read)])
     tagger.of("Ada " + "!?" * 990 + " left")
     assert "".join(token.text for token in read) == "Ada!?!?!?!?left"
-
-
-def test_a_model_is_asked_only_what_it_has_not_just_answered():
-    recent, asked = Recent(2), []
-    for texts in ("aba", "bc", "a"):
-        assert recent.answers(texts, lambda new: asked.append(new) or map(str.upper, new)) == list(texts.upper())
-    assert asked == [["a", "b"], ["c"], ["a"]]
 
 
 @pytest.mark.slow

@@ -25,7 +25,6 @@ DETAILS = {"note": "=1+1", "reason": "number", "seconds": 2.5, "model": "general
 def fill(store):
     store.preferences.set("threshold/tfidf", 0.6)
     store.counts.put("index", "IEEE", 13_225)
-    store.scores.put("signature", {key(0): 0.25})
     with store.database.write() as connection:
         connection.execute(schema.users.insert().values(name="ann", role="owner", key_hash="0" * 64))
     store.imports.add(
@@ -48,7 +47,6 @@ def fill(store):
 def check(store):
     assert store.preferences.get("threshold/tfidf") == 0.6
     assert store.counts.get("index", "IEEE") == 13_225
-    assert store.scores.get("signature", [key(0)]) == {key(0): 0.25}
     with store.database.read() as connection:
         assert [(user.name, user.role) for user in connection.execute(schema.users.select())] == [("ann", "owner")]
     assert {name: getattr(store.projects.get("p"), name) for name in SETTINGS} == SETTINGS

@@ -132,7 +132,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(workspace, limit_space):
     fill(store, 1)
     answer(store, 0, "same")
     limit_space(True)
-    with pytest.raises(UnavailableError, match="free disk space"):
+    with pytest.raises(UnavailableError, match=r"disk is full|free disk space"):
         fill(store, 4_000)
     limit_space(False)
     assert [each.label for each in store.labels.final("p")] == [1]

@@ -86,13 +86,10 @@ def test_what_projects_refuse(store):
             refused()
 
 
-def test_preferences_counts_and_scores_come_back_as_they_went_in(store):
+def test_preferences_and_counts_come_back_as_they_went_in(store):
     for value in (1.0, "1", [None, "😀"], None):
         store.preferences.set("key", value)
         assert repr(store.preferences.get("key")) == repr(value)
     for count in (6_400_000_000, 0):
         store.counts.put("live", '"IEEE"', count)
         assert (store.counts.get("live", '"IEEE"'), store.counts.get("index", '"IEEE"')) == (count, None)
-    store.scores.put("one", {"7": 0.1, "39999": 1 / 3})
-    assert store.scores.get("one", map(str, range(40_000))) == {"7": 0.1, "39999": 1 / 3}
-    assert store.scores.get("other", ["7"]) == {}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sqlalchemy as sa
 
-from paraphrase.evaluation.predictions import Predictions
+from paraphrase.api.workspace import Workspace
 from paraphrase.labelling.queue import priorities, rank
 from paraphrase.store import queue
 from tests.judging import SureOfItsScores
@@ -34,7 +34,7 @@ class Table(SureOfItsScores):
 
 
 def rank_by(store, **scorers):
-    rank(store, Predictions(store), lambda _: list(scorers.values()), store.projects.get("p"))
+    rank(store, Workspace().predictions, lambda _: list(scorers.values()), store.projects.get("p"))
 
 
 def test_an_unsure_pair_comes_before_a_sure_one_that_is_nearer_the_threshold():

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from paraphrase import scorers
 from paraphrase.api.score import worker_scorer
 from paraphrase.api.workspace import Workspace, current_workspace
+from paraphrase.cache import Encode
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.duplicates import Judge
 from paraphrase.duplicates.judging import close_band, with_close_calls
 from paraphrase.duplicates.matching import Ranking, by_score, by_score_and_cosine
-from paraphrase.duplicates.vectors import Encode, embed_through
 from paraphrase.errors import InputError
 from paraphrase.scorers import Scores
 from paraphrase.scorers.cluster import Cluster, ClusterJudge
@@ -65,7 +65,8 @@ class RunModels:
     def embed(self, texts: Sequence[str], progress: Progress) -> Vectors:
         here: Encode = partial(map, self._workspace.embedder.sentences)
         encode = partial(self._cluster.map, _worker_vectors) if self._cluster else here
-        return self.remember(texts, embed_through(self._workspace.settings.home / "vectors", encode, texts, progress))
+        vectors = self._workspace.cache.vectors(self._workspace.embedder.revision, texts, encode, progress)
+        return self.remember(texts, vectors)
 
     def remember(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
         """Keep these vectors for the judge, whose score may take in their cosine."""

@@ -2,48 +2,17 @@
 
 import hashlib
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from paraphrase.catalogue import HUB_MODELS
-from paraphrase.errors import InputError, UnavailableError
+from paraphrase.errors import InputError
 from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Model, ModelRecord
 
 PREFIX = "hf:"
 
-_FILES = ["*.json", "model*.safetensors", "vocab.txt", "merges.txt", "*.model"]
 _SAME = {"paraphrase", "duplicate", "equivalent", "similar", "same", "match", "true", "yes", "1", "label_1"}
 _SENTENCE_MODULES = {"Transformer", "Pooling", "Normalize"}
-
-
-def base_folder(name: str, revision: str | None = None) -> Path:
-    """Where a base model is. It is downloaded on first use, and after that the hub is never contacted."""
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
-
-    if name in HUB_MODELS:
-        return model_folder(name)
-    if Path(name).is_dir():
-        return Path(name)
-    wanted: dict[str, Any] = {
-        "revision": revision,
-        "allow_patterns": _FILES,
-        "ignore_patterns": ["onnx/*", "openvino/*"],
-    }
-    with suppress(OSError, ValueError):
-        if _weights(folder := Path(snapshot_download(name, **wanted, local_files_only=True))):
-            return folder
-    try:
-        return Path(snapshot_download(name, **wanted))
-    except (HFValidationError, RepositoryNotFoundError) as error:
-        raise InputError(f"{name!r} is neither a folder nor a model on huggingface.co. Check its name.") from error
-    except Exception as error:  # The hub's client raises its transport's errors as well as its own.
-        raise UnavailableError(
-            f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}). "
-            "Check its name, the network and the free disk space."
-        ) from error
 
 
 def hub_model(name: str) -> Model:
@@ -53,7 +22,7 @@ def hub_model(name: str) -> Model:
         raise InputError("Give a model's name or folder after hf:, such as hf:cross-encoder/nli-deberta-v3-xsmall.")
     if is_local := Path(base).expanduser().is_dir():
         base = str(Path(base).expanduser().resolve())
-    folder = base_folder(base)
+    folder = model_folder(base)
     config = settings(folder, "config.json")
     if not config or not _weights(folder):
         raise InputError(f"{name} has no config.json or no safetensors weights. A pickled model is never loaded.")

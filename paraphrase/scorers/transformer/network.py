@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from paraphrase.core.imports import import_models
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, UnavailableError
+from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Head, ModelRecord, Orders
 from paraphrase.scorers.transformer import deberta, hub
 from paraphrase.scorers.transformer.int8 import Int8Linear, quantise
@@ -36,7 +37,7 @@ def best_device() -> torch.device:
 
 def load_network(record: ModelRecord, adapter: Path | None = None) -> "Network":
     """A model's base in fp32, with an adapter added into its weights."""
-    folder = hub.base_folder(str(record.base), record.revision)
+    folder = model_folder(str(record.base), record.revision)
     try:
         config = import_models().AutoConfig.from_pretrained(folder, trust_remote_code=False)
         kind = BiEncoder if record.kind == "embedder" else Deberta if deberta.fits(config) else Network
