@@ -1,147 +1,256 @@
-"""Find which sentences of two documents correspond, in any order: one to one, or several to one."""
+"""Find which sentences of two documents correspond, in any order: one to one, or several to one.
+
+Identical sentences are paired by look-up, and so is one that was edited where it stands. The rest are embedded.
+"""
 
 import math
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
+import re
+import zlib
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paraphrase.core.lazy import once
-from paraphrase.documents.layout import Excerpt
-from paraphrase.documents.splitting import LONGEST_SENTENCE, joined, wording
-from paraphrase.text.embeddings import Vectors
+from paraphrase.documents.sentences import LONGEST_SENTENCE, Sentence, wording
 
+Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 
 SPELLING_SHARE = 0.4  # of a similarity. The rest is meaning, which alone would confuse clauses that differ in a name.
+SPELLING_DIMENSIONS = 1_024
 LEAST_SIMILARITY = 0.3
+EDITED = 0.6  # the share of their words that a sentence and its edited form have in common
 DISTANCE_COST = 0.05  # from one end of the document to the other: it only settles near ties
 IMBALANCE_COST = 0.15
 CANDIDATES = 5
+ROWS_AT_ONCE = 512  # of the matrix of similarities, which is never held whole
 READ_WHOLE = 3  # so many sentences against a single one are not taken apart
 
 
-class AlignedGroup(NamedTuple):
-    """Sentences that correspond, by their numbers in `Alignment.sentences`. One side may have none."""
+class Group(NamedTuple):
+    """Sentences that correspond. One side may have none."""
 
-    a: tuple[int, ...]
-    b: tuple[int, ...]
+    a: tuple[Sentence, ...]
+    b: tuple[Sentence, ...]
+    cell: str = ""  # in a table, the names of their row and column
+
+    @property
+    def has_both(self) -> bool:
+        return bool(self.a and self.b)
 
 
-def is_one_piece(a: Sequence[Excerpt], b: Sequence[Excerpt]) -> bool:
+def align(a: Sequence[Sentence], b: Sequence[Sentence], embed: Embed) -> list[Group]:
+    """Each sentence is in one group. They are in A's order, and what only B has follows its predecessor in B."""
+    if is_one_piece(a, b):
+        return [Group(tuple(a), tuple(b))]
+    # Ties are broken by position, so the same document always goes first.
+    first, second = sorted((a, b), key=lambda sentences: [each.wording for each in sentences])
+    group_of = _Aligner(first, second, embed).groups()
+    if first is not a:
+        group_of = {sentence: Group(group.b, group.a) for sentence, group in group_of.items()}
+
+    numbers = {sentence: number for number, sentence in enumerate(a)}
+    places = {group_of.get(sentence, Group((sentence,), ())): (numbers[sentence], 0) for sentence in reversed(a)}
+    place = -1
+    for number, sentence in enumerate(b, 1):
+        if sentence in group_of:
+            place = numbers[group_of[sentence].a[0]]
+        else:
+            places[Group((), (sentence,))] = place, number
+    return sorted(places, key=places.__getitem__)
+
+
+def is_one_piece(a: Sequence[Sentence], b: Sequence[Sentence]) -> bool:
     """One sentence against a few others needs no aligning, unless it is among them."""
     fewer, more = sorted((a, b), key=len)
-    if len(more) <= 1 or not fewer:
+    if len(more) <= 1:
         return True
-    return len(fewer) == 1 and len(more) <= READ_WHOLE and wording(fewer[0]) not in map(wording, more)
+    is_prose = all(each.kind == "prose" for each in (*a, *b))
+    return (
+        len(fewer) == 1 and len(more) <= READ_WHOLE and is_prose and fewer[0].wording not in (e.wording for e in more)
+    )
 
 
-class Alignment:
-    def __init__(self, a: Sequence[Excerpt], b: Sequence[Excerpt], embed: Embed) -> None:
-        self.sentences = [*a, *b]
-        self._a, self._b = range(len(a)), range(len(a), len(self.sentences))
-        self._embed = embed
-        self._wordings = [wording(sentence) for sentence in self.sentences]
-        self.identical = set(self._identical())
-        self._open = sorted({*self._a, *self._b} - {n for group in self.identical for n in group.a + group.b})
+def shared_words(a: str, b: str) -> float:
+    """The share of two texts' words that both have."""
+    in_a, in_b = (Counter(re.findall(r"\w+", text.lower())) for text in (a, b))
+    return 2 * (in_a & in_b).total() / max(in_a.total() + in_b.total(), 1)
 
-    @once
-    def groups(self) -> list[AlignedGroup]:
-        """Each sentence is in one. They are in A's order, and what only B has follows its predecessor in B."""
-        if not self.identical and is_one_piece(self.sentences[: len(self._a)], self.sentences[len(self._a) :]):
-            return [AlignedGroup(tuple(self._a), tuple(self._b))]
-        group_of = {n: group for group in self.identical for n in group.a + group.b}
-        for a, b in self._links():
-            if group := self._linked(a, b, group_of.get(a), group_of.get(b)):
-                group_of |= dict.fromkeys(group.a + group.b, group)
-        self._pair_in_place(group_of)
-        places, place = dict[AlignedGroup, tuple[int, int]](), -1
-        for n in (*self._a, *self._b):
-            group = group_of.get(n) or (AlignedGroup((n,), ()) if n in self._a else AlignedGroup((), (n,)))
-            place = group.a[0] if group.a else -1 if n == self._b.start else place
-            places.setdefault(group, (place, n))
-        return sorted(places, key=places.__getitem__)
 
-    def excerpt(self, numbers: Iterable[int]) -> Excerpt:
-        return joined([self.sentences[n] for n in numbers])
+class _Aligner:
+    def __init__(self, a: Sequence[Sentence], b: Sequence[Sentence], embed: Embed) -> None:
+        self._a, self._b, self._embed = a, b, embed
+        self._numbers = {sentence: number for side in (a, b) for number, sentence in enumerate(side)}
+        self._group_of: dict[Sentence, Group] = {}
+        self._vectors: dict[Sentence, Vectors] = {}
 
-    def premises(self, sentence: int, counterparts: Sequence[int]) -> list[tuple[int, ...]]:
-        """What the other document says that could bear a sentence out: its counterparts, alone or with one more.
+    def groups(self) -> dict[Sentence, Group]:
+        headings = {**_headings(self._a), **_headings(self._b)}
 
-        A network overlooks what a long premise says, so several short ones do better than all of them as one.
-        """
-        other = self._b if sentence in self._a else self._a
-        closest = [other[n] for n in np.argsort(-self._similarities[sentence, other], kind="stable")[:2]]
-        own = counterparts or closest[:1]
-        more = [n for n in (own[0] - 1, own[-1] + 1, *closest) if n in other]
-        return list(dict.fromkeys([tuple(own), *(tuple(sorted({*own, n})) for n in more)]))
+        def in_its_setting(sentence: Sentence) -> Hashable:
+            lead_in = sentence.lead_in.wording if sentence.lead_in else ""
+            return sentence.wording, headings[sentence], lead_in, *(each.text for each in sentence.verbatims)
 
-    def _identical(self) -> Iterator[AlignedGroup]:
-        """Runs first, so that a sentence that recurs is matched where it stands, and then whatever has moved."""
-        a, b = self._wordings[: len(self._a)], self._wordings[len(self._a) :]
-        runs = SequenceMatcher(None, a, b).get_matching_blocks()
-        matched = {i + n: self._b[j + n] for i, j, size in runs for n in range(size)}
-        waiting = defaultdict[str, deque[int]](deque)
-        for n in sorted({*self._b} - {*matched.values()}):
-            waiting[self._wordings[n]].append(n)
-        for n in self._a:
-            if n in matched or waiting[a[n]]:
-                yield AlignedGroup((n,), (matched[n] if n in matched else waiting[a[n]].popleft(),))
+        self._pair_equal(in_its_setting)
+        self._pair_equal(lambda sentence: (sentence.wording, headings[sentence]))
+        self._pair_equal(lambda sentence: sentence.wording)
+        self._pair_equal(lambda row: (_row_name(row), headings[row]) if row.cells else row, only_unique=True)
+        self._pair_edited()
+        self._pair_similar()
+        self._pair_in_place()
+        return self._group_of
 
-    @once
-    def _similarities(self) -> NDArray[np.float32]:
-        """Between all sentences of both documents. Those that both have are not embedded."""
-        from sklearn.feature_extraction.text import TfidfVectorizer
+    def _free(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        return [sentence for sentence in sentences if sentence not in self._group_of]
 
-        letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), sublinear_tf=True, dtype=np.float32)
-        spellings = letters.fit_transform([sentence.text for sentence in self.sentences])
-        meanings = self._embed([self.sentences[n].text for n in self._open])
-        similarities: NDArray[np.float32] = SPELLING_SHARE * (spellings @ spellings.T).toarray()
-        similarities[np.ix_(self._open, self._open)] += (1 - SPELLING_SHARE) * meanings @ meanings.T
-        return similarities
+    def _join(self, group: Group) -> None:
+        self._group_of |= dict.fromkeys(group.a + group.b, group)
 
-    def _links(self) -> list[tuple[int, int]]:
-        """Each unmatched sentence with its likeliest counterparts, the likeliest of all first."""
-        a, b = (np.array([n for n in self._open if n in side]) for side in (self._a, self._b))
-        if not (a.size and b.size):
-            return []
-        distances = np.abs(a[:, None] / len(self._a) - (b - self._b.start) / len(self._b))
-        likely = self._similarities[np.ix_(a, b)] - DISTANCE_COST * distances
-        links = {(i, j) for i, row in enumerate(likely) for j in np.argsort(-row)[:CANDIDATES]}
-        links |= {(i, j) for j, column in enumerate(likely.T) for i in np.argsort(-column)[:CANDIDATES]}
-        return [(int(a[i]), int(b[j])) for i, j in sorted(links, key=lambda link: (-likely[link], link))]
+    def _beside(self, a: Sentence, step: int) -> tuple[Sentence, Sentence] | None:
+        """The two free sentences that follow, or precede, this one and its counterpart."""
+        counterpart = self._group_of[a].b[-1 if step > 0 else 0]
+        return self._free_at(self._numbers[a] + step, self._numbers[counterpart] + step)
 
-    def _linked(self, a: int, b: int, of_a: AlignedGroup | None, of_b: AlignedGroup | None) -> AlignedGroup | None:
-        """Two free sentences start a group. One joins its counterpart's, if that brings the two sides closer."""
-        if of_a and of_b:
-            return None
-        if (group := of_a or of_b) is None:
-            return AlignedGroup((a,), (b,)) if self._similarities[a, b] >= LEAST_SIMILARITY else None
-        grown = AlignedGroup(tuple(sorted({*group.a, a})), tuple(sorted({*group.b, b})))
-        is_short = max(map(self._length, grown)) <= LONGEST_SENTENCE
-        return grown if is_short and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY) else None
+    def _free_at(self, i: int, j: int) -> tuple[Sentence, Sentence] | None:
+        if 0 <= i < len(self._a) and 0 <= j < len(self._b) and len(self._free([self._a[i], self._b[j]])) == 2:
+            return self._a[i], self._b[j]
+        return None
 
-    def _pair_in_place(self, group_of: dict[int, AlignedGroup]) -> None:
+    def _pair_equal(self, key: Callable[[Sentence], Hashable], *, only_unique: bool = False) -> None:
+        """Heckel's way: unique keys first, then their neighbours, so that a recurring sentence is paired in place."""
+        keys = {sentence: key(sentence) for sentence in self._free([*self._a, *self._b])}
+        counts, waiting = (
+            Counter(keys[each] for each in self._free(self._a)),
+            defaultdict[Hashable, deque[Sentence]](deque),
+        )
+        for b in self._free(self._b):
+            waiting[keys[b]].append(b)
+        for a in self._free(self._a):
+            if counts[keys[a]] == 1 == len(waiting[keys[a]]):
+                self._join(Group((a,), (waiting[keys[a]].pop(),)))
+        for step in (1, -1):
+            for a in self._a[::step]:
+                if a in self._group_of and (pair := self._beside(a, step)) and keys[pair[0]] == keys[pair[1]]:
+                    self._join(Group(pair[:1], pair[1:]))
+        for a in [] if only_unique else self._free(self._a):
+            while waiting[keys[a]] and a not in self._group_of:
+                if (b := waiting[keys[a]].popleft()) not in self._group_of:
+                    self._join(Group((a,), (b,)))
+
+    def _pair_edited(self) -> None:
+        """A sentence that stands alone between paired ones, and resembles the one in its place, needs no embedder."""
+        is_only_edit = len(self._free(self._a)) == len(self._free(self._b)) == 1
+        for a, b in list(self._in_place()):
+            is_alone = all(
+                not self._free(side[self._numbers[each] + 1 : self._numbers[each] + 2])
+                for side, each in ((self._a, a), (self._b, b))
+            )
+            if is_alone and _can_correspond(a, b) and (is_only_edit or shared_words(a.text, b.text) >= EDITED):
+                self._join(Group((a,), (b,)))
+
+    def _pair_in_place(self) -> None:
         """Two free sentences that follow counterparts stand for each other, however unlike they look."""
+        for a, b in self._in_place():
+            if _can_correspond(a, b):
+                self._join(Group((a,), (b,)))
+
+    def _in_place(self) -> Iterator[tuple[Sentence, Sentence]]:
+        if pair := self._free_at(0, 0):
+            yield pair
         for a in self._a:
-            before = group_of[a - 1].b[-1] if a - 1 in group_of else self._b.start - 1 if a == 0 else None
-            if before is not None and before + 1 in self._b and not {a, before + 1} & group_of.keys():
-                group_of[a] = group_of[before + 1] = AlignedGroup((a,), (before + 1,))
+            if a in self._group_of and (pair := self._beside(a, 1)):
+                yield pair
 
-    def _fit(self, group: AlignedGroup) -> float:
+    def _pair_similar(self) -> None:
+        """Two free sentences start a group. One joins its counterpart's, if that brings the two sides closer."""
+        a, b = self._free(self._a), self._free(self._b)
+        if not (a and b):
+            return
+        vectors = _vectors([sentence.text for sentence in a + b], self._embed)
+        self._vectors = dict(zip(a + b, vectors, strict=True))
+        places = np.array(
+            [self._numbers[each] / len(side) for own, side in ((a, self._a), (b, self._b)) for each in own]
+        )
+        in_a, in_b = (vectors[: len(a)], places[: len(a)]), (vectors[len(a) :], places[len(a) :])
+        links = {(j, i): likeness for (i, j), likeness in _nearest(*in_b, *in_a).items()} | _nearest(*in_a, *in_b)
+        for i, j in sorted(links, key=lambda link: (-links[link], link)):
+            self._link(a[i], b[j])
+
+    def _link(self, a: Sentence, b: Sentence) -> None:
+        if len(self._free([a, b])) == 0 or not _can_correspond(a, b):
+            return
+        group = self._group_of.get(a) or self._group_of.get(b)
+        if group is None:
+            if self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY:
+                self._join(Group((a,), (b,)))
+            return
+        grown = Group(
+            *(tuple(sorted({*side, new}, key=self._numbers.__getitem__)) for side, new in ((group.a, a), (group.b, b)))
+        )
+        if _can_grow(grown) and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY):
+            self._join(grown)
+
+    def _fit(self, group: Group) -> float:
         """A rewording is about as long as its source, which shows where a short sentence was merged into a long one."""
-        return self._cosine(group) - IMBALANCE_COST * abs(math.log(self._length(group.a) / self._length(group.b)))
+        a, b = (sum(self._vectors[each] * math.sqrt(len(each.text)) for each in side) for side in (group.a, group.b))
+        cosine = np.dot(a, b) / (np.linalg.norm(a) * np.linalg.norm(b))
+        return float(cosine) - IMBALANCE_COST * abs(math.log(_length(group.a) / _length(group.b)))
 
-    def _cosine(self, group: AlignedGroup) -> float:
-        """Between the sums of each side's vectors, which grow with the root of a sentence's length."""
-        numbers = group.a + group.b
-        lengths = np.sqrt([len(self.sentences[n].text) for n in numbers])
-        products = self._similarities[np.ix_(numbers, numbers)] * np.outer(lengths, lengths)
-        a, b = slice(len(group.a)), slice(len(group.a), None)
-        return float(products[a, b].sum() / np.sqrt(products[a, a].sum() * products[b, b].sum()))
 
-    def _length(self, numbers: Iterable[int]) -> int:
-        return sum(len(self.sentences[n].text) + 1 for n in numbers)
+def _headings(sentences: Sequence[Sentence]) -> dict[Sentence, tuple[str, ...]]:
+    """The wordings of the headings that each sentence stands under."""
+    found, above = {}, list[Sentence]()
+    for sentence in sentences:
+        above = [heading for heading in above if not sentence.heading or heading.heading < sentence.heading]
+        found[sentence] = tuple(heading.wording for heading in above)
+        above += [sentence] if sentence.heading else []
+    return found
+
+
+def _row_name(row: Sentence) -> str | None:
+    return wording(row.cells[0]) if row.header else None
+
+
+def _can_correspond(a: Sentence, b: Sentence) -> bool:
+    """Code stands only for code, and a table's header only for a header."""
+    if a.cells and b.cells:
+        return (a.header is None) == (b.header is None)
+    return (a.kind == "code") == (b.kind == "code")
+
+
+def _can_grow(group: Group) -> bool:
+    """Lines of code are compared one by one, and so are two tables' rows."""
+    has_rows = all(any(each.cells for each in side) for side in (group.a, group.b))
+    return group.a[0].kind != "code" and not has_rows and max(_length(group.a), _length(group.b)) <= LONGEST_SENTENCE
+
+
+def _length(sentences: Sequence[Sentence]) -> int:
+    return sum(len(sentence.text) + 1 for sentence in sentences)
+
+
+def _vectors(texts: Sequence[str], embed: Embed) -> Vectors:
+    """Of unit length. The spelling is the TF-IDF of each word's runs of four letters, hashed."""
+    counts = np.zeros((len(texts), SPELLING_DIMENSIONS), dtype=np.float32)
+    for row, text in zip(counts, texts, strict=True):
+        padded = [f" {word} " for word in text.lower().split()]
+        runs = (word[start : start + 4] for word in padded for start in range(max(len(word) - 3, 1)))
+        np.add.at(row, [zlib.crc32(run.encode()) % SPELLING_DIMENSIONS for run in runs], 1)
+    rarity = 1 + np.log((1 + len(texts)) / (1 + np.count_nonzero(counts, axis=0)), dtype=np.float32)
+    spellings = np.sqrt(counts) * rarity
+    spellings /= np.linalg.norm(spellings, axis=1, keepdims=True)
+    return np.hstack([math.sqrt(SPELLING_SHARE) * spellings, math.sqrt(1 - SPELLING_SHARE) * embed(texts)])
+
+
+def _nearest(
+    vectors: Vectors, places: NDArray[np.float64], others: Vectors, other_places: NDArray[np.float64]
+) -> dict[tuple[int, int], float]:
+    """Each vector's likeliest counterparts among the others, with how likely they are."""
+    links, count = {}, min(CANDIDATES, len(others))
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        likely = vectors[rows] @ others.T - DISTANCE_COST * np.abs(places[rows, None] - other_places)
+        for i, best in enumerate(np.argpartition(-likely, count - 1, axis=1)[:, :count]):
+            links |= {(start + i, int(j)): float(likely[i, j]) for j in best}
+    return links

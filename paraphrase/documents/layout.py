@@ -1,135 +1,166 @@
-"""Tell a document's words from its layout: paragraphs, wrapped lines, headings, lists, tables and Markdown's marks.
+"""The layout that people type by hand: wrapped lines, bullets, clause numbers, headings, blanks and dot leaders.
 
-Plain text and Markdown are read alike, since nothing says which a pasted text is. When in doubt a character is kept:
-a stray mark costs little, and a lost figure is a change that nobody sees.
+When in doubt a character is kept: a stray mark costs little, and a lost figure is a change that nobody sees.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
+from paraphrase.documents.excerpts import Excerpt, concatenated
+from paraphrase.documents.markdown import BULLET, Block
+
 WRAP_WIDTHS = range(30, 133)
+LONGEST_HEADING = 10  # words
+TYPED_HEADING = 7  # the level of a heading that only looks like one: below Markdown's six
 
-_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]*(?:\r\n|.|\Z)", re.DOTALL)
-_INDENT = re.compile(r"[\s\ufeff]*")
-_QUOTING = re.compile(r"[\s\ufeff>]*")
-_QUOTATION = re.compile(r"\s*>(?![ =]*[\d$£€])")  # "> 65 years" is none
-_RULE = re.compile(r"(?:[-=_*~#|:+ ]{3,}|(?:```|~~~)[\w+-]*)\s*")
-_HEADING = re.compile(r"#{1,6}\s+")
-_BULLET = re.compile(r"[-*+–—]\s+|[•◦▪‣●■·\uf0b7]\s*")
-_NUMBERING = re.compile(r"\(?((?:\d{1,3}\.)*)(\d{1,3}|[a-z]|[ivx]{2,5})([.)]?)\s+(?=\S)")
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
-_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_]).{1,1000}?(?<=[^\s\\])(\1)(?![\w*])")
-_LINK = re.compile(r"(!?\[)[^\[\]]{1,300}(\])\([^()]{1,500}\)")
-_UNSEEN = re.compile(r"[\u200b\u2060\ufeff\xad]+|\\(?=[.*_#$()\[\]-])|(?<= ) +")
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    """Words of a document without their layout, and the offset in the document of each of their characters."""
-
-    text: str
-    places: tuple[int, ...]
-
-    def __getitem__(self, part: slice) -> "Excerpt":
-        return Excerpt(self.text[part], self.places[part])
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.places[0], self.places[-1] + 1
-
-    def stripped(self) -> "Excerpt":
-        return self[len(self.text) - len(self.text.lstrip()) : len(self.text.rstrip())]
-
-    def without(self, spans: Iterable[tuple[int, int]]) -> "Excerpt":
-        gone = {index for span in spans for index in range(*span)}
-        kept = [index for index in range(len(self.text)) if index not in gone]
-        return Excerpt("".join(self.text[index] for index in kept), tuple(self.places[index] for index in kept))
+_RULE = re.compile(r"[-=_*~#|:+ ]{3,}")
+_BULLET = re.compile(r"[-*+–—]\s+|[•◦▪‣●■·\uf0b7\uf0a7]\s*")
+_NUMBER = re.compile(r"\(?((?:\d{1,3}\.)*)(\d{1,4}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})([.)]?)\s+(?=\S)")
+_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+_ROMAN += [f"x{numeral}" for numeral in _ROMAN]
+_FIELD_OR_ENTRY = re.compile(r"___\s*$|(?:\. ?){4,}\s*\w*$|^\||\t.*\t")  # of a form, a contents page or a table
+_TIDYING = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"[\u200b\u2060\xad]+", ""),
+        (r"_{3,}", " ___ "),
+        (r"(?:[.·] ?){4,}|…{2,}\.*", " … "),
+        (r"\[X\]|[☑☒]\ufe0f?(?=\s*\w)", "[x] "),
+        (r"☐(?=\s*\w)", "[ ] "),
+        (r"\s{2,}|[^\S ]", " "),
+    ]
+]
 
 
 class _Line(NamedTuple):
     words: Excerpt
+    marker: str
     width: int
-    opens: bool  # an item, a heading or a table's row
     closes: bool
 
 
-def blocks(text: str) -> Iterator[Excerpt]:
-    """Each paragraph, heading, item and row, on one line. No sentence runs from one into the next."""
-    for paragraph in _paragraphs(text):
-        width = max(line.width for line in paragraph)
-        block = [paragraph[0]]
-        for line in paragraph[1:]:
-            if not _wraps(block[-1], line, width):
-                yield _unwrapped(block)
-                block = []
-            block.append(line)
-        yield _unwrapped(block)
+def tidied(words: Excerpt) -> Excerpt:
+    """With one spelling for spaces, blanks, leaders and checkboxes."""
+    for pattern, replacement in _TIDYING:
+        words = words.replaced(pattern, replacement)
+    return words.stripped()
 
 
-def _paragraphs(text: str) -> Iterator[list[_Line]]:
-    found = [Excerpt(line[0], tuple(range(*line.span()))) for line in _LINE.finditer(text)]
-    margin = _QUOTING if any(_QUOTATION.match(line.text) for line in found) else _INDENT
-    bare = [_after(margin, line).stripped() for line in found]
-    numbers = {(match[1], match[2]) for line in bare if (match := _NUMBERING.match(_after(_HEADING, line).text))}
-    paragraph: list[_Line] = []
-    for whole, line in zip(found, bare, strict=True):
-        if line.text and not _RULE.fullmatch(line.text):
-            words = _unnumbered(_after(_BULLET, _after(_HEADING, line)), numbers)
-            alone = bool(_HEADING.match(line.text)) or line.text.startswith("|")
-            paragraph.append(_Line(words, len(whole.text.rstrip()), alone or words != line, alone))
-        elif paragraph:
-            yield paragraph
-            paragraph = []
-    if paragraph:
-        yield paragraph
+def laid_out(blocks: Sequence[Block], document: str) -> list[Block]:
+    """Each paragraph, heading and item as a block of one line. No sentence runs from one into the next."""
+    lines = (line.stripped().text for block in blocks if block.kind == "prose" for line in block.parts)
+    numbers = {(match[1], match[2]) for line in lines if (match := _NUMBER.match(line))}
+    found: list[Block] = []
+    for block in blocks:
+        found += _unwrapped(block, document, numbers) if block.kind == "prose" else [block]
+    for block, following in pairwise(found):
+        if _looks_like_a_heading(block, following):
+            block.heading = TYPED_HEADING
+    return found
 
 
-def _after(mark: re.Pattern[str], line: Excerpt) -> Excerpt:
-    match = mark.match(line.text)
-    return line[match.end() :] if match else line
+def is_fragment(text: str) -> bool:
+    """Whether a line lacks the stop that would end a sentence."""
+    return not re.search(r"""[.!?:;,。！？।؟]["'”’)\]」]*$""", text)
 
 
-def _unnumbered(line: Excerpt, numbers: set[tuple[str, str]]) -> Excerpt:
+def ordinals(number: str) -> set[int]:
+    """What the last part of a clause's number may count: "(i)" is the first, or the ninth."""
+    last = re.findall(r"\w+", number.lower())[-1]
+    if last.isdecimal():
+        return {int(last)}
+    as_letter = {ord(last) - ord("a") + 1} if len(last) == 1 else set()
+    return as_letter | ({_ROMAN.index(last) + 1} if last in _ROMAN else set())
+
+
+def _unwrapped(block: Block, document: str, numbers: set[tuple[str, str]]) -> Iterator[Block]:
+    parts = [part.stripped() for part in block.parts]
+    lines = [_line(part, document, numbers) for part in parts if part and not _RULE.fullmatch(part.text)]
+    if not lines:
+        return
+    lines[0] = lines[0]._replace(marker=lines[0].marker or block.marker)
+    width = max(line.width for line in lines)
+    runs = [lines[:1]]
+    for line, following in pairwise(lines):
+        if _wraps(line, following, width):
+            runs[-1].append(following)
+        else:
+            runs.append([following])
+    for run in runs:
+        words = (
+            line.words if re.search(r"\w-$", line.words.text) else line.words.followed_by(" ")
+            for line in run
+            if line.words
+        )
+        if whole := tidied(concatenated(words)):
+            yield replace(block, parts=[whole], marker=run[0].marker, heading=block.heading if run is runs[-1] else 0)
+
+
+def _line(words: Excerpt, document: str, numbers: set[tuple[str, str]]) -> _Line:
+    end = words.span[1]
+    width = len(re.split(r"[\r\n]", document[max(end - WRAP_WIDTHS.stop, 0) : end])[-1])
+    if bullet := _BULLET.match(words.text):
+        marker, words = BULLET, words[bullet.end() :]
+    elif (number := _NUMBER.match(words.text)) and _is_numbering(number, numbers):
+        marker, words = number[0].strip(), words[number.end() :]
+    else:
+        marker = ""
+    closes = bool(_FIELD_OR_ENTRY.search(words.text[-WRAP_WIDTHS.stop :]))
+    if words.text.count("\t") > 1:
+        words = words.replaced(re.compile(r"\t"), " | ")  # cells, of which an empty one counts
+    return _Line(words, marker, width, closes)
+
+
+def _is_numbering(match: re.Match[str], numbers: set[tuple[str, str]]) -> bool:
     """A number that opens a line is a figure, unless it is "1." or the one before or after it opens a line too."""
-    if not (match := _NUMBERING.match(line.text)):
-        return line
     section, last, mark = match.groups()
-    rest = line[match.end() :]
-    if not (mark or (section and re.match(r"\W*[A-Z](?:[a-z ]|[A-Z]{3})", rest.text))):  # not "1.5 GB"
-        return line
-    is_first = not section and last in ("1", "a", "i")
-    return rest if is_first or any((section, other) in numbers for other in _neighbours(last)) else line
+    rest = match.string[match.end() :]
+    if not (mark or (section and re.match(r"\W*[A-Z](?:[a-z ]|[A-Z]{3})", rest))):  # not "1.5 GB"
+        return False
+    if last.isupper() and re.match(r"[A-Z]\.", rest):  # initials
+        return False
+    parent = section.removesuffix(".").rpartition(".")
+    is_first = last in ("1", "a", "i") and (not section or (parent[0] + parent[1], parent[2]) in numbers)
+    return is_first or any((section, other) in numbers for other in _neighbours(last))
 
 
 def _neighbours(number: str) -> Iterator[str]:
     for step in (-1, 1):
-        if number.isdigit():
+        if number.isdecimal():
             yield str(int(number) + step)
         elif len(number) == 1:
             yield chr(ord(number) + step)
-        if number in _ROMAN:
-            yield _ROMAN[(_ROMAN.index(number) + step) % len(_ROMAN)]
+        if number.lower() in _ROMAN:
+            numeral = _ROMAN[(_ROMAN.index(number.lower()) + step) % len(_ROMAN)]
+            yield numeral.upper() if number.isupper() else numeral
 
 
 def _wraps(line: _Line, following: _Line, width: int) -> bool:
     """Whether a line ends only because it is full. Otherwise its writer ended it, as after a heading."""
-    if line.closes or following.opens:
+    if line.closes or following.closes or following.marker:
         return False
-    is_full = width in WRAP_WIDTHS and line.width + 1 + len(following.words.text.split()[0]) > 0.9 * width
-    return is_full or following.words.text[0].islower() or line.words.text.endswith(",")
+    if not line.words:  # a bullet alone on its line
+        return True
+    next_word = following.words.text.split()[0]
+    is_full = width in WRAP_WIDTHS and line.width + 1 + len(next_word) > 0.9 * width
+    return is_full or next_word[0].islower() or line.words.text.endswith(",")
 
 
-def _unwrapped(lines: list[_Line]) -> Excerpt:
-    text, places = list[str](), list[int]()
-    for words in (line.words for line in lines):
-        if text and not re.fullmatch(r"\w-", text[-1][-2:]):
-            text.append(" ")
-            places.append(places[-1] + 1)
-        text.append(re.sub(r"\s", " ", words.text))
-        places += words.places
-    block = Excerpt("".join(text), tuple(places))
-    for marks in (_EMPHASIS, _LINK, _EMPHASIS):  # emphasis may hold emphasis
-        block = block.without(match.span(group) for match in marks.finditer(block.text) for group in (1, 2))
-    return block.without(match.span() for match in _UNSEEN.finditer(block.text)).stripped()
+def _looks_like_a_heading(block: Block, following: Block) -> bool:
+    """A short line without a stop, above a sentence, a table or a list that it is no part of."""
+    if block.kind != "prose" or block.heading or following.heading or block.marker == BULLET:
+        return False
+    text = block.parts[0].text
+    if (
+        len(text.split()) > LONGEST_HEADING
+        or not is_fragment(text)
+        or text[0].islower()
+        or re.search(r"___|…|\|", text)
+    ):
+        return False
+    if block.marker:  # "2. Refunds" is a heading above "2.1", and a step above "3."
+        return following.marker.startswith(block.marker.rstrip(".") + ".") and following.marker != block.marker
+    return following.kind != "prose" or bool(following.marker) or not is_fragment(following.parts[0].text)

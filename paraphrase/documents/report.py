@@ -1,48 +1,143 @@
-"""What was changed, added and dropped between two documents, with offsets into each."""
+"""What was changed, added, dropped and moved between two documents, with offsets into each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple, get_args
 
-from paraphrase.core.decision import is_same
+from paraphrase.core.decision import Outcome, Verdict
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress, silent
-from paraphrase.documents.alignment import AlignedGroup, Alignment, Embed
-from paraphrase.documents.judging import PieceJudge, judge
-from paraphrase.documents.layout import Excerpt
-from paraphrase.documents.splitting import joined, split
+from paraphrase.core.sentences import identity
+from paraphrase.documents.alignment import Group
+from paraphrase.documents.excerpts import Excerpt, Span
+from paraphrase.documents.literals import Mismatch, became, edits
+from paraphrase.documents.sentences import Sentence, joined
+from paraphrase.scorers.pipeline import HIGHEST
 from paraphrase.text.differences import Difference, differences
 
-PieceStatus = Literal["identical", "reworded", "changed", "added", "dropped"]
+Status = Literal["changed", "added", "dropped", "moved", "unsure", "reworded", "identical"]
+
+OUTCOMES: tuple[Outcome, ...] = ("different", "unsure", "same")  # the worst first
+CONCLUSIONS: dict[Outcome, str] = {"same": "Same facts", "different": "Not the same facts", "unsure": "Unsure"}
+UNDECIDED = "Those who labelled this disagree, or were unsure."
+MOST_REASONS = 3  # in the verdict on a whole pair
 
 
 class Passage(NamedTuple):
-    """One sentence: `text` is `document[start:end]`."""
+    """One sentence. `text` is `document[start:end]`, and `words` is that without its layout."""
 
     text: str
     start: int
     end: int
+    words: Excerpt
+
+    def cut_at(self, spans: Sequence[Span]) -> list[tuple[str, bool]]:
+        """Its words in runs, each with whether it lies in one of these spans of the document."""
+        inside = (any(start <= place < end for start, end in spans) for place in self.words.places)
+        runs = groupby(zip(self.words.text, inside, strict=True), key=itemgetter(1))
+        return [("".join(character for character, _ in run), is_inside) for is_inside, run in runs]
 
 
 @dataclass(frozen=True)
 class Piece:
-    """Sentences that correspond. A reworded piece lacks a side if the other document says the same elsewhere."""
+    """Sentences that correspond: one row of a diff."""
 
-    status: PieceStatus
-    a: tuple[Passage, ...]
-    b: tuple[Passage, ...]
-    score: float
-    differences: tuple[Difference, ...]  # the most important first
-    pair: Pair | None = field(repr=False)  # both sides as the model read them, without their layout
+    group: Group = field(repr=False)
+    documents: Pair = field(repr=False)
+    verdict: Verdict
+    pair: Pair | None = None  # what a person's label is about; None if there is nothing to decide
+    mismatches: tuple[Mismatch, ...] = ()
+    moved: bool = False
+    settled: bool = False  # by a person's label
+
+    @property
+    def status(self) -> Status:
+        """A reworded piece lacks a side if that side says nothing new."""
+        if self.outcome == "same":
+            return "reworded" if self.pair else "identical"
+        if self.moved:
+            return "moved"
+        if self.outcome == "unsure":
+            return "unsure"
+        return "changed" if self.group.has_both else "added" if self.group.b else "dropped"
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.verdict.outcome
 
     @property
     def same(self) -> bool:
-        return self.status in ("identical", "reworded")
+        return self.outcome == "same"
+
+    @property
+    def score(self) -> float:
+        return self.verdict.score
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return self.verdict.reasons
+
+    @property
+    def explanations(self) -> tuple[str, ...]:
+        """The reasons or, where the model found a change and gave none, the words that are likeliest to blame."""
+        if self.reasons or self.status != "changed":
+            return self.reasons
+        quoted = (
+            [f"“{' '.join(text.split())}”" if text else "" for text in (each.a, each.b)] for each in self.differences
+        )
+        return tuple(became(old, new) for old, new in quoted)
+
+    @property
+    def heading(self) -> str:
+        """The one that it stands under, if any."""
+        heading = (self.group.a or self.group.b)[0].under
+        return heading.text if heading else ""
+
+    @property
+    def a(self) -> tuple[Passage, ...]:
+        return tuple(_passage(self.documents.a, sentence) for sentence in self.group.a)
+
+    @property
+    def b(self) -> tuple[Passage, ...]:
+        return tuple(_passage(self.documents.b, sentence) for sentence in self.group.b)
+
+    @cached_property
+    def changed_words(self) -> tuple[list[Span], list[Span]]:
+        """Where the two sides' words differ at all, in each document."""
+        found = list(edits(joined(self.group.a), joined(self.group.b))) if self.pair and self.group.has_both else []
+        return [old.span for old, _ in found if old], [new.span for _, new in found if new]
+
+    @cached_property
+    def differences(self) -> tuple[Difference, ...]:
+        """The most important first. Where no words can be blamed, the sentences are."""
+        if self.same:
+            return ()
+        a, b = joined(self.group.a), joined(self.group.b)
+        found = [self._difference(each.a, each.b) for each in self.mismatches]
+        if a and b and not any(each.sure for each in self.mismatches) and not Pair(a.text, b.text).fault():
+            for each in differences(Pair(a.text, b.text), same_facts=False) if self.changed_words != ([], []) else ():
+                spans = (
+                    words[slice(*span)].span if span else None for words, span in ((a, each.a_span), (b, each.b_span))
+                )
+                found.append(replace(self._difference(*spans), kind=each.kind, conflict=each.conflict, note=each.note))
+        return tuple(found) or (self._difference(a.span if a else None, b.span if b else None),)
+
+    def settle(self, label: int | None) -> "Piece":
+        if label is None:
+            return replace(self, verdict=replace(self.verdict, sure=False, reasons=(UNDECIDED, *self.reasons)))
+        return replace(self, verdict=Verdict(float(label), same=bool(label), sure=True), settled=True)
+
+    def _difference(self, a: Span | None, b: Span | None) -> Difference:
+        kind: Literal["changed", "added", "dropped"] = "changed" if a and b else "added" if b else "dropped"
+        return Difference(kind, a and self.documents.a[slice(*a)], b and self.documents.b[slice(*b)], a, b)
 
 
 @dataclass(frozen=True)
 class Diff:
-    """Two documents state the same facts if every piece does."""
+    """Two documents state the same facts if every piece surely does."""
 
     a: str = field(repr=False)
     b: str = field(repr=False)
@@ -50,30 +145,67 @@ class Diff:
     model: str
     threshold: float
     signature: str = field(repr=False)
+    remarks: tuple[str, ...] = ()  # on the run as a whole, such as that the documents are not in English
+
+    @property
+    def outcome(self) -> Outcome:
+        return min((piece.outcome for piece in self.pieces), key=OUTCOMES.index)
 
     @property
     def same(self) -> bool:
-        return all(piece.same for piece in self.pieces)
+        return self.outcome == "same"
 
     @property
     def score(self) -> float:
         return min(piece.score for piece in self.pieces)
 
     @property
+    def verdict(self) -> Verdict:
+        """On the documents as one pair."""
+        worst = [piece for piece in self.pieces if piece.outcome == self.outcome]
+        reasons = (reason for piece in worst for reason in piece.reasons or _one_sided(piece))
+        same, capped = all(piece.verdict.same for piece in worst), any(piece.verdict.capped for piece in worst)
+        score = self.score if identity(self.a) == identity(self.b) else min(self.score, HIGHEST)
+        return Verdict(score, same, self.outcome != "unsure", tuple(dict.fromkeys(reasons))[:MOST_REASONS], capped)
+
+    @property
+    def worst_first(self) -> list[Piece]:
+        """The pieces that are not identical: the different, then the unsure, then those that passed."""
+        return sorted((piece for piece in self.pieces if piece.pair), key=lambda piece: OUTCOMES.index(piece.outcome))
+
+    @property
     def differences(self) -> tuple[Difference, ...]:
         """Conflicts of values first, and then those of the surest pieces."""
-        found = [each for piece in sorted(self.pieces, key=lambda piece: piece.score) for each in piece.differences]
+        pieces = sorted(self.pieces, key=lambda piece: (OUTCOMES.index(piece.outcome), piece.score))
+        found = [difference for piece in pieces for difference in piece.differences]
         return tuple(sorted(found, key=lambda difference: not difference.conflict))
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Doubts about what was passed, such as an ambiguous date. A difference carries its own."""
-        passed = (piece.pair for piece in self.pieces if piece.status == "reworded" and piece.pair)
-        return tuple(dict.fromkeys(each.note for pair in passed for each in differences(pair, same_facts=True)))
+        """The remarks, and why any piece is in doubt."""
+        doubts = (reason for piece in self.pieces if piece.outcome == "unsure" for reason in piece.reasons)
+        return tuple(dict.fromkeys([*self.remarks, *doubts]))
+
+    @property
+    def summary(self) -> str:
+        """How many pieces fared how: "1 changed, 12 reworded, 3 identical"."""
+        counts = Counter(piece.status for piece in self.pieces)
+        return ", ".join(f"{counts[status]:,} {status}" for status in get_args(Status) if counts[status])
+
+    @property
+    def conclusion(self) -> str:
+        return f"{CONCLUSIONS[self.outcome]}: {self.summary}."
+
+    def settled(self, labels: Mapping[str, int | None]) -> "Diff":
+        """With people's labels, by `Pair.key()`, in place of the verdicts. A label of None leaves its piece unsure."""
+        keys = {piece: piece.pair.key() for piece in self.pieces if piece.pair}
+        pieces = (piece.settle(labels[keys[piece]]) if keys.get(piece) in labels else piece for piece in self.pieces)
+        return replace(self, pieces=tuple(pieces))
 
     def to_json(self) -> dict[str, Any]:
         """What `paraphrase diff --json` prints."""
         return {
+            "outcome": self.outcome,
             "same": self.same,
             "score": self.score,
             "threshold": self.threshold,
@@ -84,59 +216,25 @@ class Diff:
             "pieces": [
                 {
                     "status": piece.status,
+                    "outcome": piece.outcome,
                     "score": piece.score,
-                    "a": [{"text": text, "span": span} for text, *span in piece.a],
-                    "b": [{"text": text, "span": span} for text, *span in piece.b],
+                    "reasons": list(piece.reasons),
+                    "settled": piece.settled,
+                    "a": [{"text": each.text, "span": [each.start, each.end]} for each in piece.a],
+                    "b": [{"text": each.text, "span": [each.start, each.end]} for each in piece.b],
                 }
                 for piece in self.pieces
             ],
         }
 
 
-def compare_documents(a: str, b: str, model: PieceJudge, embed: Embed, progress: Progress = silent) -> Diff:
-    alignment = Alignment(split(a), split(b), embed)
-    pieces = _pieces(a, b, alignment, judge(alignment, model, progress), model.threshold)
-    return Diff(a, b, tuple(pieces), model.name, model.threshold, model.signature)
+def _one_sided(piece: Piece) -> list[str]:
+    return [] if piece.group.has_both else [f"Only one text says “{joined(piece.group.a + piece.group.b).text}”"]
 
 
-def _pieces(
-    a: str, b: str, alignment: Alignment, scores: Mapping[AlignedGroup, float], threshold: float
-) -> Iterator[Piece]:
-    for group, score in scores.items():
-        in_a, in_b = ([alignment.sentences[n] for n in side] for side in group)
-        status = _status(group, identical=group in alignment.identical, same=is_same(score, threshold))
-        pair = Pair(joined(in_a).text, joined(in_b).text)
-        found = [] if status in ("identical", "reworded") else _differences(pair)
-        placed = [
-            replace(difference, **_placed("a", a, in_a, difference.a_span), **_placed("b", b, in_b, difference.b_span))
-            for difference in found
-        ]
-        yield Piece(status, _passages(a, in_a), _passages(b, in_b), score, tuple(placed), pair if all(pair) else None)
-
-
-def _status(group: AlignedGroup, *, identical: bool, same: bool) -> PieceStatus:
-    if same:
-        return "identical" if identical else "reworded"
-    return "changed" if group.a and group.b else "added" if group.b else "dropped"
-
-
-def _differences(pair: Pair) -> Sequence[Difference]:
-    """Where no words can be blamed, the sentences are."""
-    a, b = ((0, len(text)) if text else None for text in pair)
-    whole = Difference("changed" if a and b else "added" if b else "dropped", pair.a or None, pair.b or None, a, b)
-    return (differences(pair, same_facts=False) if a and b else ()) or [whole]
-
-
-def _placed(side: str, document: str, sentences: Sequence[Excerpt], span: tuple[int, int] | None) -> dict[str, Any]:
-    """One side of a difference, as the document has it."""
-    if span is None:
-        return {}
-    start, end = joined(sentences)[slice(*span)].span
-    return {side: document[start:end], f"{side}_span": (start, end)}
-
-
-def _passages(document: str, sentences: Sequence[Excerpt]) -> tuple[Passage, ...]:
-    return tuple(Passage(document[slice(*sentence.span)], *sentence.span) for sentence in sentences)
+def _passage(document: str, sentence: Sentence) -> Passage:
+    start, end = sentence.span
+    return Passage(document[start:end], start, end, sentence.words)
 
 
 def _difference_json(difference: Difference) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from fastapi import APIRouter, Response
 from pydantic import ConfigDict
 
 from paraphrase.api import diff as api
-from paraphrase.documents.report import PieceStatus
+from paraphrase.core.decision import Outcome
+from paraphrase.documents.report import Status
 from paraphrase.http.bodies import Answer, Body, answer, with_options
 from paraphrase.http.caller import Caller
 from paraphrase.text.differences import Difference
@@ -14,7 +15,7 @@ router = APIRouter(tags=["Documents"])
 _threads = CapacityLimiter(2)
 
 
-@with_options(api.diff, "scorer", "threshold")
+@with_options(api.diff, "scorer", "threshold", "project")
 class DiffBody(Body):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"a": "We open at 9. Entry is £8.", "b": "It costs £18. Doors open at 9."}]}
@@ -30,13 +31,17 @@ class Passage(Answer):
 
 
 class Piece(Answer):
-    status: PieceStatus
+    status: Status
+    outcome: Outcome
     score: float
+    reasons: list[str]
+    settled: bool
     a: list[Passage]
     b: list[Passage]
 
 
 class DiffAnswer(Answer):
+    outcome: Outcome
     same: bool
     score: float
     threshold: float

@@ -2,9 +2,11 @@
 
 import re
 import zlib
-from uuid import uuid4
 
 import numpy as np
+
+from paraphrase.core.decision import Verdict
+from paraphrase.documents.compare import compare_documents
 
 
 def words(text):
@@ -23,18 +25,23 @@ class BagOfWords:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-class Literal:
-    """A text follows from one that has all its words. Otherwise it scores `doubt`."""
+class SameWords:
+    """Two texts are the same if they have the same words, in any order. Any others score `otherwise`."""
 
-    name, threshold = "literal", 0.5
+    name, threshold, signature, unsure = "same words", 0.5, "fake", (0.1, 0.9)
 
-    def __init__(self, doubt=0.01):
-        self.doubt, self.asked, self.signature = doubt, [], str(uuid4())
+    def __init__(self, otherwise=0.01):
+        self.otherwise, self.asked = otherwise, []
+
+    def judge(self, pairs, vectors=None):
+        self.asked += pairs
+        scores = [0.99 if words(a) == words(b) else self.otherwise for a, b in pairs]
+        return [Verdict(score, score >= 0.5, not 0.1 <= score < 0.9) for score in scores]
 
     def follows(self, pairs):
         self.asked += pairs
-        return np.array([0.99 if words(b) <= words(a) else self.doubt for a, b in pairs])
+        return np.array([0.99 if words(b) <= words(a) else self.otherwise for a, b in pairs])
 
-    def score(self, pairs):
-        self.asked += pairs
-        return np.array([0.99 if words(b) == words(a) else self.doubt for a, b in pairs])
+
+def diff(a, b, scorer=None, embed=None):
+    return compare_documents(a, b, scorer or SameWords(), embed or BagOfWords())

@@ -4,16 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paraphrase.documents.report import compare_documents
-from paraphrase.documents.splitting import split
-from tests.documents.fakes import BagOfWords, Literal
+from paraphrase.documents.sentences import split
+from tests.documents.fakes import BagOfWords, SameWords, diff
 
 ORIGINAL = "Rent costs £80 weekly. Pets need consent. Keys stay downstairs. Boilers get serviced yearly."
 REWORDED = "Weekly rent costs £80. Consent pets need. Downstairs keys stay. Yearly boilers get serviced."
-
-
-def diff(a, b, model=None, embed=None):
-    return compare_documents(a, b, model or Literal(), embed or BagOfWords())
 
 
 def rows(result):
@@ -53,21 +48,10 @@ def test_a_sentence_replaced_by_an_unlike_one_is_one_change():
     assert len(result.pieces) == 4
 
 
-def test_a_second_look_finds_a_name_in_the_sentence_before():
-    result = diff("Ada opened shops. Ada sold bread daily.", "Ada opened shops. Daily it sold bread.")
-    assert result.same and [piece.status for piece in result.pieces] == ["identical", "reworded"]
-
-
-def test_no_second_look_excuses_a_conflict_of_values():
-    others = "Parking costs £180. Water costs £80."  # among which a literal model finds both figures
-    result = diff(f"Rent costs £80. {others}", f"Rent costs £180. {others}")
-    assert [piece.status for piece in result.pieces] == ["changed", "identical", "identical"]
-
-
 @pytest.mark.parametrize("others", [ORIGINAL, REWORDED], ids=["alone", "among rewordings"])
 def test_a_close_call_keeps_its_own_score(others):
-    result = diff(ORIGINAL, others.replace("onsent", "ash"), Literal(0.4))
-    assert (result.same, result.score) == (False, pytest.approx(0.4))
+    result = diff(ORIGINAL, others.replace("onsent", "ash"), SameWords(0.4))
+    assert (result.outcome, result.score) == ("unsure", pytest.approx(0.4))
 
 
 def clauses(count):
@@ -75,19 +59,17 @@ def clauses(count):
 
 
 def test_identical_sentences_cost_nothing_wherever_they_stand():
-    model, embed, a = Literal(), BagOfWords(), clauses(300)
+    model, embed, a = SameWords(), BagOfWords(), clauses(300)
     assert diff(" ".join(a), "\n".join(random.Random(0).sample(a, 300)), model, embed).same
     assert (model.asked, embed.embedded) == ([], [])
     assert not diff(" ".join(a), " ".join(a).replace("t150z", "nothing"), model, embed).same
-    assert len(embed.embedded) == 2 and len(model.asked) <= 1 + 2 * 5  # the pair, and five premises a side
+    assert (len(model.asked), embed.embedded) == (1, [])
 
 
 def test_the_model_reads_each_reworded_sentence_once():
-    model, a = Literal(), clauses(200)
+    model, a = SameWords(), clauses(200)
     assert diff(" ".join(a), " ".join(random.Random(0).sample(a, 200)).replace("Clause", "The clause"), model).same
     assert len(model.asked) == 200
-    assert diff(" ".join(a), " ".join(a).replace("Clause", "The clause").replace("t7z.", "the t7z."), model).same
-    assert len(model.asked) == 201
 
 
 SENTENCES = st.lists(st.sampled_from([s.text for s in split(f"{ORIGINAL} {REWORDED} No. Rent rises. ?")]), min_size=1)
@@ -100,4 +82,5 @@ def test_each_sentence_is_in_one_piece_and_a_verdict_of_different_has_a_reason(a
     for side, document in (("a", a), ("b", b)):
         spans = sorted((each.start, each.end) for piece in result.pieces for each in getattr(piece, side))
         assert spans == [sentence.span for sentence in split(document)]
-    assert result.same == (not result.differences) == (result.score >= 0.5)
+    assert result.same == (not result.differences)
+    assert diff(b, a).outcome == result.outcome

@@ -26,7 +26,7 @@ def show(texts: Pair, scorer: str, status: DeltaGenerator) -> None:
 def _diff_of(texts: Pair, scorer: str) -> Diff:
     """The page ends here, with the reason, until there is one."""
     try:
-        diff.check(*texts)
+        diff.checked(*texts)
         key = "diff", texts, compare.standing(workspace(), scorer)
     except ParaphraseError as error:
         show_error(error)
@@ -39,7 +39,7 @@ def _diff_of(texts: Pair, scorer: str) -> Diff:
 def _answer(result: Diff, scorer: str) -> None:
     found = result.differences
     headline = verdict.headline(side(result.same), "Same facts" if result.same else "Not the same facts", found)
-    basis = *verdict.by(scorer, result.model), f", sentence by sentence: {diff.summary(result)}."
+    basis = *verdict.by(scorer, result.model), f", sentence by sentence: {result.summary}."
     st.html(panel(headline, *verdict.notes((), found)))
     with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
         st.html(panel(element("p", *basis, css="basis")))

@@ -1,4 +1,4 @@
-from paraphrase.corpora.documents import rewritten_documents
+from benchmarks.rewritten_documents import rewritten_documents
 
 
 def test_each_changed_document_differs_from_its_faithful_rewrite_at_the_stated_place_alone():

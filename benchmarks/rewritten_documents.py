@@ -11,10 +11,13 @@ They are for testing only. In data/documents-FIELD.txt a blank line ends a docum
     ! added sentence: A sentence.      the changed text has this after the passage above
 """
 
+import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
-from paraphrase.corpora.benchmarks import DATA
+DATA = Path(__file__).parent / "data"
 
 Extent = tuple[int, int]
 
@@ -43,6 +46,24 @@ def rewritten_documents() -> list[RewrittenDocument]:
         for path in sorted(DATA.glob("documents-*.txt"))
         for block in path.read_text(encoding="utf-8").strip().split("\n\n")
     ]
+
+
+def development_documents() -> Iterator[RewrittenDocument]:
+    """Those that `diff` is tuned on. A faithful rewrite comes once for each of its changes."""
+    for each in tomllib.loads((DATA / "documents-development.toml").read_text(encoding="utf-8"))["documents"]:
+        original, faithful = each["original"], each["faithful"]
+        for was, becomes, *dropped in each["changes"]:
+            changed = faithful.replace(was, becomes)
+            spans: tuple[Extent | None, Extent | None]
+            if dropped:
+                spans = _extent(original.index(dropped[0]), dropped[0]), None
+            else:
+                spans = None, _extent(faithful.index(was), becomes)
+            yield RewrittenDocument(each["field"], original, faithful, changed, "any", *spans)
+
+
+def _extent(start: int, text: str) -> Extent:
+    return start, start + max(len(text), 1)
 
 
 def _document(field: str, lines: list[str]) -> RewrittenDocument:
