@@ -23,8 +23,9 @@ from paraphrase.text.pieces import (
 )
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.unmatched import stem
-from paraphrase.text.values import Agreement, Match, Value, matches, swaps
 from paraphrase.text.values.dates import ambiguity
+from paraphrase.text.values.matching import Match, matches, swaps
+from paraphrase.text.values.value import Agreement, Value
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
 
 Kind = Literal["number", "date", "name", "negation", "changed", "added", "dropped"]

@@ -1,21 +1,24 @@
 """What the rules find in a pair, with no model: a sure difference, or a reason to doubt that the texts are the same."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.values import Agreement, Match, Value, matches
-from paraphrase.text.values.value import Code, Moment, Quantity
-from paraphrase.text.vocabulary import STOP_WORDS
+from paraphrase.text.language import ENGLISH
+from paraphrase.text.values import value as reading
+from paraphrase.text.values.conflict import STEM_LETTERS, ReadText
+from paraphrase.text.values.dates import ambiguity
+from paraphrase.text.values.matching import Languages, Match, matches, read, swaps
+from paraphrase.text.values.value import Agreement, Moment, Quantity, Value, agreement
 
-# A gap that decides nothing, as a share of the figure. In a short text the network has not overlooked it.
+LONGEST_QUOTE = 60  # characters
+MUCH_ALIKE = 0.5  # the share of their other words that two texts have in common
+# A gap that two reports of one event may have, as a share of the figure.
 SLIGHT, SLIGHT_IF_SHORT, SLIGHT_IF_HEDGED = 0.01, 0.12, 0.25
 SHORT = 20  # words
 WORDS_A_DETAIL = 40  # a text may have one detail of its own in this many words, and still be a rewording
 
-_WORD = re.compile(r"[^\W\d]{2,}")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d]+")
 
 
@@ -28,44 +31,122 @@ class Finding(NamedTuple):
     may_be_same: bool = False  # the values may be equal and little else differs, so "different" is not sure either
 
 
-def findings(pair: Pair, languages: tuple[str, str] | None = None) -> list[Finding]:
-    """Differences first. The languages are detected unless they are given."""
-    found = [match for match in matches(pair) if match.conflict]
-    forgivable = bool(found) and not _is_rewording(pair, found)
-    return [
-        Finding("different", f"{a.text} conflicts with {b.text}.", a, b, forgivable or _is_name(a, b))
-        for a, b, *_ in found
-        if a and b
-    ]
+def findings(pair: Pair, languages: Languages | None = None) -> list[Finding]:
+    """Differences first. The languages are detected unless they are given. No reason says which text came first."""
+    found = [*matches(pair, languages)]
+    if not found:
+        return []
+    texts = read(pair, languages)
+    swapped = swaps(pair, languages)[:1]
+    conflicts = [match for match in found + swapped if match.conflict]
+    are_two_reports = bool(conflicts) and not _is_rewording(texts, found, conflicts)
+    listed = [*(_of_swap(match, are_two_reports) for match in swapped)]
+    for match in found:
+        if match.a and match.b:
+            listed += _of_both(match.a, match.b, match, texts, are_two_reports)
+        else:
+            listed += _of_one(match, texts, is_alone=sum(each.agreement < Agreement.ALIKE for each in found) == 1)
+    return sorted(listed, key=lambda finding: (finding.kind == "doubt", not (finding.a and finding.b)))
 
 
-def _is_name(*values: Value) -> bool:
-    return all(isinstance(value.likeliest, Code) and value.text[0].isalpha() for value in values)
+def _of_swap(match: Match, forgivable: bool) -> Finding:
+    both = f"{_quoted(match.a)} and {_quoted(match.b)}"
+    if match.conflict:
+        return Finding("different", f"{both} have changed places.", match.a, match.b, forgivable)
+    return Finding("doubt", f"{both} may have changed places.", match.a, match.b, True)
 
 
-def _is_rewording(pair: Pair, found: Sequence[Match]) -> bool:
-    a, b = ({word[:4] for word in _WORD.findall(text.lower()) if word not in STOP_WORDS} for text in _without(pair))
-    if a == b:
+def _of_both(
+    a: Value, b: Value, match: Match, texts: tuple[ReadText, ReadText], are_two_reports: bool
+) -> Iterator[Finding]:
+    here, there = _quoted(a, beside=b), _quoted(b, beside=a)
+    if match.conflict:
+        # A name with a digit in it, such as COVID-19, may be mistyped like any other name.
+        forgivable = _are(a, b, "name") or (are_two_reports and not _are(a, b, "code", "operator", "address"))
+        yield Finding("different", f"{here} conflicts with {there}.", a, b, forgivable)
+    elif match.agreement == Agreement.DIFFERENT:
+        if not (a.is_doubtful or b.is_doubtful):
+            yield Finding("doubt", f"One text has {here} and the other {there}.", a, b, True)
+        elif not (a.is_doubtful and b.is_doubtful):
+            yield from _of_one(Match(None, b) if a.is_doubtful else Match(a, None), texts, is_alone=False)
+    elif match.agreement == Agreement.AMBIGUOUS:
+        reason = ambiguity(a) or ambiguity(b) or f"{here} is {there} in one reading, but not in another."
+        yield Finding("doubt", reason, a, b, True, _are_much_alike(*texts))
+    elif match.agreement == Agreement.CLOSE:
+        reason = f"{_hedged(a)} is close to {_hedged(b)}, but not equal."
+        yield Finding(
+            "doubt", reason[0].upper() + reason[1:] if a.hedge else reason, a, b, True, _are_much_alike(*texts)
+        )
+    elif a.hedge != b.hedge and texts[0].language == texts[1].language and _is_quantity(a) and _is_quantity(b):
+        yield Finding("doubt", f"One text has {_hedged(a)} and the other {_hedged(b)}.", a, b, True)
+
+
+def _of_one(match: Match, texts: tuple[ReadText, ReadText], *, is_alone: bool) -> Iterator[Finding]:
+    """Of a value that has no counterpart."""
+    value, (own, other) = (match.a, texts) if match.a else (match.b, texts[::-1])
+    assert value
+    reason, is_all_that_differs = f"Only one text has {_quoted(value)}.", is_alone and own.words == other.words
+    if is_all_that_differs and re.match(r"`?--?[A-Za-z]", value.text):
+        yield Finding("different", reason, match.a, match.b)
+    elif is_all_that_differs or not _may_be_put_in_words(value, own, other):
+        yield Finding("doubt", reason, match.a, match.b, True)
+
+
+def _may_be_put_in_words(value: Value, own: ReadText, other: ReadText) -> bool:
+    """Whether the other text may well say this in a way that no rule reads."""
+    if value.is_doubtful or _are(value, value, "operator", "mark"):
         return True
-    names = {name for text in _without(pair) for name in _NAME.findall(text) if name.lower()[:4] in a ^ b}
-    others = [
-        match
-        for match in matches(pair)
-        if match.agreement <= Agreement.DIFFERENT and any(value and not value.is_doubtful for value in match[:2])
-        if match != found[0]
-    ]
-    words = min(len(text.split()) for text in pair)
-    return len(names) + len(others) <= words // WORDS_A_DETAIL and not all(_is_slight(each, words) for each in found)
+    if other.language != ENGLISH:
+        from paraphrase.text.values.foreign import reader
+
+        if value.is_spelt or value.amount in reader(other.language).spelt_out(other.text):
+            return True
+    is_repeated = any(agreement(value, each) >= Agreement.ALIKE for each in other.values)
+    return is_repeated or (value.is_spelt and value.amount == 2 and "both" in other.words)
 
 
-def _without(pair: Pair) -> list[str]:
-    """The texts without their values."""
-    texts = [list(text) for text in pair]
-    for match in matches(pair):
-        for letters, value in zip(texts, (match.a, match.b), strict=True):
-            if value:
-                letters[value.start : value.end] = "0" * len(value.text)
-    return ["".join(letters) for letters in texts]
+def _is_quantity(value: Value) -> bool:
+    return isinstance(value.likeliest, Quantity) and not value.is_doubtful
+
+
+def _are(a: Value, b: Value, *kinds: str) -> bool:
+    """Whether both are literals of one of these kinds."""
+    return all(isinstance(each.likeliest, reading.Literal) and each.likeliest.kind in kinds for each in (a, b))
+
+
+def _quoted(value: Value | None, beside: Value | None = None) -> str:
+    """Of a long one, such as a block of code, the part where it first differs from the one beside it."""
+    text, other = (" ".join(each.text.split()) if each else "" for each in (value, beside))
+    if len(text) > LONGEST_QUOTE:
+        place = next((n for n, (x, y) in enumerate(zip(text, other, strict=False)) if x != y), len(other))
+        start = max(0, place - LONGEST_QUOTE // 2)
+        end = start + LONGEST_QUOTE
+        text = ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+    return text if re.match(r"[-–−]?[\d$£€¥`]", text) else f"“{text}”"
+
+
+def _hedged(value: Value) -> str:
+    return f"{value.hedge} {value.text}" if value.hedge and not value.is_date else _quoted(value)
+
+
+def _are_much_alike(a: ReadText, b: ReadText) -> bool:
+    """The words of two languages cannot be compared, so those may always be."""
+    return a.language != b.language or len(a.stems & b.stems) >= MUCH_ALIKE * max(len(a.stems), len(b.stems))
+
+
+def _is_rewording(texts: tuple[ReadText, ReadText], found: Sequence[Match], conflicts: Sequence[Match]) -> bool:
+    """Whether the conflict is all that tells the texts apart, as it is not between two reports of one event."""
+    unshared = texts[0].stems ^ texts[1].stems
+    if not {stem for stem in unshared if len(stem) > 1}:
+        return True
+    names = {name for text in texts for name in _NAME.findall(text.without_values)}
+    details = sum(name.lower()[:STEM_LETTERS] in unshared for name in names)
+    details += sum(
+        match.agreement <= Agreement.DIFFERENT and any(value and not value.is_doubtful for value in (match.a, match.b))
+        for match in found
+    ) - any(match.conflict for match in found)
+    words = min(len(text.text.split()) for text in texts)
+    return details <= words // WORDS_A_DETAIL and not all(_is_slight(each, words) for each in conflicts)
 
 
 def _is_slight(conflict: Match, words: int) -> bool:
@@ -77,5 +158,6 @@ def _is_slight(conflict: Match, words: int) -> bool:
     if isinstance(a, Quantity) and isinstance(b, Quantity) and a.unit == b.unit:
         is_hedged = conflict.a.hedge or conflict.b.hedge
         most = SLIGHT_IF_HEDGED if is_hedged else SLIGHT_IF_SHORT if words < SHORT else SLIGHT
-        return math.isclose(a.amount, b.amount, rel_tol=most)
+        is_rounding = abs(a.amount - b.amount) <= max(a.step, b.step) / 2
+        return is_rounding or abs(a.amount - b.amount) <= most * max(abs(a.amount), abs(b.amount))
     return False

@@ -1,15 +1,12 @@
 """Whether two values that differ are plainly given for one thing. In doubt they are not, and the models decide."""
 
-import math
 import re
 from bisect import bisect_left
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from paraphrase.core.pair import Pair
-from paraphrase.text.values.reading import values
-from paraphrase.text.values.units import COUNT, ORDINAL, SHARE
-from paraphrase.text.values.value import Agreement, Code, Quantity, Value, agreement
+from paraphrase.text.values.units import COUNT, SHARE
+from paraphrase.text.values.value import Agreement, Literal, Quantity, Value, agreement
 from paraphrase.text.vocabulary import STOP_WORDS
 
 NEAR_WORDS = 3  # on each side of a value
@@ -20,6 +17,8 @@ _FRAMES = re.compile(
     r"|\b(hour|dai|week|month|quarter|year|annual)(?:ly|(?<=annual))\b|\b(utc|gmt|bst|ces?t|[ecmp][sd]?t|a[ew][sd]t)\b"
 )
 _SAME_FRAME = {"dai": "day", "annum": "year", "annual": "year"}
+_WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W\d\u2e80-\ud7ff]+")  # a Chinese character counts as a word
+_CLAUSE_END = re.compile(r"[.!?;,](?:\s|$)|[\n。；，]|\b(?:and|but|while|whereas)\b")
 
 
 class Setting(NamedTuple):
@@ -27,85 +26,119 @@ class Setting(NamedTuple):
 
     before: str
     after: str
-    near: frozenset[str]
+    near: frozenset[str]  # without stop words
+    in_clause: frozenset[str]  # those of `near` that no comma, stop or "and" parts from it
 
     def likeness(self, other: "Setting") -> int:
         return (self.before == other.before) + (self.after == other.after) + len(self.near & other.near)
+
+    def fit(self, other: "Setting") -> tuple[int, int]:
+        """For choosing between two places. The value's own clause says most about what it is a value of."""
+        return len(self.in_clause & other.in_clause), self.likeness(other)
 
     def touches(self, other: "Setting") -> bool:
         """Whether both values have the same two neighbours, or one that is more than a linking word."""
         return self[:2] == other[:2] or bool({*self[:2]} & {*other[:2]} & self.near)
 
-
-@lru_cache(64)
-def settings(text: str) -> dict[Value, Setting]:
-    inside = {place for value in values(text) for place in range(value.start, value.end)}
-    words = [(word.start(), word[0].lower()) for word in re.finditer(r"[^\W\d]+", text) if word.start() not in inside]
-    content = [(start, word) for start, word in words if word not in STOP_WORDS]
-
-    def around(value: Value, among: list[tuple[int, str]], reach: int) -> list[str]:
-        place = bisect_left(among, (value.start, ""))
-        stems = (among[n][1] if 0 <= n < len(among) else "" for n in range(place - reach, place + reach))
-        return [stem[:STEM_LETTERS] for stem in stems]
-
-    def setting(value: Value) -> Setting:
-        before, after = around(value, words, 1)
-        return Setting(before, after, frozenset(around(value, content, NEAR_WORDS)) - {""})
-
-    return {value: setting(value) for value in values(text)}
+    def is_same_place(self, other: "Setting") -> bool:
+        return self[:3] == other[:3] or (
+            bool(self.in_clause) and self.before == other.before and self.in_clause == other.in_clause
+        )
 
 
-def is_conflict(pair: Pair, a: Value, b: Value, *, has_rival: bool, is_alone: bool) -> bool:
+class ReadText:
+    """A text with its values, and where each stands."""
+
+    def __init__(self, text: str, language: str, values: Sequence[Value]) -> None:
+        self.text, self.language, self.values = text, language, values
+        letters = list(text)
+        for value in values:
+            letters[value.start : value.end] = "0" * len(value.text)
+        self.without_values = "".join(letters)
+        self._words = [(word.start(), word[0].lower()) for word in _WORD.finditer(self.without_values)]
+        self._content = [(start, word) for start, word in self._words if word not in STOP_WORDS]
+        self._clause_ends = [end.start() for end in _CLAUSE_END.finditer(self.without_values)]
+        self._settings: dict[Value, Setting] = {}
+
+    @property
+    def words(self) -> list[str]:
+        return [word for _, word in self._words]
+
+    @property
+    def stems(self) -> set[str]:
+        return {word[:STEM_LETTERS] for _, word in self._content}
+
+    def setting(self, value: Value) -> Setting:
+        if value not in self._settings:
+            before, after = (stem for _, stem in _around(value, self._words, 1))
+            near = [(start, stem) for start, stem in _around(value, self._content, NEAR_WORDS) if stem]
+            clause = bisect_left(self._clause_ends, value.start)
+            own = frozenset(stem for start, stem in near if bisect_left(self._clause_ends, start) == clause)
+            self._settings[value] = Setting(before, after, frozenset(stem for _, stem in near), own)
+        return self._settings[value]
+
+
+def _around(value: Value, words: list[tuple[int, str]], reach: int) -> list[tuple[int, str]]:
+    place = bisect_left(words, (value.start, ""))
+    found = (words[n] if 0 <= n < len(words) else (0, "") for n in range(place - reach, place + reach))
+    return [(start, word[:STEM_LETTERS]) for start, word in found]
+
+
+def is_conflict(first: ReadText, a: Value, second: ReadText, b: Value, *, has_rival: bool, is_alone: bool) -> bool:
     """`has_rival`: either could be set against a third value instead. `is_alone`: all the other values agree."""
-    here, there = settings(pair.a)[a], settings(pair.b)[b]
-    frames = [_frames(text) for text in pair]
-    if all(frames) and frames[0] != frames[1]:
-        return False
-    if _is_echoed(a, b, pair.b) or _is_echoed(b, a, pair.a) or _follows_by_arithmetic(pair, a, b):
-        return here == there
+    here, there = first.setting(a), second.setting(b)
     likeness, touches = here.likeness(there), here.touches(there)
+    is_echoed = _is_echoed(a, b, second) or _is_echoed(b, a, first)
+    if first.language != second.language:  # no word around them can be compared
+        is_plain = a.is_measure or b.is_measure or not (a.is_spelt or b.is_spelt)
+        return is_plain and not (has_rival or is_echoed) and (is_alone or (a.is_measure and b.is_measure))
+    if is_echoed:
+        return here.is_same_place(there)
+    if a.is_literal and b.is_literal:
+        is_like = _shape(a) == _shape(b) != "operator" and not has_rival and likeness >= (1 if is_alone else 2)
+        return is_like or here[:2] == there[:2] or (touches and likeness >= 3 and not has_rival)
+    if _differ_in_frame(first.text, second.text):
+        return False
+    if _follows_by_arithmetic(a, b, [*first.values, *second.values]):
+        return here[:3] == there[:3]
     if a.is_doubtful or b.is_doubtful:
-        return likeness >= 2 and (touches or (is_alone and _is_measure(a) and _is_measure(b)))
-    if _is_measure(a) and _is_measure(b):
+        return likeness >= 2 and (touches or (is_alone and a.is_measure and b.is_measure))
+    if a.is_measure and b.is_measure:
         return likeness >= (4 if has_rival and not touches else 2 if has_rival else 0 if is_alone else 1)
-    are_written_alike = a.text[0].isdigit() == b.text[0].isdigit()
-    return (touches and likeness >= 2) or (are_written_alike and not has_rival and likeness >= (1 if is_alone else 2))
-
-
-def _is_measure(value: Value) -> bool:
-    """Whether it says what it is a value of, as a price or a date does and a bare count does not."""
-    reading = value.likeliest
-    return reading.unit not in (COUNT, ORDINAL) if isinstance(reading, Quantity) else not isinstance(reading, Code)
-
-
-def _frames(text: str) -> set[str]:
-    """Periods and time zones: £10 a month is £120 a year, and 3 pm EST is 8 pm GMT."""
-    words = ("".join(groups) for groups in _FRAMES.findall(text.lower()))
-    return {_SAME_FRAME.get(word, word) for word in words}
-
-
-def _is_echoed(value: Value, counterpart: Value, other_text: str) -> bool:
-    """Whether the other text has this value too, if only as the bare figure in "from 26 weeks to 14"."""
-    if value.text in re.findall(r"[\d.,]+", counterpart.text):
-        return True
-    return any(
-        agreement(value, other) == Agreement.EQUAL
-        or value.text in re.findall(r"[\d.,]+", other.text)
-        or (not (_is_measure(value) and _is_measure(other)) and _amount(value) == _amount(other))
-        for other in values(other_text)
-        if other != counterpart
+    return (touches and likeness >= 2) or (
+        a.is_spelt == b.is_spelt and not has_rival and likeness >= (1 if is_alone else 2)
     )
 
 
-def _follows_by_arithmetic(pair: Pair, a: Value, b: Value) -> bool:
+def _shape(value: Value) -> str:
+    """The same for A320 and B747, and for any two addresses."""
+    reading = value.likeliest
+    if isinstance(reading, Literal) and reading.kind == "name":
+        return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", reading.characters))
+    return reading.kind if isinstance(reading, Literal) else ""
+
+
+def _differ_in_frame(a: str, b: str) -> bool:
+    """In their periods or time zones: £10 a month is £120 a year, and 3 pm EST is 8 pm GMT."""
+    here, there = (
+        {_SAME_FRAME.get(word, word) for word in map("".join, _FRAMES.findall(text.lower()))} for text in (a, b)
+    )
+    return bool(here and there) and here != there
+
+
+def _is_echoed(value: Value, counterpart: Value, other: ReadText) -> bool:
+    """Whether the other text has this value too, if only as the bare figure in "from 26 weeks to 14"."""
+    return any(agreement(value, each) >= Agreement.ALIKE for each in other.values if each != counterpart)
+
+
+def _follows_by_arithmetic(a: Value, b: Value, values: Sequence[Value]) -> bool:
     """As in "up by $2 to $12" and "from $10 to $12", "70% passed" and "30% failed", or "down 3%" and "-3%"."""
-    x, y = _amount(a), _amount(b)
-    given = [_amount(value) for text in pair for value in values(text) if value not in (a, b)]
-    unit = a.likeliest.unit if isinstance(a.likeliest, Quantity) else None
-    if (unit in (SHARE, COUNT) and x == -y) or (unit == SHARE and round(x + y, 1) == 100):
+    if not (isinstance(a.likeliest, Quantity) and isinstance(b.likeliest, Quantity)):
+        return False
+    x, y, both = a.likeliest.amount, b.likeliest.amount, {a.likeliest.unit, b.likeliest.unit}
+    if (both in ({SHARE}, {COUNT}) and x == -y) or (both == {SHARE} and x + y == 100):
         return True
-    return any(math.isclose(*sides) for z in given for sides in ((x + y, z), (abs(x - y), z), (x * z, y), (y * z, x)))
-
-
-def _amount(value: Value) -> float:
-    return value.likeliest.amount if isinstance(value.likeliest, Quantity) else math.nan
+    given = (
+        value.likeliest.amount for value in values if value not in (a, b) and isinstance(value.likeliest, Quantity)
+    )
+    return x != y and any(z in (x + y, abs(x - y)) or x * z == y or y * z == x for z in given)

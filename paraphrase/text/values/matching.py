@@ -1,22 +1,25 @@
 """Set the values of two texts against each other."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, islice, product
-from operator import attrgetter
 from typing import NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.values.conflict import is_conflict, settings
+from paraphrase.text import language
+from paraphrase.text.values.conflict import ReadText, is_conflict
 from paraphrase.text.values.reading import values
-from paraphrase.text.values.value import Agreement, Value, agreement
-from paraphrase.text.vocabulary import NUMBERS
+from paraphrase.text.values.value import Agreement, Literal, Reading, Value, agreement
 
 CACHED_PAIRS = 1_024
-MOST_COMBINATIONS = 2_500  # of values that the texts do not share; a pair with more is left to the models
+MOST_COMBINATIONS = 2_500  # of values that the texts do not share; past this, each counts as one text's alone
 
-_spelling = attrgetter("spelling")
+Languages = tuple[str, str]
+
+_HOLDS_A_NOUN = re.compile(r"\S\s[a-z]+\s(?:in|out of)\s")  # "one test in 1,500"
+_ONLY_LISTED = re.compile(r"[\s\d,/&()-]*(?:(?:and|or|by|x|×|und|y|et|和|と|및)[\s\d,()-]*)?")
 
 
 class Match(NamedTuple):
@@ -25,80 +28,148 @@ class Match(NamedTuple):
     a: Value | None
     b: Value | None
     agreement: Agreement = Agreement.UNRELATED
-    conflict: bool = False
+    conflict: bool = False  # they differ, and are plainly given for one thing
 
 
 def conflicts(pair: Pair) -> list[Match]:
-    return [match for match in matches(pair) if match.conflict] if all(map(values, pair)) else []
+    return [match for match in matches(pair) if match.conflict]
 
 
 def in_one_spelling(pair: Pair) -> Pair:
-    """The pair with the longer spelling of each value that the texts spell in two ways."""
-    edits: tuple[list[tuple[Value, str]], list[tuple[Value, str]]] = [], []
-    for a, b, found, _ in matches(pair) if all(map(values, pair)) else ():
-        if a and b and found == Agreement.EQUAL and _plain(a) != _plain(b):
-            longer = max(a.text, b.text, key=lambda text: (len(text), text))
-            edits[0].append((a, longer))
-            edits[1].append((b, longer))
-    return Pair(_edited(pair.a, edits[0]), _edited(pair.b, edits[1]))
+    """An English pair with the longer spelling of each value that is equal in every reading."""
+    edits: list[tuple[Value, Value, str]] = []
+    if language.languages(pair) == (language.ENGLISH, language.ENGLISH):
+        for a, b, found, _ in matches(pair):
+            if a and b and found == Agreement.EQUAL and _is_worth_respelling(a, b):
+                edits.append((a, b, max(a.text, b.text, key=lambda text: (len(text), text))))
+    return Pair(_edited(pair.a, {a: new for a, _, new in edits}), _edited(pair.b, {b: new for _, b, new in edits}))
 
 
-def swaps(pair: Pair) -> list[Match]:
-    """Two values that both texts have, where each seems to stand in the other's place. Too unsure for a conflict."""
-    equal = [(a, b) for a, b, found, _ in matches(pair) if a and b and found == Agreement.EQUAL]
-    here, there = settings(pair.a), settings(pair.b)
-    for (a1, b1), (a2, b2) in islice(combinations(equal, 2), MOST_COMBINATIONS):
-        if agreement(a1, b2) == Agreement.DIFFERENT and here[a1] != there[b1]:
-            kept = here[a1].likeness(there[b1]) + here[a2].likeness(there[b2])
-            if here[a1].likeness(there[b2]) + here[a2].likeness(there[b1]) > kept + 1:
-                return [Match(a1, b2, Agreement.DIFFERENT), Match(a2, b1, Agreement.DIFFERENT)]
-    return []
+def _is_worth_respelling(a: Value, b: Value) -> bool:
+    """A network knows that "three" is "3", and reads a casual text best as it was written."""
+    if isinstance(a.likeliest, Literal):
+        return a.likeliest.kind in ("name", "digits") and a.text.lower() != b.text.lower()
+    is_one_word = all(value.text.isalnum() and not value.is_measure for value in (a, b)) and a.is_spelt != b.is_spelt
+    holds_a_noun = not a.is_date and _HOLDS_A_NOUN.search(f"{a.text}\0{b.text}")
+    return a.text.lower() != b.text.lower() and not (is_one_word or holds_a_noun)
+
+
+def _edited(text: str, edits: dict[Value, str]) -> str:
+    for value in sorted(edits, key=lambda value: -value.start):
+        text = text[: value.start] + edits[value] + text[value.end :]
+    return text
 
 
 @lru_cache(CACHED_PAIRS)
-def matches(pair: Pair) -> tuple[Match, ...]:
+def read(pair: Pair, languages: Languages | None = None) -> tuple[ReadText, ReadText]:
+    first, second = languages or language.languages(pair)
+    a, b = values(pair.a, first), values(pair.b, second)
+    return ReadText(pair.a, first, _with_echoes(pair.a, a, b)), ReadText(pair.b, second, _with_echoes(pair.b, b, a))
+
+
+def _with_echoes(text: str, own: Sequence[Value], others: Sequence[Value]) -> Sequence[Value]:
+    """Add the other text's literals that this one spells without their marks: "covid 19", or `make` with no ticks."""
+    known = {value.likeliest for value in own if value.is_literal}
+    for other in others:
+        literal = other.likeliest
+        if not isinstance(literal, Literal) or literal.kind not in ("name", "code") or literal in known:
+            continue
+        runs = map(re.escape, re.findall(r"\d+|[^\W\d]+|[^\w-]", other.text))
+        pattern = "(?i:" + r"[\s-]?".join(runs) + ")" if literal.kind == "name" else re.escape(literal.characters)
+        for match in re.finditer(rf"(?<![A-Za-z\d_/.-]){pattern}(?![A-Za-z\d_+#]|[.,:/]?\d)", text):
+            inside = [value for value in own if value.start < match.end() and match.start() < value.end]
+            if match[0] and all(match.start() <= value.start and value.end <= match.end() for value in inside):
+                echo = Value(match[0], *match.span(), other.readings)
+                own = sorted([*(value for value in own if value not in inside), echo], key=lambda value: value.start)
+    return own
+
+
+@lru_cache(CACHED_PAIRS)
+def matches(pair: Pair, languages: Languages | None = None) -> tuple[Match, ...]:
     """Each value once, with its counterpart if it has one. Swapping the texts only swaps the sides."""
     if pair > pair.swapped():
-        return tuple(match._replace(a=match.b, b=match.a) for match in matches(pair.swapped()))
-    counts = [Counter(map(_spelling, values(text))) for text in pair]
-    shared = {spelling for spelling, count in counts[0].items() if counts[1][spelling] == count}
-    alike = (sorted((value for value in values(text) if value.spelling in shared), key=_spelling) for text in pair)
-    found = [Match(a, b, Agreement.EQUAL) for a, b in zip(*alike, strict=True)]
-    left_a, left_b = ([value for value in values(text) if value.spelling not in shared] for text in pair)
-    if 0 < len(left_a) * len(left_b) <= MOST_COMBINATIONS:
-        found += _counterparts(pair, left_a, left_b)
-    taken_a, taken_b = {match.a for match in found}, {match.b for match in found}
-    found += [Match(value, None) for value in left_a if value not in taken_a]
-    return (*found, *(Match(None, value) for value in left_b if value not in taken_b))
+        found = matches(pair.swapped(), languages and languages[::-1])
+        return tuple(match._replace(a=match.b, b=match.a) for match in found)
+    first, second = read(pair, languages)
+    paired = _shared(first.values, second.values)
+    left_a, left_b = _left(first, second, paired)
+    if len(left_a) * len(left_b) <= MOST_COMBINATIONS:
+        paired += _counterparts(first, left_a, second, left_b)
+        left_a, left_b = _left(first, second, paired)
+    return (*paired, *(Match(value, None) for value in left_a), *(Match(None, value) for value in left_b))
 
 
-def _counterparts(pair: Pair, left_a: Sequence[Value], left_b: Sequence[Value]) -> list[Match]:
-    """Those that agree best are paired first, and among them those whose settings are most alike."""
+def _shared(here: Sequence[Value], there: Sequence[Value]) -> list[Match]:
+    """The values that both texts have equally often, paired in order."""
+    groups: defaultdict[tuple[Reading, ...], tuple[list[Value], list[Value]]] = defaultdict(lambda: ([], []))
+    for side, own in enumerate((here, there)):
+        for value in own:
+            groups[value.readings][side].append(value)
+    both = (zip(a, b, strict=True) for a, b in groups.values() if len(a) == len(b))
+    return [Match(a, b, Agreement.EQUAL) for group in both for a, b in group]
+
+
+def _left(first: ReadText, second: ReadText, paired: list[Match]) -> tuple[list[Value], list[Value]]:
+    taken_a, taken_b = {match.a for match in paired}, {match.b for match in paired}
+    return [a for a in first.values if a not in taken_a], [b for b in second.values if b not in taken_b]
+
+
+def _counterparts(first: ReadText, left_a: list[Value], second: ReadText, left_b: list[Value]) -> list[Match]:
+    """Those that agree best are paired first, and among them those whose settings fit best."""
     options = [(a, b, found) for a, b in product(left_a, left_b) if (found := agreement(a, b))]
-    options.sort(key=lambda each: (-each[2], -settings(pair.a)[each[0]].likeness(settings(pair.b)[each[1]])))
-    chosen: list[Match] = []
+    options.sort(key=lambda each: (each[2], first.setting(each[0]).fit(second.setting(each[1]))), reverse=True)
     free_a, free_b = set(left_a), set(left_b)
-    unsettled: tuple[set[Value], set[Value]] | None = None  # those that agree with nothing
+    chosen = []
     for a, b, found in options:
-        if a not in free_a or b not in free_b:
-            continue
-        conflict = False
-        if found == Agreement.DIFFERENT:
-            unsettled = unsettled or (set(free_a), set(free_b))
-            ways = sum((x == a or y == b) and x in unsettled[0] and y in unsettled[1] for x, y, _ in options)
-            conflict = is_conflict(pair, a, b, has_rival=ways > 1, is_alone=unsettled == ({a}, {b}))
-        chosen.append(Match(a, b, found, conflict))
-        free_a.remove(a)
-        free_b.remove(b)
+        if a in free_a and b in free_b:
+            chosen.append(Match(a, b, found))
+            free_a.remove(a)
+            free_b.remove(b)
+
+    # Another language's numbers in words are not read, so in a translation English ones have no counterpart.
+    def counts(value: Value) -> bool:
+        return first.language == second.language or not value.is_spelt
+
+    unsettled_a = {a for a in free_a if counts(a)} | {a for a, _, found, _ in chosen if found == Agreement.DIFFERENT}
+    unsettled_b = {b for b in free_b if counts(b)} | {b for _, b, found, _ in chosen if found == Agreement.DIFFERENT}
+    open_options = [(a, b) for a, b, _ in options if a in unsettled_a and b in unsettled_b]
+    ways_a, ways_b = Counter(a for a, _ in open_options), Counter(b for _, b in open_options)
+    is_alone = len(unsettled_a) == len(unsettled_b) == 1
+    for n, (x, y, found, _) in enumerate(chosen):
+        if x and y and found == Agreement.DIFFERENT:
+            has_rival = max(ways_a[x], ways_b[y]) > 1
+            chosen[n] = Match(x, y, found, is_conflict(first, x, second, y, has_rival=has_rival, is_alone=is_alone))
     return chosen
 
 
-def _plain(value: Value) -> str:
-    """A network knows that "three" is "3", and reads a casual text best as it was written."""
-    return NUMBERS.get(value.spelling, value.spelling)
+def swaps(pair: Pair, languages: Languages | None = None) -> list[Match]:
+    """Two values that both texts have, where each stands in the other's place. A conflict if that is plain."""
+    if pair > pair.swapped():
+        found = swaps(pair.swapped(), languages and languages[::-1])
+        return sorted((match._replace(a=match.b, b=match.a) for match in found), key=lambda m: m.a.start if m.a else 0)
+    first, second = read(pair, languages)
+    equal = [(a, b) for a, b, found, _ in matches(pair, languages) if a and b and found >= Agreement.ALIKE]
+    if first.language != second.language:
+        return []
+    for (a1, b1), (a2, b2) in islice(combinations(equal, 2), MOST_COMBINATIONS):
+        here1, here2, there1, there2 = first.setting(a1), first.setting(a2), second.setting(b1), second.setting(b2)
+        is_reversed = (a1.start < a2.start) != (b1.start < b2.start)
+        if (here1, here2) == (there1, there2) and not (is_reversed and here1 == here2):
+            continue
+        if _are_listed(first, a1, a2) or _are_listed(second, b1, b2) or agreement(a1, b2) != Agreement.DIFFERENT:
+            continue
+        kept = [x + y for x, y in zip(here1.fit(there1), here2.fit(there2), strict=True)]
+        crossed = [x + y for x, y in zip(here1.fit(there2), here2.fit(there1), strict=True)]
+        fits_better = crossed > kept or (is_reversed and here1 == here2 == there1 == there2)
+        is_plain = fits_better and here1.is_same_place(there2) and here2.is_same_place(there1)
+        if is_plain or crossed[0] > kept[0] + 1 or (crossed[0] >= kept[0] and crossed[1] > kept[1] + 1):
+            return [Match(a1, b2, Agreement.DIFFERENT, is_plain), Match(a2, b1, Agreement.DIFFERENT, is_plain)]
+    return []
 
 
-def _edited(text: str, edits: list[tuple[Value, str]]) -> str:
-    for value, spelling in sorted(edits, key=lambda edit: -edit[0].start):
-        text = text[: value.start] + spelling + text[value.end :]
-    return text
+def _are_listed(text: ReadText, a: Value, b: Value) -> bool:
+    """As in "1990 and 1995" or "-a -v", whose order says nothing. That of "cp a.txt b.txt" does."""
+    between = text.without_values[min(a.end, b.end) : max(a.start, b.start)]
+    if between.isspace():
+        return a.text.startswith("-") and b.text.startswith("-")
+    return bool(_ONLY_LISTED.fullmatch(between)) and "respectively" not in text.text

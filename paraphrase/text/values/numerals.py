@@ -1,7 +1,9 @@
 """A number in figures or in words: the patterns that find one, and its amount."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from fractions import Fraction
 
 from text_to_num import alpha2digit
 
@@ -11,6 +13,15 @@ def any_of(spellings: Iterable[str]) -> str:
     longest_first = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
     return "(?:" + "|".join(re.escape(spelling).replace(r"\ ", r"[\s-]") for spelling in longest_first) + ")"
 
+
+LETTER = r"[^\W\d_\u0e00-\u1dff\u2e80-\U0010ffff]"  # of the scripts that put a space between words
+MINUS = r"(?:(?<![^\s(\[=:,~<>\0])(?<![\d%]\s)[-–‒‐‑﹣－]|−)"  # not the dash of "5 -10"
+# 2 × 10^6, 10⁻⁶, 2^10 and 1.5e-3, after their first figure
+POWER = (
+    r"(?:(?P<times_ten>\s?[×x*·]\s?10)?(?:\^|\*\*)[({]?(?P<power>[-–−+]?\d\d?)[)}]?"
+    r"|(?P<times_ten_raised>\s?[×x*·]\s?10)?(?<!\d{4})(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,2})"
+    r"|e(?P<exponent>[-–−+]?\d\d?))(?![.,]?\d)"
+)
 
 _DIGIT = "(?:one|two|three|four|five|six|seven|eight|nine)"
 _TENS = "(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)"
@@ -30,7 +41,7 @@ _CONTINENTAL = r"[1-9]\d{0,2}(?:(?:\.\d{3}){2,4}|(?:[.\s]\d{3}){1,4},\d\d?)|\d{1
 FIGURES = rf"(?:{_GROUPED}|{_CONTINENTAL}|\d{{0,12}}\.\d{{1,9}}|0|[1-9]\d{{0,11}})(?![.,:/]?\d)"
 
 
-def amount_and_step(numeral: str) -> tuple[float, float] | None:
+def amount_and_step(numeral: str) -> tuple[Fraction, Fraction] | None:
     """Of whatever FIGURES, WORDS or ORDINAL_WORDS found. None for words that make no one number."""
     if numeral[0].isalpha():
         spelt = re.sub(r"^a\s", "one ", " ".join(numeral.lower().replace("-", " ").split()))
@@ -39,12 +50,25 @@ def amount_and_step(numeral: str) -> tuple[float, float] | None:
         numeral = re.sub(r"[.\s]", "", numeral).replace(",", ".")
     else:
         numeral = re.sub(r"[,\s]", "", numeral)
-    if not re.fullmatch(r"\d*\.?\d+", numeral):
-        return None
+    return of_decimal(numeral) if re.fullmatch(r"\d*\.?\d+", numeral) else None
+
+
+def of_decimal(numeral: str) -> tuple[Fraction, Fraction]:
+    """The amount of "12000" or "4.2", and the place of its last digit that is no trailing zero."""
     whole, _, decimals = numeral.partition(".")
-    if decimals or len(whole) < 4:
-        return float(numeral), 10.0 ** -len(decimals)
-    return float(numeral), 10.0 ** (len(whole) - max(2, len(whole.rstrip("0"))))  # 12,000 may stand for 12,340
+    zeros = len(whole) - len(whole.rstrip("0") or "0")
+    return Fraction(numeral), Fraction(10) ** (-len(decimals) if decimals else zeros)
+
+
+def raised(amount: Fraction, step: Fraction, match: re.Match[str]) -> tuple[Fraction, Fraction]:
+    """After whatever POWER found."""
+    written = match["power"] or match["raised"] or match["exponent"]
+    if not written or not amount:
+        return amount, step
+    power = int(re.sub("[–−]", "-", unicodedata.normalize("NFKC", written)))
+    if match["times_ten"] or match["times_ten_raised"] or match["exponent"]:
+        return amount * Fraction(10) ** power, step * Fraction(10) ** power
+    return amount**power, amount**power
 
 
 def whole_number(numeral: str) -> int:

@@ -1,32 +1,39 @@
 """A value in a text, and how far two values agree."""
 
-import math
 import re
+import typing
 from enum import IntEnum
+from fractions import Fraction
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from paraphrase.text.values import units
+from paraphrase.text.values.units import COUNT, ORDINAL, SHARE, UNREAD, Unit, as_change
 
-ROUNDING = 0.1  # the most that a rounding moves a figure, as a share of it
-HEDGED = 0.2  # the same, where a word such as "about" or "over" announces it
-CONVERTED = 0.02  # the same, between units such as miles and kilometres, in which no figure is exact
+# The most that two figures may lie apart and still be close, as a share of the larger.
+ROUNDED = 0.1
+HEDGED = 0.2  # where the text announces a bound, or a round figure
+CONVERTED = 0.02  # between units such as miles and kilometres, in which no figure is exact
 
-Hedge = Literal["", "about", "over", "at least", "under", "at most"]
+Hedge = typing.Literal["", "about", "over", "at least", "under", "at most"]
 
 
 class Agreement(IntEnum):
     UNRELATED = 0  # such as a price and a weight
     DIFFERENT = 1
-    AMBIGUOUS = 2  # equal in one way of reading a date, and not in the other
-    CLOSE = 3  # one is a rounding of the other, or a part of it
-    EQUAL = 4
+    AMBIGUOUS = 2  # equal or close in one reading, and different in another
+    CLOSE = 3  # a rounding that the text announces or a conversion forces, or a part of a date
+    ALIKE = 4  # one figure, of which one text says more: "$80" and "USD 80", "18" and "18 years"
+    EQUAL = 5  # in every reading
 
 
 class Quantity(NamedTuple):
-    amount: float
-    step: float  # the place of the last digit that counts: 0.1 for "4.2"
-    unit: str
+    amount: Fraction
+    step: Fraction  # the place of the last digit that counts: 0.1 for "4.2"
+    unit: Unit
+
+    @classmethod
+    def whole(cls, number: int) -> "Quantity":
+        return cls(Fraction(number), Fraction(1), COUNT)
 
 
 class Moment(NamedTuple):
@@ -39,93 +46,168 @@ class Moment(NamedTuple):
     minute: int | None = None  # of the day
 
 
-class Code(NamedTuple):
-    """Digits that name something and measure nothing, as in "A320" or "2.4.1"."""
+class Literal(NamedTuple):
+    """Only literals of one kind are set against each other. `characters` leaves out whatever does not count.
 
+    A name is a product code such as "A320", and a number is that of a version or a clause.
+    """
+
+    kind: typing.Literal["code", "operator", "mark", "address", "name", "number", "digits"]
     characters: str
 
 
-Interpretation = Quantity | Moment | Code
+Reading = Quantity | Moment | Literal
 
 
 class Value(NamedTuple):
-    """`text` is the whole text from `start` to `end`. "5 pounds" has two readings, and "03/04/2025" only guesses."""
+    """`text` is the whole text from `start` to `end`. "5 pounds" has two readings, of which the likelier is first."""
 
     text: str
     start: int
     end: int
-    readings: tuple[Interpretation, ...]
-    guesses: tuple[Interpretation, ...] = ()  # enough to rule out a conflict, but not to make two values equal
+    readings: tuple[Reading, ...]
     hedge: Hedge = ""
 
-    @property
-    def spelling(self) -> str:
-        return " ".join(self.text.lower().split())
+    def __hash__(self) -> int:
+        return hash((self.text, self.start))  # a fraction is slow to hash
 
     @property
-    def likeliest(self) -> Interpretation:
-        return (self.readings + self.guesses)[0]
+    def likeliest(self) -> Reading:
+        return self.readings[0]
 
     @property
     def is_doubtful(self) -> bool:
         """Whether it may be no value at all, as in "one of them" or "at first"."""
-        return bool(re.fullmatch(r"an? \w+|half|one|once|first|second", self.spelling))
+        return bool(re.fullmatch(r"an? \w+|half|one|once|first|second", self.text.lower()))
+
+    @property
+    def is_spelt(self) -> bool:
+        """Whether it is written in words."""
+        return not self.is_literal and not re.search(r"\d", self.text)
 
     @property
     def is_date(self) -> bool:
         return isinstance(self.likeliest, Moment)
 
+    @property
+    def is_literal(self) -> bool:
+        return isinstance(self.likeliest, Literal)
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether it says what it is a value of, as a price or a date does and a bare count does not."""
+        reading = self.likeliest
+        return reading.unit not in (COUNT, ORDINAL, UNREAD) if isinstance(reading, Quantity) else self.is_date
+
+    @property
+    def amount(self) -> Fraction | None:
+        """The figure as it was written, without its unit. A lone year is one too."""
+        for reading in self.readings:
+            if isinstance(reading, Quantity):
+                return reading.amount
+            if isinstance(reading, Moment) and reading.year and reading == Moment(reading.year):
+                return Fraction(reading.year)
+        return None
+
 
 def agreement(a: Value, b: Value) -> Agreement:
-    """The best that any of their readings allows."""
-    if not a.readings and (a.readings, a.guesses) == (b.readings, b.guesses):
+    """Over all the ways to read the two. Swapping them changes nothing."""
+    if a.readings == b.readings:
         return Agreement.EQUAL
+    found = {_agreement(x, y, a.hedge, b.hedge) for x, y in _ways_to_read(a, b)} - {Agreement.UNRELATED}
+    if not found:
+        return _by_figure_alone(a, b)
+    if found == {Agreement.EQUAL}:
+        says_more = a.amount == b.amount and _units(a) != _units(b) and SHARE not in _units(a)
+        return Agreement.ALIKE if says_more or a.is_literal or b.is_literal else Agreement.EQUAL
+    if Agreement.EQUAL in found and a.is_literal and b.is_literal:
+        return Agreement.ALIKE  # a URL without its scheme
+    if len(found) == 1 or max(found) == Agreement.CLOSE:
+        return max(found)
+    return Agreement.AMBIGUOUS
 
-    def best(these: tuple[Interpretation, ...], those: tuple[Interpretation, ...]) -> Agreement:
-        return max(
-            (_agreement(x, y, {a.hedge, b.hedge}) for x, y in product(these, those)), default=Agreement.UNRELATED
-        )
 
-    found = best(a.readings, b.readings)
-    if found >= Agreement.CLOSE or not (a.guesses or b.guesses):
-        return found
-    guessed = best(a.readings + a.guesses, b.readings + b.guesses)
-    return min(guessed, Agreement.CLOSE if a.readings and b.readings else Agreement.AMBIGUOUS)
+def _ways_to_read(a: Value, b: Value) -> list[tuple[Reading, Reading]]:
+    """One spelling is read in one way: a gallon is not imperial in one text and American in the other."""
+    if a.is_literal and b.is_literal:
+        return [(x, y) for x, y in product(a.readings, b.readings) if isinstance(x, Literal) and isinstance(y, Literal)]
+    if _units(a) == _units(b) and [*map(type, a.readings)] == [*map(type, b.readings)]:
+        return list(zip(a.readings, b.readings, strict=True))
+    return list(product(a.readings, b.readings))
 
 
-def _agreement(a: Interpretation, b: Interpretation, hedges: set[Hedge]) -> Agreement:
+def _units(value: Value) -> list[Unit]:
+    return [reading.unit for reading in value.readings if isinstance(reading, Quantity)]
+
+
+def _by_figure_alone(a: Value, b: Value) -> Agreement:
+    """For values that measure different things, or of which one does not say what it measures."""
+    if a.amount is None or b.amount is None:
+        return Agreement.UNRELATED
+    is_unread = UNREAD in _units(a) + _units(b)
+    if a.amount != b.amount:
+        if not is_unread or a.is_date or b.is_date:
+            return Agreement.UNRELATED
+        amounts = [{each.amount for each in value.readings if isinstance(each, Quantity)} for value in (a, b)]
+        return Agreement.AMBIGUOUS if amounts[0] & amounts[1] else Agreement.DIFFERENT
+    if not (a.is_measure and b.is_measure) or a.is_date or b.is_date:
+        return Agreement.ALIKE
+    numerators = {_units(value)[0].dimension.partition("/")[0] for value in (a, b)}
+    is_rate_of_other = len(numerators) == 1 and ("/" in _units(a)[0].dimension) != ("/" in _units(b)[0].dimension)
+    return Agreement.AMBIGUOUS if is_rate_of_other else Agreement.DIFFERENT
+
+
+def _agreement(a: Reading, b: Reading, hedge_a: Hedge, hedge_b: Hedge) -> Agreement:
     if isinstance(a, Quantity) and isinstance(b, Quantity):
-        return max(_of_quantities(a, b, hedges), _of_quantities(b, a, hedges))
+        return _of_quantities(a, b, hedge_a, hedge_b)
     if isinstance(a, Moment) and isinstance(b, Moment):
-        return _of_moments(a, b, hedges)
-    if isinstance(a, Code) and isinstance(b, Code):
-        shapes = {re.sub(r"\d+", "0", code.characters) for code in (a, b)}
-        return Agreement.EQUAL if a == b else Agreement.DIFFERENT if len(shapes) == 1 else Agreement.UNRELATED
+        return _of_moments(a, b, {hedge_a, hedge_b})
+    if isinstance(a, Literal) and isinstance(b, Literal) and a.kind == b.kind:
+        return _of_literals(a, b)
     return Agreement.UNRELATED
 
 
-def _of_quantities(rough: Quantity, exact: Quantity, hedges: set[Hedge]) -> Agreement:
-    """Taking the first for the rougher of the two."""
-    if not (rates := units.conversion(exact.unit, rough.unit)):
-        is_swapped = rough.amount == exact.amount and units.are_rivals(rough.unit, exact.unit)
-        return Agreement.DIFFERENT if is_swapped else Agreement.UNRELATED
-    factor, offset = rates
-    amount = exact.amount * factor + offset
-    if math.isclose(amount, rough.amount, rel_tol=1e-12, abs_tol=1e-12):
+def _of_quantities(a: Quantity, b: Quantity, hedge_a: Hedge, hedge_b: Hedge) -> Agreement:
+    changes = a._replace(unit=as_change(a.unit)), b._replace(unit=as_change(b.unit))
+    if changes[0].unit.dimension != changes[1].unit.dimension:
+        return Agreement.UNRELATED
+    if a.unit.dimension != b.unit.dimension:  # only one text says that the temperature is a change
+        a, b = changes
+    if _in_unit(a, b.unit) == b.amount:
         return Agreement.EQUAL
-    gap, size = abs(rough.amount - amount), max(abs(rough.amount), abs(amount))
-    rounds = -0.499 <= (rough.amount - amount) / rough.step <= 0.501
-    if not any(math.isclose(ratio, round(ratio)) for ratio in (factor, 1 / factor)):
-        is_near = gap <= CONVERTED * size or (rounds and (offset or gap <= 2 * CONVERTED * size))
-        if is_near and not units.is_time(rough.unit):  # 30 days are not quite a month
-            return Agreement.EQUAL
-        if gap <= ROUNDING * size:
-            return Agreement.CLOSE
-    if len(hedges) == 2 and (gap <= HEDGED * size or (gap == 1 and not hedges <= {"", "about"})):
-        return Agreement.CLOSE  # "under 3" is "2 at most"
-    most = HEDGED if "about" in hedges else ROUNDING
-    is_rounding = rounds and rough.step > exact.step * factor and gap <= most * size
-    return Agreement.CLOSE if is_rounding else Agreement.DIFFERENT
+    if _is_rounding(a, b, hedge_a, hedge_b) or _is_rounding(b, a, hedge_b, hedge_a):
+        return Agreement.CLOSE
+    may_be_change = _in_unit(changes[0], changes[1].unit) == b.amount
+    return Agreement.AMBIGUOUS if may_be_change else Agreement.DIFFERENT
+
+
+def _in_unit(quantity: Quantity, unit: Unit) -> Fraction:
+    if quantity.unit == unit:
+        return quantity.amount
+    return (quantity.amount * quantity.unit.size + quantity.unit.zero - unit.zero) / unit.size
+
+
+def _is_rounding(rough: Quantity, exact: Quantity, hedge: Hedge, other_hedge: Hedge) -> bool:
+    """Two unequal figures differ, unless the text hedges the rough one or no exact figure could be written."""
+    amount = _in_unit(exact, rough.unit)
+    gap = abs(rough.amount - amount)
+    share = gap / max(abs(rough.amount), abs(amount))
+    rounds = gap <= rough.step / 2
+    ratio = rough.unit.size / exact.unit.size
+    if ratio.denominator != 1 and ratio.numerator != 1:
+        is_calendar = rough.unit.dimension == "time"  # a month is 30 days, or four weeks
+        if share <= CONVERTED or (share <= ROUNDED and (rounds or is_calendar)):
+            return True
+    if amount.denominator % 3 == 0 and rounds and share <= ROUNDED:  # a third is 33%
+        return True
+    if hedge == "about":
+        return share <= ROUNDED or (rounds and share <= HEDGED)
+    if not hedge or hedge == other_hedge:
+        return False
+    if gap == 1 and other_hedge:  # "under 3" is "2 at most"
+        return True
+    is_within_bound = amount > rough.amount if hedge in ("over", "at least") else amount < rough.amount
+    return is_within_bound and share <= HEDGED
 
 
 def _of_moments(a: Moment, b: Moment, hedges: set[Hedge]) -> Agreement:
@@ -136,4 +218,12 @@ def _of_moments(a: Moment, b: Moment, hedges: set[Hedge]) -> Agreement:
         return Agreement.EQUAL if a == b else Agreement.CLOSE
     if len(hedges) == 2 and hedges & {"over", "under"}:  # "before 1 May" is "by 30 April"
         return Agreement.CLOSE
+    return Agreement.DIFFERENT
+
+
+def _of_literals(a: Literal, b: Literal) -> Agreement:
+    if a == b:
+        return Agreement.EQUAL
+    if a.kind == "number" and len({re.sub(r"(\.0)+$", "", each.characters) for each in (a, b)}) == 1:
+        return Agreement.AMBIGUOUS  # version 2 may be version 2.0
     return Agreement.DIFFERENT
