@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from paraphrase.api import compare as api
-from paraphrase.cli.console import print_json, print_table, progress_bar, remark
+from paraphrase.cli.console import harmless, print_json, print_table, progress_bar, remark
 from paraphrase.cli.options import AsJson, with_options
 from paraphrase.comparison import Comparison, wording
 from paraphrase.comparison.result import Entities
@@ -51,6 +51,8 @@ def _print(comparison: Comparison) -> None:
         verdict = comparison.verdict
         print(wording.headline(comparison))
         print(f"{' '.join(wording.chance(comparison))}, says {verdict.model}.")
+        for reason in verdict.reasons:
+            print(harmless(reason))
         if note := wording.threshold_note(comparison):
             print(note)
         if verdict.relation:
@@ -60,7 +62,7 @@ def _print(comparison: Comparison) -> None:
         print_table(["Difference", "In A", "In B"], ((d.kind, d.a or "", d.b or "") for d in comparison.differences))
         print()
     for name, title in wording.questions(comparison).items():
-        answer = "yes" if wording.says_same(comparison, name) else "no"
+        answer = wording.REPLIES[wording.outcome(comparison, name)].lower()
         print(f"{title}? {answer} ({wording.percent(comparison.scores[name])}, {name})")
     print()
     others = wording.other_scorers(comparison)

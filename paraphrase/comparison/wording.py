@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from paraphrase.comparison.result import Comparison, Entities
-from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, QUESTION_TITLES, is_same
+from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, QUESTION_TITLES, Outcome, is_same
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.scorers import lexical
 from paraphrase.text.differences import Difference
@@ -15,6 +15,8 @@ RELATIONS = {
     "b says more": "The second sentence says more than the first.",
     "contradiction": "The sentences contradict each other.",
 }
+UNSURE = "Unsure"
+REPLIES: dict[Outcome, str] = {"same": "Yes", "different": "No", "unsure": UNSURE}
 LONGEST_QUOTE = 80  # characters
 FEW_ARTICLES = "It rests on a handful of articles, so it is rough."
 
@@ -46,10 +48,16 @@ def headline(comparison: Comparison) -> str:
 
 def answer(comparison: Comparison) -> str:
     """The headline up to its colon."""
-    same, scorer = comparison.verdict.paraphrase, comparison.scorer
-    if same and scorer != MULTILINGUAL and "strict" in comparison.scores and not says_same(comparison, "strict"):
-        return f"{questions(comparison).get(scorer, f'Same by {scorer}')}, but not the same facts"
-    return LABEL_NAMES[same]
+    verdict, scorer = comparison.verdict, comparison.scorer
+    if not verdict.sure:
+        return UNSURE
+    if verdict.paraphrase and scorer != MULTILINGUAL and "strict" in comparison.scores:
+        same = questions(comparison).get(scorer, f"Same by {scorer}")
+        if outcome(comparison, "strict") == "different":
+            return f"{same}, but not the same facts"
+        if outcome(comparison, "strict") == "unsure":
+            return f"{same}, but perhaps not the same facts"
+    return LABEL_NAMES[verdict.paraphrase]
 
 
 def changes(differences: Sequence[Difference]) -> str:
@@ -124,6 +132,12 @@ def says_same(comparison: Comparison, scorer: str) -> bool:
     return is_same(comparison.scores[scorer], comparison.thresholds[scorer])
 
 
+def outcome(comparison: Comparison, scorer: str) -> Outcome:
+    if scorer in comparison.unsure:
+        return "unsure"
+    return "same" if says_same(comparison, scorer) else "different"
+
+
 def is_idle(comparison: Comparison, scorer: str) -> bool:
     """Whether a scorer found nothing to compare, so that its score is no opinion."""
     words, names = comparison.weights
@@ -136,6 +150,11 @@ def agreement(comparison: Comparison) -> str:
     """Which of the papers' scorers disagree with the verdict, and the usual reason."""
     same = comparison.verdict.paraphrase
     others = [name for name in other_scorers(comparison) if not is_idle(comparison, name)]
+    if not comparison.verdict.sure:
+        agreeing = sum(says_same(comparison, name) for name in others)
+        return (
+            f"{agreeing} of the papers' {len(others)} scorers say “same meaning”. They overlook small changes of fact."
+        )
     against = [name for name in others if says_same(comparison, name) != same]
     if not against:
         overlooked = ", but they overlook small changes of fact" if same and comparison.differences else ""

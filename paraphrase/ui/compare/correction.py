@@ -34,6 +34,8 @@ def buttons(comparison: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="compare-saved"):
         if refusal := st.session_state.pop(_REFUSAL, None):
             st.html(panel(element("p", refusal, css="caution", role="alert")))
+        elif saved is None and comparison.has_verdict and not comparison.verdict.sure:
+            st.html(note("You decide. One click saves your label."))
         elif saved is None:
             st.html(note("Right or wrong? One click saves your label."))
         else:

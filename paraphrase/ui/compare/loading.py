@@ -40,9 +40,8 @@ def comparison_of(
         await_models()
         with st.spinner("Comparing"), nullcontext() if address().needs_sign_in else compare.beside_a_browser(pair):
             compare.add_scorer(workspace(), scorer)
-            return workspace().comparer.compare(
-                pair, scorer, wait=False, on_verdict=on_verdict, on_matrices=on_matrices
-            )
+            named = None if scorer == "neural" else scorer  # the picker's default, so another language may replace it
+            return workspace().comparer.compare(pair, named, wait=False, on_verdict=on_verdict, on_matrices=on_matrices)
     except ParaphraseError as error:
         show_error(error)
         st.stop()

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from paraphrase.comparison import Comparison, Verdict, wording
-from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.core.decision import MULTILINGUAL, QUESTION_TITLES
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.text.differences import Difference
 from paraphrase.ui import highlight
@@ -18,7 +18,7 @@ QUESTIONS = {
     "strict": "Each follows from the other, with nothing added, dropped or changed",
     "intent": "One answer or action would serve both",
 }
-SIGNS = {"same": "=", "mixed": "≈", "different": "≠", "unknown": "?"}
+SIGNS = {"same": "=", "mixed": "≈", "unsure-facts": "≈", "different": "≠", "unsure": "?", "unknown": "?"}
 
 _ANSWERED = "compare answered"
 
@@ -28,19 +28,20 @@ def early(slot: DeltaGenerator, pair: Pair, scorer: str, found: Verdict) -> None
     if st.session_state.get(_ANSWERED) == (pair, scorer):
         return
     words = QUESTION_TITLES["point"] if scorer == "neural" and found.paraphrase else LABEL_NAMES[found.paraphrase]
+    tone, words = (side(found.paraphrase), words) if found.sure else ("unsure", wording.UNSURE)
     waiting = element("p", *by(scorer, found.model), ". Gathering the evidence…", css="basis early")
-    slot.html(panel(headline(side(found.paraphrase), words), waiting, _texts(pair)))
+    slot.html(panel(headline(tone, words), waiting, _texts(pair)))
 
 
 def answer(slot: DeltaGenerator, comparison: Comparison) -> None:
     st.session_state[_ANSWERED] = comparison.pair, comparison.scorer
     found = comparison.differences
     if comparison.has_verdict:
-        is_same = comparison.verdict.paraphrase
-        tone = "mixed" if is_same and found else side(is_same)
-        lead = headline(tone, wording.answer(comparison), found), _basis(comparison)
+        lead = [headline(_tone(comparison), wording.answer(comparison), found), _basis(comparison)]
+        if not comparison.verdict.sure or comparison.scorer == MULTILINGUAL:  # otherwise the headline has said why
+            lead += notes([" ".join(comparison.verdict.reasons)])
     else:
-        lead = headline("unknown", "No verdict"), note(f"The model of {comparison.scorer} could not be loaded.")
+        lead = [headline("unknown", "No verdict"), note(f"The model of {comparison.scorer} could not be loaded.")]
     slot.html(panel(*lead, *notes(comparison.notes, found), _texts(comparison.pair, found)))
     with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
         st.html(highlight.legend(found) if found else note("No piece that changes the meaning was found."))
@@ -69,6 +70,17 @@ def questions(comparison: Comparison) -> None:
     st.html(panel(element("div", *cards, css="questions")))
 
 
+def _tone(comparison: Comparison) -> str:
+    verdict = comparison.verdict
+    if not verdict.sure:
+        return "unsure"
+    if not verdict.paraphrase:
+        return "different"
+    if "strict" in comparison.unsure and comparison.scorer != MULTILINGUAL:
+        return "unsure-facts"
+    return "mixed" if comparison.differences else "same"
+
+
 def _basis(comparison: Comparison) -> Html:
     found, (number, meaning) = comparison.verdict, wording.chance(comparison)
     remarks = wording.threshold_note(comparison), wording.RELATIONS[found.relation] if found.relation else ""
@@ -85,13 +97,13 @@ def _texts(pair: Pair, found: Sequence[Difference] = ()) -> Html:
 
 
 def _question(comparison: Comparison, scorer: str, title: str) -> Html:
-    is_yes, score = wording.says_same(comparison, scorer), comparison.scores[scorer]
+    outcome, score = wording.outcome(comparison, scorer), comparison.scores[scorer]
     return element(
         "div",
         element("span", f"{title}?", css="question"),
-        element("p", element("b", "Yes" if is_yes else "No"), element("span", wording.percent(score), css="muted")),
+        element("p", element("b", wording.REPLIES[outcome]), element("span", wording.percent(score), css="muted")),
         meter(score, comparison.thresholds[scorer]),
         element("small", scorer),
-        css=side(is_yes),
-        title=QUESTIONS[scorer],
+        css=outcome,
+        title=" ".join([f"{QUESTIONS[scorer]}.", *comparison.unsure.get(scorer, ())]),
     )
