@@ -152,9 +152,7 @@ def agreement(comparison: Comparison) -> str:
     others = [name for name in other_scorers(comparison) if not is_idle(comparison, name)]
     if not comparison.verdict.sure:
         agreeing = sum(says_same(comparison, name) for name in others)
-        return (
-            f"{agreeing} of the papers' {len(others)} scorers say “same meaning”. They overlook small changes of fact."
-        )
+        return f"{agreeing} of the papers' {len(others)} scorers say “same meaning”."
     against = [name for name in others if says_same(comparison, name) != same]
     if not against:
         overlooked = ", but they overlook small changes of fact" if same and comparison.differences else ""
