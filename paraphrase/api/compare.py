@@ -1,6 +1,5 @@
 """Compare two texts: a verdict, and all the evidence beside it."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Self
 
 from pydantic import BaseModel
@@ -10,8 +9,6 @@ from paraphrase.comparison import Comparison, Verdict
 from paraphrase.comparison.result import Conversion, Entities
 from paraphrase.core.pair import Pair
 from paraphrase.text.differences import Difference
-
-BRIEF_CHARACTERS = 600  # of both texts. Longer ones keep the models busy long after a browser has finished drawing.
 
 
 def compare(a: str, b: str, scorer: str | None = None) -> Comparison:
@@ -57,13 +54,6 @@ class ComparisonJson(BaseModel):
             "weights": found.weights._asdict(),
         }
         return cls.model_validate(vars(found) | reshaped)
-
-
-def beside_a_browser(pair: Pair) -> AbstractContextManager[None]:
-    """Compare in this context while a browser on the same machine draws the page. Both then finish sooner."""
-    from paraphrase.scorers.transformer.engine import sparing_a_core
-
-    return sparing_a_core() if sum(map(len, pair)) <= BRIEF_CHARACTERS else nullcontext()
 
 
 def fact_scorer_names(workspace: Workspace) -> list[str]:

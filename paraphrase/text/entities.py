@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from paraphrase.cache import Recent
 from paraphrase.catalogue import ENTITY_TAGGER
-from paraphrase.core.imports import import_models
 from paraphrase.core.lazy import once
+from paraphrase.inference.checkpoint import Checkpoint
+from paraphrase.inference.network import CompiledNetwork
 from paraphrase.resources import model_folder
 from paraphrase.text.sentence import Entity
 from paraphrase.text.tokens import Token, tokenise, untagged
@@ -15,7 +15,6 @@ from paraphrase.text.vocabulary import GLUE
 
 CACHED_TEXTS = 20_000
 WINDOW, OVERLAP = 512, 64  # in word pieces
-PIECES_A_PASS = 256  # beyond this, attention over a whole row costs more than another pass
 MOST_MARKS_IN_A_ROW = 8
 
 
@@ -24,16 +23,10 @@ class EntityTagger:
         self._recent = Recent[str, tuple[Entity, ...]](CACHED_TEXTS)
 
     @once
-    def _model(self) -> tuple[Any, Any]:
-        folder = model_folder(ENTITY_TAGGER.name)
-
-        from tokenizers import Tokenizer
-
-        network = import_models().AutoModelForTokenClassification.from_pretrained(folder, use_safetensors=True)
-        splitter = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        splitter.no_padding()
-        splitter.enable_truncation(WINDOW, stride=OVERLAP)
-        return splitter, network.eval()
+    def _network(self) -> CompiledNetwork:
+        network = CompiledNetwork(Checkpoint(model_folder(ENTITY_TAGGER.name)), "fp32")
+        network.tokeniser.enable_truncation(WINDOW, stride=OVERLAP)
+        return network
 
     def of(self, text: str) -> tuple[Entity, ...]:
         return self.of_all([text])[0]
@@ -49,53 +42,18 @@ class EntityTagger:
 
     def _labels(self, sentences: Sequence[Sequence[Token]]) -> list[list[str]]:
         """A token's label is that of its first word piece. A long text is read in overlapping windows."""
-        splitter, network = self._model
+        network, names = self._network, self._network.checkpoint.labels
         windows = []
         for n, tokens in enumerate(sentences):
-            first = splitter.encode([untagged(token.text) for token in tokens], is_pretokenized=True)
-            windows += [(n, place, window) for place, window in enumerate((first, *first.overflowing))]
-        pieces: list[list[tuple[int, int, int, str]]] = [[] for _ in sentences]
-        for (n, place, window), row in zip(windows, self._classes([window.ids for *_, window in windows]), strict=True):
-            pieces[n] += [
-                (place, position, token, network.config.id2label[label])
-                for position, (token, label) in enumerate(zip(window.word_ids, row, strict=True))
-                if token is not None
-            ]
-        firsts = [{token: label for *_, token, label in sorted(found, reverse=True)} for found in pieces]
-        return [[first.get(n, "O") for n in range(len(s))] for first, s in zip(firsts, sentences, strict=True)]
-
-    def _classes(self, windows: Sequence[list[int]]) -> list[list[int]]:
-        """Each piece's class. Windows are laid end to end, several to a pass."""
-        import torch
-
-        _, network = self._model
-        classes = []
-        for row in _rows(windows):
-            with torch.inference_mode():
-                best = network(**_end_to_end(row)).logits[0].argmax(-1)
-            classes += [own.tolist() for own in best.split([len(window) for window in row])]
-        return classes
-
-
-def _rows(windows: Sequence[list[int]]) -> list[list[list[int]]]:
-    rows: list[list[list[int]]] = []
-    for window in windows:
-        if not rows or sum(map(len, rows[-1])) + len(window) > PIECES_A_PASS:
-            rows.append([])
-        rows[-1].append(window)
-    return rows
-
-
-def _end_to_end(windows: Sequence[list[int]]) -> dict[str, Any]:
-    """The network's inputs for several windows in one row, where each sees only itself."""
-    import torch
-
-    owners = torch.tensor([n for n, window in enumerate(windows) for _ in window])
-    return {
-        "input_ids": torch.tensor([[piece for window in windows for piece in window]]),
-        "position_ids": torch.tensor([[place for window in windows for place in range(len(window))]]),
-        "attention_mask": (owners[:, None] == owners)[None, None],
-    }
+            first = network.tokeniser.encode([untagged(token.text) for token in tokens], is_pretokenized=True)
+            windows += [(n, window) for window in (first, *first.overflowing)]
+        labels: list[dict[int | None, str]] = [{} for _ in sentences]
+        for (n, window), logits in zip(windows, network.run([window.ids for _, window in windows]), strict=True):
+            for token, best in zip(window.word_ids, logits.argmax(axis=1), strict=True):
+                labels[n].setdefault(token, names[best])
+        return [
+            [found.get(n, "O") for n in range(len(tokens))] for found, tokens in zip(labels, sentences, strict=True)
+        ]
 
 
 def _worth_reading(tokens: Sequence[Token]) -> list[Token]:

@@ -10,18 +10,17 @@ from torch import Tensor, nn
 
 from paraphrase.core.pair import Pair
 from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
-from paraphrase.scorers.transformer.int8 import FrozenInt8Linear
-from paraphrase.scorers.transformer.network import Deberta, best_device, in_orders, load_network
-from paraphrase.scorers.transformer.scorer import best_precision, cosines
+from paraphrase.scorers.transformer.network import best_device, in_orders, load_network
+from paraphrase.scorers.transformer.scorer import cosines
 
 ADAPTED_SHARE = 2 / 3  # the top layers: the backward pass stops below them
 
 
 def training_precision() -> str:
-    """The quickest that this machine has. Either way a step takes about half as long as in fp32."""
+    """The quickest that this machine has. In bfloat16 a step takes about half as long as in fp32."""
     if best_device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
         return "bf16"
-    return best_precision()
+    return "fp32"
 
 
 class AdapterLearner:
@@ -53,8 +52,6 @@ class AdapterLearner:
             for layer in self.network.modules():
                 if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
                     layer.bfloat16()
-        if self._precision == "int8" and isinstance(self.base, Deberta):
-            self.base.quantise(FrozenInt8Linear)
 
     def lengths(self, pairs: Sequence[Pair]) -> list[int]:
         return [sum(map(len, self.base.encode([pair]))) for pair in pairs]

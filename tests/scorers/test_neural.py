@@ -12,18 +12,15 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.inference.checkpoint import Checkpoint
 from paraphrase.scorers.models import ADAPTER_FILE, Model, ModelRecord
 from paraphrase.scorers.pipeline import NeuralScorer
-from paraphrase.scorers.transformer.engine import sparing_a_core
-from paraphrase.scorers.transformer.int8 import Int8Linear
+from paraphrase.scorers.transformer.engine import OnnxEngine
 from paraphrase.scorers.transformer.network import Deberta, load_network
-from paraphrase.scorers.transformer.scorer import best_precision
 from paraphrase.scorers.transformer.spelling import respace, spelt
 from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.learner import AdapterLearner
 from tests.support import ROOT
-
-on_x86 = pytest.mark.skipif(best_precision() != "int8", reason="int8 runs on x86 processors")
 
 PAIRS = [Pair("the parcel is late", "a parcel was lost"), Pair("open", "x"), Pair("order 66 " * 50, "closed " * 200)]
 
@@ -43,10 +40,10 @@ def record(tiny_base):
     return ModelRecord("transformer", "", 0, str(tiny_base))
 
 
-def shaken(record, precision):
+def shaken(record):
     """A learner whose adapter is not zero."""
     torch.manual_seed(0)
-    learner = AdapterLearner(record, precision=precision)
+    learner = AdapterLearner(record, precision="fp32")
     for weight in learner.network.parameters():
         if weight.requires_grad:
             weight.data = (0.1 * torch.randn_like(weight)).half().float()
@@ -64,35 +61,15 @@ def test_our_forward_pass_gives_transformers_logits(record):
 @pytest.mark.parametrize("change", [{}, {"rank": 4, "alpha": 12}, {"head": "request"}])
 def test_a_merged_adapter_gives_pefts_logits(record, tmp_path, change):
     record = replace(record, **change)
-    learner = shaken(record, "fp32")
+    learner = shaken(record)
     learner.save(tmp_path)
     bare, merged = load_network(record), load_network(record, tmp_path / ADAPTER_FILE)
     sequences = merged.encode(PAIRS)
     assert not torch.allclose(merged.logits(sequences)[:, :3], bare.logits(sequences), atol=0.01)
-    torch.testing.assert_close(merged.logits(sequences), learner.outputs(PAIRS).cpu(), atol=1e-3, rtol=0)
-
-
-@on_x86
-def test_an_int8_layer_survives_huge_features_and_is_finer_on_a_second_look():
-    torch.manual_seed(0)
-    linear, states = torch.nn.Linear(256, 64).requires_grad_(False), torch.randn(20, 256)
-    states[:, :3] *= 100
-    layer, exact = Int8Linear(linear, states.abs().amax(dim=0)), linear(states)
-    coarse = (layer(states) - exact).abs().max()
-    assert torch.allclose(layer(states[:1]), layer(states)[:1], atol=1e-5)
-    layer.fine = True
-    assert 0 < coarse < 0.05
-    assert (layer(states) - exact).abs().max() < coarse / 20
-
-
-@on_x86
-def test_training_through_int8_follows_fp32s_gradient(record):
-    gradients = []
-    for precision in ("fp32", "int8"):
-        learner = shaken(record, precision)
-        learner.logits(PAIRS[:2]).sum().backward()
-        gradients.append(torch.cat([w.grad.flatten() for w in learner.network.parameters() if w.requires_grad]))
-    assert 0.98 < torch.cosine_similarity(*gradients, dim=0) < 0.999999
+    expected = learner.outputs(PAIRS).detach().cpu()
+    torch.testing.assert_close(merged.logits(sequences), expected, atol=1e-3, rtol=0)
+    compiled = OnnxEngine(Checkpoint(merged.folder, tmp_path / ADAPTER_FILE, record.alpha / record.rank), "fp32")
+    np.testing.assert_allclose(compiled.logits(PAIRS), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -146,20 +123,6 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     assert subprocess.check_output([sys.executable, "-c", program], text=True, cwd=ROOT) == "True\n"
 
 
-def test_a_spared_core_is_left_by_the_networks_thread_too_and_then_taken_back(workspace, tiny_model, monkeypatch):
-    scorer, threads = workspace.scorers.get("neural"), []
-    logits = scorer.transformer.engine.network.logits
-    monkeypatch.setattr("paraphrase.scorers.transformer.engine.all_threads", lambda: 3)
-    monkeypatch.setattr(torch, "set_num_threads", threads.append)
-    monkeypatch.setattr(
-        scorer.transformer.engine.network, "logits", lambda batch: threads.append("pass") or logits(batch)
-    )
-    with sparing_a_core():
-        scorer.follows([Pair("the order", "an order")])
-    scorer.follows([Pair("the order", "an order")])
-    assert threads == [2, 2, "pass", 3, 3, "pass"]
-
-
 def test_any_text_up_to_the_limit_gets_a_probability(workspace, tiny_model):
     texts = ["🎉", "\u200b", "[SEP] [CLS]", "你好" * (MAX_CHARACTERS // 2), "!" * MAX_CHARACTERS]
     scores = workspace.scorers.get("neural").score([Pair(text, "the order") for text in texts])
@@ -192,7 +155,7 @@ def test_a_difference_in_symbols_is_not_lost(shipped, pair):
 
 @pytest.mark.slow
 def test_a_typed_control_token_is_text(shipped):
-    tokens = shipped.transformer.engine.network.encode([Pair("Press [SEP] twice", "[CLS] [MASK] [UNK]")])[0].tokens
+    tokens = shipped.transformer.engine.encode([Pair("Press [SEP] twice", "[CLS] [MASK] [UNK]")])[0].tokens
     assert [token for token in tokens if len(token) > 3 and token[0] == "["] == ["[CLS]", "[SEP]", "[SEP]"]
 
 

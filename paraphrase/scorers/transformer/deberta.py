@@ -1,14 +1,10 @@
 """DeBERTa-v3's forward pass over transformers' own modules, without the work that a verdict never reads.
 
-It gives transformers' logits. Sequences are laid end to end instead of padded, only the relative positions that
-occur are projected (and at inference only once), and the last layer computes the first token alone.
-
-Attention runs one sequence at a time. That costs little, and it makes each sequence's arithmetic the same in any
-batch, which int8 needs: its rounding would blow a last-bit difference up into a visible one.
+It gives transformers' logits, and training runs on it. Sequences are laid end to end instead of padded, only the
+relative positions that occur are projected, and the last layer computes the first token alone.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -18,59 +14,22 @@ from torch.nn.functional import gelu
 QUERY_BLOCK = 256  # bounds the attention tables of very long texts
 
 
-@dataclass(frozen=True)
-class Positions:
-    """Each layer's queries and keys, as (head, position, feature), for the position embeddings from `first` on."""
-
-    first: int
-    layers: list[tuple[Tensor, Tensor]]
-
-
-def fits(config: Any) -> bool:
-    """Whether a classifier is laid out as DeBERTa-v3 is, so that `class_logits` can run it."""
-    expected = {
-        "model_type": "deberta-v2",
-        "relative_attention": True,
-        "share_att_key": True,
-        "position_biased_input": False,
-        "type_vocab_size": 0,
-        "hidden_act": "gelu",
-        "pooler_hidden_act": "gelu",
-        "norm_rel_ebd": "layer_norm",
-    }
-    return (
-        all(getattr(config, key, None) == value for key, value in expected.items())
-        and sorted(config.pos_att_type) == ["c2p", "p2c"]
-        and getattr(config, "position_buckets", 0) > 0
-        and not getattr(config, "conv_kernel_size", 0)
-        and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
-    )
-
-
-def project_positions(model: Any, first: int = 0, last: int | None = None) -> Positions:
-    """This depends on the weights alone, so inference does it once."""
-    encoder, heads = model.deberta.encoder, model.config.num_attention_heads
-    embeddings = encoder.get_rel_embedding()[first : None if last is None else last + 1]
-    attentions = [layer.attention.self for layer in encoder.layer]
-    return Positions(
-        first,
-        [(_by_head(a.query_proj(embeddings), heads), _by_head(a.key_proj(embeddings), heads)) for a in attentions],
-    )
-
-
-def class_logits(model: Any, sequences: Sequence[list[int]], positions: Positions | None = None) -> Tensor:
+def class_logits(model: Any, sequences: Sequence[list[int]]) -> Tensor:
     """The class logits of each sequence of token ids."""
     encoder, embeddings, heads = model.deberta.encoder, model.deberta.embeddings, model.config.num_attention_heads
     lengths = [len(ids) for ids in sequences]
     tokens = torch.tensor([token for ids in sequences for token in ids], device=model.device)
     starts = torch.tensor([0, *lengths[:-1]], device=model.device).cumsum(0)
     buckets = _buckets(encoder, max(lengths), model.device)
-    positions = positions or project_positions(model, int(buckets[0, -1]), int(buckets[-1, 0]))
-    windows = {length: _window(buckets[:length, :length] - positions.first) for length in set(lengths)}
+    used, buckets = _window(buckets)
+    positions = encoder.get_rel_embedding()[used]
+    windows = {length: _window(buckets[:length, :length]) for length in set(lengths)}
 
     hidden = embeddings.LayerNorm(embeddings.word_embeddings(tokens))
-    for layer, (position_queries, position_keys) in zip(encoder.layer, positions.layers, strict=True):
+    for layer in encoder.layer:
         attention, is_last = layer.attention.self, layer is encoder.layer[-1]
+        position_queries = _by_head(attention.query_proj(positions), heads)
+        position_keys = _by_head(attention.key_proj(positions), heads)
         wanted = hidden[starts] if is_last else hidden
         queries = attention.query_proj(wanted).split(1 if is_last else lengths)
         keys, values = attention.key_proj(hidden).split(lengths), attention.value_proj(hidden).split(lengths)

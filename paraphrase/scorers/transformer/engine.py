@@ -1,107 +1,131 @@
-"""Networks made ready for scoring: merged, quantised, shared by their weights, and run in batches on one thread."""
+"""From pairs to logits. DeBERTa-v3 on a processor runs in ONNX Runtime; every other model, and any GPU, in torch."""
 
+import logging
 import os
+import shutil
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
-from itertools import islice
+from functools import cache
 
 import numpy as np
-import torch
 from cachetools import LRUCache
 from numpy.typing import NDArray
-from tokenizers import Encoding
-from torch import Tensor
+from tokenizers import Encoding, Tokenizer
 
-from paraphrase.core.lanes import all_threads, lanes, side_by_side
 from paraphrase.core.pair import Pair
+from paraphrase.inference.checkpoint import Checkpoint, is_deberta_v3
+from paraphrase.inference.network import CompiledNetwork
+from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Model
-from paraphrase.scorers.transformer.network import load_network
+from paraphrase.scorers.transformer import hub
+from paraphrase.scorers.transformer.spelling import spelt, unknown_stretches
 
-BATCH_TOKENS = {"cpu": 384, "cuda": 8192}  # on a processor, few enough to stay in its cache
+Logits = NDArray[np.float64]
+
+TORCH_BATCH_TOKENS = {"cpu": 384, "cuda": 8192}
 ENGINES_KEPT = 4  # the two on Compare, and two that are being set against each other
 
-_engines: LRUCache[tuple[object, ...], "Engine"] = LRUCache(ENGINES_KEPT)
-_sparing = ContextVar("sparing a core", default=False)
+
+class Engine(ABC):
+    classes: list[str]
+    tokeniser: Tokenizer
+
+    @abstractmethod
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoding]: ...
+
+    @abstractmethod
+    def logits(self, pairs: Sequence[Pair]) -> Logits:
+        """A row for each of one pair or more, read in the order given."""
+
+    def is_cut(self, pair: Pair) -> bool:
+        return any(sequence.overflowing for sequence in self.encode([pair]))
+
+    def unknown(self, text: str) -> list[str]:
+        return unknown_stretches(self.tokeniser, text)
 
 
-def _start_threads() -> None:
-    """Visitors and jobs take turns, a batch to a lane: memory stays flat and nobody waits for a whole file."""
-    global _turns, _loading
-    _turns = ThreadPoolExecutor(max_workers=1, thread_name_prefix="neural")
-    _loading = threading.Lock()
+class OnnxEngine(Engine):
+    def __init__(self, checkpoint: Checkpoint, precision: str) -> None:
+        self._network = CompiledNetwork(checkpoint, precision)
+        self.tokeniser = self._network.tokeniser
+        self.classes = [label.lower() for label in checkpoint.labels]
+
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
+        return [self.tokeniser.encode(*spelt(pair, lambda text: bool(self.unknown(text)))) for pair in pairs]
+
+    def logits(self, pairs: Sequence[Pair]) -> Logits:
+        return np.array(self._network.run([sequence.ids for sequence in self.encode(pairs)]), dtype=np.float64)
 
 
-_turns: ThreadPoolExecutor
-_loading: threading.Lock
-_start_threads()
-if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's threads
-    os.register_at_fork(after_in_child=_start_threads)
+class TorchEngine(Engine):
+    def __init__(self, model: Model) -> None:
+        from paraphrase.scorers.transformer.network import best_device, load_network
+
+        self._network = load_network(model.record, model.adapter)
+        self._network.model.to(best_device())
+        self.tokeniser, self.classes = self._network.tokeniser, self._network.classes
+
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
+        return self._network.encode(pairs)
+
+    def logits(self, pairs: Sequence[Pair]) -> Logits:
+        import torch
+
+        with torch.inference_mode():
+            return torch.cat([self._network.logits(batch).cpu() for batch in self._batches(pairs)]).double().numpy()
+
+    def _batches(self, pairs: Sequence[Pair]) -> Iterator[list[Encoding]]:
+        batch = []
+        for done, pair in enumerate(pairs, 1):
+            batch += self.encode([pair])
+            if sum(map(len, batch)) >= TORCH_BATCH_TOKENS[self._network.model.device.type] or done == len(pairs):
+                yield batch
+                batch = []
 
 
-@contextmanager
-def sparing_a_core() -> Iterator[None]:
-    """In the body, the models that this thread calls leave one core to others.
+@cache
+def has_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):  # asked first, since importing torch takes seconds
+        return False
+    import torch
 
-    Torch's threads wait for each other at every step, so one that has to share its core holds them all up.
-    """
-    token = _sparing.set(True)
-    torch.set_num_threads(max(all_threads() - 1, 1))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(all_threads())
-        _sparing.reset(token)
+    return torch.cuda.is_available()
 
 
-def engine_for(model: Model, precision: str) -> "Engine":
+def engine_for(model: Model, precision: str) -> Engine:
     record = model.record
     key = record.base, record.revision, record.digest, precision
     if engine := _engines.get(key):  # without the lock, so that one model's loading does not hold up the others
         return engine
     with _loading:
         if key not in _engines:
-            _engines[key] = Engine(model, precision)
+            _engines[key] = _load(model, precision)
         return _engines[key]
 
 
-class Engine:
-    def __init__(self, model: Model, precision: str) -> None:
-        self.network = load_network(model.record, model.adapter)
-        self.network.prepare(precision)
+def _load(model: Model, precision: str) -> Engine:
+    record = model.record
+    folder = model_folder(str(record.base), record.revision)
+    compiles = (
+        record.kind == "transformer"
+        and is_deberta_v3(hub.settings(folder, "config.json") or {})
+        and all((folder / file).is_file() for file in ("model.safetensors", "tokenizer.json"))
+    )
+    if compiles and (precision == "int8" or not has_gpu()):
+        return OnnxEngine(Checkpoint(folder, model.adapter, record.alpha / record.rank), precision)
+    if precision == "int8":
+        logging.getLogger("paraphrase").warning("%s runs in fp32: only a DeBERTa-v3 runs in int8.", model.name)
+    return TorchEngine(model)
 
-    @property
-    def classes(self) -> list[str]:
-        return self.network.classes
 
-    def logits(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
-        """A row for each of one pair or more, read in the order given."""
-        batches, logits = self._batches(pairs), []
-        while turn := list(islice(batches, lanes() if self.network.model.device.type == "cpu" else 1)):
-            logits += _turns.submit(self._take_turn, turn, _sparing.get()).result()
-        return torch.cat(logits).double().numpy()
+def _renew_lock() -> None:
+    """A forked child lacks the thread that may have been holding it."""
+    global _loading
+    _loading = threading.Lock()
 
-    def is_cut(self, pair: Pair) -> bool:
-        return any(sequence.overflowing for sequence in self.network.encode([pair]))
 
-    def unknown(self, text: str) -> list[str]:
-        read = self.network._tokeniser.encode(text)
-        return [text[slice(*at)] for n, at in zip(read.ids, read.offsets, strict=True) if n in self.network._unknown]
-
-    def _batches(self, pairs: Sequence[Pair]) -> Iterator[list[Encoding]]:
-        batch = []
-        for done, pair in enumerate(pairs, 1):
-            batch += self.network.encode([pair])
-            if sum(map(len, batch)) >= BATCH_TOKENS[self.network.model.device.type] or done == len(pairs):
-                yield batch
-                batch = []
-
-    def _take_turn(self, batches: list[list[Encoding]], sparing: bool) -> list[Tensor]:
-        with sparing_a_core() if sparing else nullcontext():
-            return list(side_by_side(self._run, batches))
-
-    def _run(self, sequences: list[Encoding]) -> Tensor:
-        with torch.inference_mode():
-            return self.network.logits(sequences).cpu()
+_engines: LRUCache[tuple[object, ...], Engine] = LRUCache(ENGINES_KEPT)
+_loading = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)

@@ -1,7 +1,7 @@
-"""A transformer with its tokeniser, from pairs to logits: any cross-encoder, DeBERTa-v3 quickly, or an embedder."""
+"""A transformer in torch, with its tokeniser: for training, for a GPU, and for any model but a DeBERTa-v3."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,20 +15,13 @@ from torch.nn.utils.rnn import pad_sequence
 from paraphrase.core.imports import import_models
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, UnavailableError
+from paraphrase.inference.checkpoint import ADAPTER_PREFIX, is_deberta_v3
 from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Head, ModelRecord, Orders
 from paraphrase.scorers.transformer import deberta, hub
-from paraphrase.scorers.transformer.int8 import Int8Linear, quantise
-from paraphrase.scorers.transformer.spelling import spelt
+from paraphrase.scorers.transformer.spelling import spelt, unknown_stretches
 
-ADAPTER_PREFIX = "base_model.model."  # as peft names weights
 SUREST_COSINE = 1e-6
-
-_WORD_TABLE = "deberta.embeddings.word_embeddings.weight"
-_PROBE = [
-    Pair("The firm said on Monday that profit rose 12% to $4.5 million.", "Profit fell, a spokesman for Acme said."),
-    Pair("omg cant believe they won lol", "Why did the team win?"),
-]
 
 
 def best_device() -> torch.device:
@@ -40,7 +33,7 @@ def load_network(record: ModelRecord, adapter: Path | None = None) -> "Network":
     folder = model_folder(str(record.base), record.revision)
     try:
         config = import_models().AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        kind = BiEncoder if record.kind == "embedder" else Deberta if deberta.fits(config) else Network
+        kind = BiEncoder if record.kind == "embedder" else Deberta if is_deberta_v3(config.to_dict()) else Network
         network = kind(folder)
     except (OSError, SafetensorError) as error:
         raise UnavailableError(f"The model {record.base} is damaged. Delete {folder} and fetch it again.") from error
@@ -72,14 +65,13 @@ class Network:
         )
         self.model.requires_grad_(False)
         self.classes = [label.lower() for _, label in sorted(self.model.config.id2label.items())]
-        self._tokeniser = self._load_tokeniser()
-        self._tokeniser.no_padding()
-        self._tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
-        self._unknown = {self._tokeniser.token_to_id(token) for token in ("[UNK]", "<unk>")}
+        self.tokeniser = self._load_tokeniser()
+        self.tokeniser.no_padding()
+        self.tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
 
     def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
         """One sequence for each pair."""
-        return [self._whole(self._tokeniser.encode(*spelt(pair, self._is_unknown))) for pair in pairs]
+        return [self._whole(self.tokeniser.encode(*spelt(pair, self._is_unknown))) for pair in pairs]
 
     def logits(self, sequences: Sequence[Encoding]) -> Tensor:
         """A row for each pair: its classes, and after them any output that training added."""
@@ -113,11 +105,6 @@ class Network:
         self.model.classifier = nn.Linear(weight.shape[1], len(weight)).requires_grad_(False)
         self.model.classifier.load_state_dict({"weight": weight, "bias": bias})
 
-    def prepare(self, precision: str) -> list[Int8Linear]:
-        """Make ready for scoring, and return the layers that now round."""
-        self.model.to(best_device())
-        return []
-
     def _load_tokeniser(self) -> Tokenizer:
         loaded = import_models().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
         self._takes_types = "token_type_ids" in loaded.model_input_names
@@ -128,7 +115,7 @@ class Network:
         return tokeniser
 
     def _is_unknown(self, character: str) -> bool:
-        return not self._unknown.isdisjoint(self._tokeniser.encode(character, add_special_tokens=False).ids)
+        return bool(unknown_stretches(self.tokeniser, character))
 
     def _whole(self, sequence: Encoding) -> Encoding:
         if sequence.overflowing:
@@ -151,27 +138,10 @@ class Network:
 
 
 class Deberta(Network):
-    """The fast case. It has no longest text, and its layers can run in int8."""
-
-    _positions: deberta.Positions | None = None
+    """DeBERTa-v3, which has no longest text and needs no padding."""
 
     def logits(self, sequences: Sequence[Encoding]) -> Tensor:
-        return deberta.class_logits(self.model, [sequence.ids for sequence in sequences], self._positions)
-
-    def prepare(self, precision: str) -> list[Int8Linear]:
-        self.model.to("cpu" if precision == "int8" else best_device())
-        self._positions = deberta.project_positions(self.model)
-        if precision != "int8":
-            return []
-        rounded = self.quantise(Int8Linear)
-        # The file is mapped into memory, and quantising has read half of it. Keep only the word table mapped.
-        file = self.folder / "model.safetensors"
-        for name, weight in self.model.named_parameters():
-            weight.data = load_file(file)[name].float() if name == _WORD_TABLE and file.exists() else weight.clone()
-        return rounded
-
-    def quantise(self, layer: Callable[[nn.Linear, Tensor], Int8Linear]) -> list[Int8Linear]:
-        return quantise(self.model.deberta.encoder, lambda: self.logits(self.encode(_PROBE)), layer)
+        return deberta.class_logits(self.model, [sequence.ids for sequence in sequences])
 
     def _load_tokeniser(self) -> Tokenizer:
         file = self.folder / "tokenizer.json"
@@ -191,7 +161,7 @@ class BiEncoder(Network):
 
     def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
         """Two sequences for each pair."""
-        return [self._whole(self._tokeniser.encode(text)) for pair in pairs for text in spelt(pair, self._is_unknown)]
+        return [self._whole(self.tokeniser.encode(text)) for pair in pairs for text in spelt(pair, self._is_unknown)]
 
     def logits(self, sequences: Sequence[Encoding]) -> Tensor:
         inputs = self._padded(sequences)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import platform
-import shutil
 from collections.abc import MutableMapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -15,11 +13,9 @@ from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores, TextVectors
 from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer import hub
+from paraphrase.scorers.transformer.engine import Engine, engine_for, has_gpu
 from paraphrase.scorers.transformer.spelling import spelt
 from paraphrase.text.embeddings import Embedder
-
-if TYPE_CHECKING:
-    from paraphrase.scorers.transformer.engine import Engine
 
 Relation = Literal["a says more", "b says more", "contradiction"]
 Memory = MutableMapping[tuple[str, Pair], Scores]  # logits, by the transformer's signature and the pair in one order
@@ -34,15 +30,8 @@ _RELATIONS: dict[tuple[str, ...], Relation] = {
 _embedder = cache(Embedder)
 
 
-@cache
 def best_precision() -> str:
-    """int8 on an x86 processor; fp32 on a GPU and on other processors."""
-    if shutil.which("nvidia-smi"):  # asked first, since importing torch takes seconds
-        import torch
-
-        if torch.cuda.is_available():
-            return "fp32"
-    return "int8" if platform.machine().lower() in ("x86_64", "amd64") else "fp32"
+    return "fp32" if has_gpu() else "int8"
 
 
 def cosines(pairs: Sequence[Pair], embedder: str = "minilm", known: TextVectors | None = None) -> Scores:
@@ -77,8 +66,6 @@ class Transformer:
 
     @property
     def engine(self) -> Engine:
-        from paraphrase.scorers.transformer.engine import engine_for
-
         return engine_for(self._model, self._precision)
 
     def log_odds(self, pairs: Sequence[Pair]) -> Scores:

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable
 
 import regex
+from tokenizers import Tokenizer
 
 from paraphrase.core.pair import Pair
 
@@ -71,6 +72,13 @@ def spelt(pair: Pair, is_unknown: Callable[[str], bool]) -> Pair:
     unknown = sorted(mark for mark in set(a) ^ set(b) if not mark.isascii() and is_unknown(mark))
     numbers = {ord(mark): f" u{ord(mark):x} " for mark in unknown[:MOST_SPELT]}
     return Pair(*(_CONTROL.sub(r"\1 \2 \3", _numbered(text, numbers)) for text in (a, b)))
+
+
+def unknown_stretches(tokeniser: Tokenizer, text: str) -> list[str]:
+    """The parts of a text that are outside the vocabulary."""
+    unknown = {tokeniser.token_to_id(token) for token in ("[UNK]", "<unk>")}
+    read = tokeniser.encode(text, add_special_tokens=False)
+    return [text[start:end] for token, (start, end) in zip(read.ids, read.offsets, strict=True) if token in unknown]
 
 
 def _in_words(sign: str) -> str:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
 from paraphrase.ui.jobs import POLL_SECONDS, background
-from paraphrase.ui.session import address, literal, show_error, workspace
+from paraphrase.ui.session import literal, show_error, workspace
 
 PAINT_SECONDS = 1.5
 
@@ -38,7 +37,7 @@ def comparison_of(
     try:
         pair.checked()
         await_models()
-        with st.spinner("Comparing"), nullcontext() if address().needs_sign_in else compare.beside_a_browser(pair):
+        with st.spinner("Comparing"):
             compare.add_scorer(workspace(), scorer)
             named = None if scorer == "neural" else scorer  # the picker's default, so another language may replace it
             return workspace().comparer.compare(pair, named, wait=False, on_verdict=on_verdict, on_matrices=on_matrices)

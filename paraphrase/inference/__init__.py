@@ -1,0 +1,1 @@
+"""Transformers on a processor, through ONNX Runtime. Nothing here imports torch or transformers."""
