@@ -13,11 +13,12 @@ from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
 from paraphrase.evaluation import curves
 from paraphrase.evaluation.metrics import always_yes, measure
 from paraphrase.evaluation.papers import PAPER_1, PAPERS_NAMES
+from paraphrase.evaluation.predictions import are_sure
 from paraphrase.evaluation.report import evaluate
 from paraphrase.evaluation.shipped import Shipped
-from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, PooledCalibration, Summary
+from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, PooledCalibration, Summary, SureShares
 from paraphrase.resources import Resources
-from paraphrase.scorers import Scorer, Scores, lexical
+from paraphrase.scorers import Judge, Scorer, Scores, lexical
 from paraphrase.text import Analyser
 
 SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")  # these are measured on every corpus in POINT_CORPORA
@@ -60,7 +61,6 @@ def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
             coverage = _committed(EntityCoverage(workspace.analyser), decided)
             coverage = coverage[~np.isnan(coverage)]
             summary.entities[name] = EntityShares(*(float(np.mean(coverage == share)) for share in (1, 0.5, 0)))
-            pooled.append((_labels(decided), _whole(workspace.scorers.neural(), decided)))
         for scorer_name, threshold in thresholds.items():
             scorer = workspace.scorers.get(scorer_name)
             scores = _committed(scorer, items)
@@ -69,6 +69,8 @@ def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
             scored, scores = list(compress(items, known)), scores[known]
             report = evaluate(scorer, scored, scores, threshold)
             labels, scores = _labels(scored), scores[[item.label is not None for item in scored]]
+            if scorer_name == "neural" and name in POINT_CORPORA:
+                pooled.append((labels, scores))
             best = _best_threshold(workspace.resources, name, scorer)
             summary.results.append(
                 BenchmarkResult(
@@ -81,13 +83,30 @@ def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
                     precision_recall=curves.precision_recall(labels, scores),
                     calibration=curves.calibration(labels, scores),
                     kinds=report.topics if name in BY_KIND else [],
+                    sure=_sure_shares(workspace, scorer, scored, scores, threshold),
                 )
             )
-    labels, scores = map(np.concatenate, zip(*pooled, strict=True))
-    summary.pooled = PooledCalibration(
-        measure(labels, scores, thresholds["neural"]), curves.calibration(labels, scores)
-    )
+    if pooled:
+        labels, scores = map(np.concatenate, zip(*pooled, strict=True))
+        figures = measure(labels, scores, thresholds["neural"])
+        summary.pooled = PooledCalibration(figures, curves.calibration(labels, scores))
     return summary
+
+
+def _sure_shares(
+    workspace: Workspace, scorer: Judge, items: Sequence[LabelledPair], scores: Scores, threshold: float
+) -> SureShares | None:
+    """`scores` are those of the items that have a label."""
+    if scorer.unsure is None:
+        return None
+    overrides = workspace.predictions.overrides(scorer, [item.pair.key() for item in items if item.label is not None])
+    sure, same, labels = are_sure(scores, overrides, threshold, scorer.unsure), scores >= threshold, _labels(items) == 1
+    return SureShares(
+        sure=float(sure.mean()),
+        right=float((same == labels)[sure].mean()) if sure.any() else None,
+        passed=float((sure & same)[~labels].mean()),
+        refused=float((sure & ~same)[labels].mean()),
+    )
 
 
 def _best_threshold(resources: Resources, corpus: str, scorer: Scorer) -> float | None:

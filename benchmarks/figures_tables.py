@@ -1,6 +1,7 @@
 """The generated part of docs/figures.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
 from pathlib import Path
 
 from paraphrase.corpora.benchmarks import CORPORA
@@ -21,6 +22,7 @@ def rewrite(page: Path, summary: Summary, experiments: Sequence[Experiment]) -> 
 def generated(summary: Summary, experiments: Sequence[Experiment]) -> str:
     blocks = [
         *_every_scorer(summary),
+        *_sure(summary),
         *_tuned(summary),
         *_entities(summary),
         *_paper_2(experiments),
@@ -58,6 +60,23 @@ def _row(result: BenchmarkResult, whole: int) -> list[str]:
         published = f"{papers.PAPERS_NAMES[result.scorer]} {published} **({marks})**"
     pearson = "" if result.pearson is None else shown(result.pearson)
     return ["", f"`{result.scorer}`", pairs, f"{result.figures.threshold:.2f}", *figures, pearson, published]
+
+
+def _sure(summary: Summary) -> Iterator[str]:
+    rows = [
+        [
+            CORPORA[result.corpus].title,
+            f"`{result.scorer}`",
+            f"{result.figures.pairs:,}",
+            *("" if share is None else f"{share:.1%}" for share in astuple(result.sure)),
+        ]
+        for result in summary.results
+        if result.sure
+    ]
+    shares = ["Sure", "Sure verdicts that are right", "Different pairs surely passed", "Same pairs surely refused"]
+    yield "## Sure verdicts"
+    yield "The table above counts every verdict by its side of the threshold. This one leaves the unsure ones out."
+    yield _table(["Corpus", "Scorer", "Pairs", *shares], rows)
 
 
 def _tuned(summary: Summary) -> Iterator[str]:

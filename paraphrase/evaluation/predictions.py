@@ -91,9 +91,13 @@ class Predictions:
 
     def commit(self, scorer: Judge, keys: Sequence[str]) -> None:
         """Write what is known of these pairs into the package, in place of its file for this signature."""
-        scores = self.by_key(scorer.signature, keys)
-        if known := list(compress(keys, ~np.isnan(scores))):
-            self._shipped.put(scorer, known, scores[~np.isnan(scores)], self.overrides(scorer, known))
+        scores, overrides = self.by_key(scorer.signature, keys), self.overrides(scorer, keys)
+        cached = self._cache.get(scorer.signature, keys)
+        for index, key in enumerate(keys):
+            if key in cached:  # it may have been computed afresh
+                scores[index], overrides[index] = _ENTRY.unpack(cached[key])
+        if (known := ~np.isnan(scores)).any():
+            self._shipped.put(scorer, list(compress(keys, known)), scores[known], overrides[known])
 
     def _with_cached(self, values: Scores, part: int, signature: str, keys: Sequence[str]) -> Scores:
         missing = np.flatnonzero(np.isnan(values)).tolist()

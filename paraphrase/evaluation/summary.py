@@ -19,6 +19,16 @@ DEEP_RUNS = DATA / "deep.json"
 
 
 @dataclass(frozen=True)
+class SureShares:
+    """How often a model with unsure scores is sure, and how often wrongly."""
+
+    sure: float  # of all verdicts
+    right: float | None  # of the sure ones
+    passed: float  # of the different pairs, those that are surely the same
+    refused: float  # of the same pairs, those that are surely different
+
+
+@dataclass(frozen=True)
 class BenchmarkResult:
     """One scorer on those pairs of one corpus's test split for which its predictions are committed."""
 
@@ -31,6 +41,7 @@ class BenchmarkResult:
     precision_recall: list[OperatingPoint]
     calibration: list[CalibrationPoint]
     kinds: list[SliceErrors]  # the kinds of everyday edit, or the languages
+    sure: SureShares | None = None
 
 
 @dataclass(frozen=True)

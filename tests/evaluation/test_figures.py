@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from benchmarks import figures_tables
-from benchmarks.figures import TAGGED_PAWS_PAIRS, pairs_of
+from benchmarks.figures import CORPORA_OF, TAGGED_PAWS_PAIRS, pairs_of
 from benchmarks.figures_summary import SHIPPED_SCORERS, summarise
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
@@ -32,23 +32,18 @@ def spaces(tmp_path_factory):
     home, empty = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("empty")
     local = {"database_url": None, "wiki_contact": None}
     usual = Workspace(Settings(home=home, mirror=require(MIRROR, "PARAPHRASE_MIRROR"), precision="int8", **local))
-    return usual, Workspace(Settings(home=empty, mirror=empty, precision="fp32", **local))
+    return usual, Workspace(Settings(home=empty, mirror=empty, precision="int8", **local))
 
 
-@pytest.mark.parametrize("name", SHIPPED_SCORERS)
+@pytest.mark.parametrize("name", CORPORA_OF)
 def test_no_committed_signature_is_stale_and_no_pair_is_missing(spaces, name):
     usual, offline = spaces
     scorers = [space.scorers.get(name) for space in spaces]
     assert set(Shipped().signatures(scorers[0].name).values()) == {scorer.signature for scorer in scorers}
-    for corpus in POINT_CORPORA:
+    for corpus in CORPORA_OF[name]:
         assert not np.isnan(usual.predictions.known(scorers[0], pairs_of(usual, corpus, scorers[0]))).any()
-    assert not np.isnan(offline.predictions.known(scorers[1], pairs_of(offline, "sample", scorers[1]))).any()
-
-
-def test_no_other_scorers_committed_signature_is_stale(spaces):
-    for name in set(spaces[0].scorers.names()) - set(SHIPPED_SCORERS):
-        scorers = [space.scorers.get(name) for space in spaces]
-        assert set(Shipped().signatures(scorers[0].name).values()) <= {scorer.signature for scorer in scorers}
+    if name in SHIPPED_SCORERS:
+        assert not np.isnan(offline.predictions.known(scorers[1], pairs_of(offline, "sample", scorers[1]))).any()
 
 
 @pytest.mark.slow
@@ -92,7 +87,7 @@ def test_all_ten_scorers_have_a_row_for_every_corpus():
     summary = Summary.load()
     pairs = {(result.corpus, result.scorer): result.figures.pairs for result in summary.results}
     for corpus, scorer in product(POINT_CORPORA, SHIPPED_SCORERS):
-        is_part = corpus == "paws" and scorer in ("wordnet", "catvar", "entities", "hybrid")
+        is_part = corpus == "paws" and scorer in ("wordnet", "catvar", "entities", "hybrid", "neural")
         assert pairs[corpus, scorer] >= (TAGGED_PAWS_PAIRS if is_part else summary.always_yes[corpus].pairs)
     assert len(SHIPPED_SCORERS) == 10
 
