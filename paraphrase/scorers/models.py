@@ -21,7 +21,8 @@ FIRST_ACTIVE: dict[Question, str] = {"point": "general", "facts": "general-stric
 _HERE = Path(__file__).parent
 SHIPPED = {folder.name: folder for place in ("shipped/*", "*/shipped/*") for folder in sorted(_HERE.glob(place))}
 
-Head = Literal["match", "request"]  # the base model's own answer, or the output that training added for requests
+# The base model's own class of "same", the output that training added for requests, or a regression model's grade.
+Head = Literal["match", "request", "grade"]
 Orders = Literal["mean", "least", "one"]  # what is made of a pair's two orders
 Check = Literal["sentences", "shared sentences", "shared passages", "literals", "small edits", "english"]
 

@@ -3,6 +3,7 @@
 from cachetools import LRUCache
 
 from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold, checked_threshold
+from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.scorers import Judge, Scorer
 from paraphrase.scorers.deep import DeepScorer
@@ -53,7 +54,7 @@ class Scorers:
 
     def add(self, name: str) -> None:
         """Download and check a model named `hf:NAME_OR_FOLDER`, and list it among the names from now on."""
-        hub.hub_model(name)
+        self.transformer(hub.hub_model(name)).score([Pair("It runs.", "It works.")])
         self._store.preferences.update(_ADDED, lambda names: [*dict.fromkeys([*(names or []), name])])
 
     def get(

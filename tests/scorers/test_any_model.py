@@ -84,6 +84,56 @@ def test_an_embedder_gives_its_cosine(workspace, publish, tmp_path, pooling):
     np.testing.assert_allclose(scores, (a * b).sum(axis=1).clip(0, 1), atol=1e-4)
 
 
+def test_an_embedder_reads_with_its_prompt_and_as_far_as_its_authors_say(workspace, publish, tmp_path):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+
+    modules = [Transformer(str(publish()), max_seq_length=8), Pooling(16)]
+    model = SentenceTransformer(modules=modules, prompts={"q": "alpha echo "}, default_prompt_name="q")
+    model.save(str(tmp_path / "embedder"), create_model_card=False)
+    a, b = (model.encode(list(texts), normalize_embeddings=True) for texts in zip(*PAIRS, strict=True))
+    verdicts = workspace.scorers.get(f"hf:{tmp_path / 'embedder'}").judge(PAIRS)
+    np.testing.assert_allclose([each.score for each in verdicts], (a * b).sum(axis=1).clip(0, 1), atol=1e-4)
+    assert [each.sure for each in verdicts] == [True, False, True]
+
+
+@pytest.mark.parametrize(("bias", "top"), [(0.6, 1), (3.5, 5), (60, None)])
+def test_a_regression_model_gives_its_grade_with_no_sigmoid(workspace, publish, bias, top):
+    from transformers import BertForSequenceClassification
+
+    folder = publish("LABEL_0")
+    model = BertForSequenceClassification.from_pretrained(folder, problem_type="regression").requires_grad_(False)
+    model.classifier.weight *= 0.05
+    model.classifier.bias.fill_(bias)
+    model.save_pretrained(folder)
+    scorer = workspace.scorers.get(f"hf:{folder}")
+    if top:
+        np.testing.assert_allclose(scorer.score(PAIRS), both_orders(folder).mean(dim=0) / top, atol=1e-4)
+    else:
+        with pytest.raises(InputError, match="neither 0 to 1 nor 0 to 5"):
+            scorer.score(PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "sizes", "cause"),
+    [
+        ("BertForTokenClassification", {"hidden_size": 12, "num_hidden_layers": 1}, "neither classifies"),
+        ("GPT2LMHeadModel", {"n_embd": 12, "n_layer": 1}, "neither classifies"),
+        ("GPT2ForSequenceClassification", {"n_embd": 12, "n_layer": 1}, "cannot be run.*padding"),
+        ("T5Model", {"d_model": 8, "d_ff": 8, "num_layers": 1}, "cannot be run"),
+        ("XLNetLMHeadModel", {"d_model": 16, "d_inner": 8, "n_layer": 1}, "neither classifies"),
+    ],
+)
+def test_a_model_for_another_task_is_refused_with_the_cause(workspace, publish, architecture, sizes, cause):
+    import transformers
+
+    folder, kind = publish(), getattr(transformers, architecture)
+    kind(kind.config_class(vocab_size=200, **sizes)).save_pretrained(folder)
+    with pytest.raises(InputError, match=cause):
+        workspace.scorers.add(f"hf:{folder}")
+    assert f"hf:{folder}" not in workspace.scorers.names()
+
+
 @pytest.mark.parametrize("labels", [(), ("LABEL_0",), ("entailment", "neutral", "contradiction")])
 def test_any_model_can_be_trained(workspace, publish, tmp_path, labels):
     name, answers = f"hf:{publish(*labels)}", [0, 1, 0]
@@ -99,7 +149,7 @@ def test_any_model_can_be_trained(workspace, publish, tmp_path, labels):
 def test_a_text_too_long_for_the_model_is_cut_with_a_warning(workspace, publish, caplog):
     scores = workspace.scorers.get(f"hf:{publish('LABEL_0')}").score([Pair("order 66 " * 100, "closed")])
     assert 0 < scores[0] < 1
-    assert "reads 64 tokens at most" in caplog.text
+    assert "its end was left out" in caplog.text
 
 
 def test_a_folder_saved_again_has_another_signature(workspace, publish):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from paraphrase.core.pair import Pair
-from paraphrase.inference.checkpoint import Checkpoint, is_deberta_v3
+from paraphrase.inference.checkpoint import Checkpoint
 from paraphrase.inference.network import CompiledNetwork
 from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Model
@@ -107,11 +107,8 @@ def engine_for(model: Model, precision: str) -> Engine:
 def _load(model: Model, precision: str) -> Engine:
     record = model.record
     folder = model_folder(str(record.base), record.revision)
-    compiles = (
-        record.kind == "transformer"
-        and is_deberta_v3(hub.settings(folder, "config.json") or {})
-        and all((folder / file).is_file() for file in ("model.safetensors", "tokenizer.json"))
-    )
+    has_files = all((folder / file).is_file() for file in ("model.safetensors", "tokenizer.json"))
+    compiles = has_files and hub.is_plain_deberta(record, folder)
     if compiles and (precision == "int8" or not has_gpu()):
         return OnnxEngine(Checkpoint(folder, model.adapter, record.alpha / record.rank), precision)
     if precision == "int8":

@@ -1,6 +1,5 @@
 """A transformer in torch, with its tokeniser: for training, for a GPU, and for any model but a DeBERTa-v3."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,13 +14,18 @@ from torch.nn.utils.rnn import pad_sequence
 from paraphrase.core.imports import import_models
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.inference.checkpoint import ADAPTER_PREFIX, is_deberta_v3
+from paraphrase.inference.checkpoint import ADAPTER_PREFIX
 from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Head, ModelRecord, Orders
 from paraphrase.scorers.transformer import deberta, hub
 from paraphrase.scorers.transformer.spelling import spelt, unknown_stretches
 
-SUREST_COSINE = 1e-6
+SUREST = 1e-6  # a cosine or a grade is kept this far from 0 and 1, so that it has a logit
+
+_PROBE = [  # of two lengths, so that one is padded
+    Pair("The firm said on Monday that profit rose 12% to $4.5 million.", "Profit fell, a spokesman for Acme said."),
+    Pair("They won.", "Why did the team win?"),
+]
 
 
 def best_device() -> torch.device:
@@ -32,18 +36,27 @@ def load_network(record: ModelRecord, adapter: Path | None = None) -> "Network":
     """A model's base in fp32, with an adapter added into its weights."""
     folder = model_folder(str(record.base), record.revision)
     try:
-        config = import_models().AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        kind = BiEncoder if record.kind == "embedder" else Deberta if is_deberta_v3(config.to_dict()) else Network
-        network = kind(folder)
+        network = _kind(record, folder)(folder)
+        if record.revision:  # a base from outside the catalogue
+            network.logits(network.encode(_PROBE))
     except (OSError, SafetensorError) as error:
         raise UnavailableError(f"The model {record.base} is damaged. Delete {folder} and fetch it again.") from error
     except InputError:
         raise
-    except (ValueError, ImportError) as error:
-        raise InputError(f"transformers cannot load {record.base}: {str(error).splitlines()[0]}") from error
+    except Exception as error:  # Each architecture fails in its own way.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise InputError(f"{record.base} cannot be run on pairs of texts: {cause}") from error
     if adapter:
         network.merge(load_file(adapter), record.alpha / record.rank)
     return network
+
+
+def _kind(record: ModelRecord, folder: Path) -> type["Network"]:
+    if record.kind == "embedder":
+        return BiEncoder
+    if record.head == "grade":
+        return Regressor
+    return Deberta if hub.is_plain_deberta(record, folder) else Network
 
 
 def in_orders(pairs: Sequence[Pair], orders: Orders) -> list[Pair]:
@@ -65,13 +78,15 @@ class Network:
         )
         self.model.requires_grad_(False)
         self.classes = [label.lower() for _, label in sorted(self.model.config.id2label.items())]
+        self._prompt = hub.prompt(folder)
         self.tokeniser = self._load_tokeniser()
         self.tokeniser.no_padding()
         self.tokeniser.encode_special_tokens = True  # a typed "[SEP]" is text
 
     def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
         """One sequence for each pair."""
-        return [self._whole(self.tokeniser.encode(*spelt(pair, self._is_unknown))) for pair in pairs]
+        read = (spelt(pair, self._is_unknown) for pair in pairs)
+        return [self.tokeniser.encode(self._prompt + a, b) for a, b in read]
 
     def logits(self, sequences: Sequence[Encoding]) -> Tensor:
         """A row for each pair: its classes, and after them any output that training added."""
@@ -109,19 +124,14 @@ class Network:
         loaded = import_models().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
         self._takes_types = "token_type_ids" in loaded.model_input_names
         longest = (hub.settings(self.folder, "sentence_bert_config.json") or {}).get("max_seq_length")
-        places = getattr(self.model.config, "max_position_embeddings", 512)
+        places = getattr(self.model.config, "max_position_embeddings", 0)
+        places = places if places > 0 else 512  # XLNet says -1
         tokeniser: Tokenizer = loaded.backend_tokenizer
         tokeniser.enable_truncation(min(longest or loaded.model_max_length, places))
         return tokeniser
 
     def _is_unknown(self, character: str) -> bool:
         return bool(unknown_stretches(self.tokeniser, character))
-
-    def _whole(self, sequence: Encoding) -> Encoding:
-        if sequence.overflowing:
-            message = "%s reads %d tokens at most, so the end of a longer text was left out."
-            logging.getLogger("paraphrase").warning(message, self.folder, len(sequence))
-        return sequence
 
     def _padded(self, sequences: Sequence[Encoding]) -> dict[str, Tensor]:
         fields = {"input_ids": "ids", "attention_mask": "attention_mask"}
@@ -150,6 +160,34 @@ class Deberta(Network):
         return tokeniser
 
 
+class Regressor(Network):
+    """A cross-encoder that grades likeness. Its one logit is that of its mean grade as a share of the top grade."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        # Its settings do not give its scale, so it is shown a text with itself, and with an unrelated one.
+        a, b = _PROBE[0].a, _PROBE[1].b
+        highest, lowest = self._grades(self.encode([Pair(a, a), Pair(a, b)])).tolist()
+        self._is_log_odds = lowest < -1  # as a reranker's outputs are
+        self._top = 1 if highest < 1.5 else 5
+        if highest > 6 and not self._is_log_odds:
+            raise InputError(
+                f"{folder} grades identical texts {highest:.1f}, so its scale is neither 0 to 1 nor 0 to 5. "
+                "In Python, give a function that scales its grades as the scorer."
+            )
+
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
+        """Two sequences for each pair."""
+        return super().encode([order for pair in pairs for order in (pair, pair.swapped())])
+
+    def logits(self, sequences: Sequence[Encoding]) -> Tensor:
+        grades = self._grades(sequences)[:, None]
+        return grades if self._is_log_odds else (grades / self._top).logit(SUREST)
+
+    def _grades(self, sequences: Sequence[Encoding]) -> Tensor:
+        return super().logits(sequences).view(-1, 2).mean(dim=1)
+
+
 class BiEncoder(Network):
     """A sentence embedder. Its one logit is that of its cosine, so that the score is the cosine clipped to [0, 1]."""
 
@@ -161,10 +199,11 @@ class BiEncoder(Network):
 
     def encode(self, pairs: Sequence[Pair]) -> list[Encoding]:
         """Two sequences for each pair."""
-        return [self._whole(self.tokeniser.encode(text)) for pair in pairs for text in spelt(pair, self._is_unknown)]
+        texts = (text for pair in pairs for text in spelt(pair, self._is_unknown))
+        return [self.tokeniser.encode(self._prompt + text) for text in texts]
 
     def logits(self, sequences: Sequence[Encoding]) -> Tensor:
         inputs = self._padded(sequences)
         states = self.model(**inputs).last_hidden_state
         vectors = states[:, 0] if self._pooling == "cls" else (states * inputs["attention_mask"][..., None]).sum(dim=1)
-        return torch.cosine_similarity(vectors[0::2], vectors[1::2]).logit(SUREST_COSINE)[:, None]
+        return torch.cosine_similarity(vectors[0::2], vectors[1::2]).logit(SUREST)[:, None]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import MutableMapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -90,7 +91,12 @@ class Transformer:
 
     def is_cut(self, pair: Pair) -> bool:
         """Only a base from outside the catalogue has a revision, and only such a base may have a longest text."""
-        return self._model.record.revision is not None and self.engine.is_cut(pair)
+        is_cut = self._model.record.revision is not None and self.engine.is_cut(min(pair, pair.swapped()))
+        if is_cut:  # for those who see only scores
+            logging.getLogger("paraphrase").warning(
+                "A text is too long for %s, so its end was left out.", self._model.name
+            )
+        return is_cut
 
     def unknown(self, pair: Pair) -> list[str]:
         """What is outside the vocabulary, unless both texts have the very same. Emoji are read by their names."""
