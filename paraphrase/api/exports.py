@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from paraphrase.api.frames import to_frame
 from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.files import names
-from paraphrase.files.formats.sheet import cell_text
 from paraphrase.files.replacing import check_not_live
+from paraphrase.files.table import cell_text
 from paraphrase.files.writer import CellValue, Columns, Format, Rows, format_of
 from paraphrase.store.records import Project
 

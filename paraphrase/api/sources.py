@@ -4,12 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from paraphrase.errors import InputError
-from paraphrase.files import columns, labels, reader
+from paraphrase.files import columns, labels, names, reader
 from paraphrase.files.columns import Choice
-from paraphrase.files.formats.sheet import Sheet
 from paraphrase.files.labels import NO_LABEL
 from paraphrase.files.reader import PairFile, SentenceList
-from paraphrase.files.table import Table
+from paraphrase.files.table import Sheet, Table
 
 OFFERED_VALUES = 30
 
@@ -29,11 +28,11 @@ class Reading:
 def understand(name: str, sheets: list[Sheet], choice: Choice, *, prose: bool) -> Reading:
     """Read pairs, or with `prose` single sentences, up to the first question."""
     reading = Reading(choice)
-    find_columns = columns.list_column if prose else columns.sentence_columns
+    find_columns = columns.list_columns if prose else columns.sentence_columns
     try:
         table = reading.table = reader.choose_table(sheets, choice, find_columns)
         if prose:
-            reading.found = replace(choice, a=table.columns[columns.list_column(table, choice)])
+            reading.found = replace(choice, a=table.columns[columns.list_columns(table, choice)[0]])
             reading.sentences = reader.list_sentences(table, choice)
             return reading
         a, b = columns.sentence_columns(table, choice)
@@ -42,7 +41,7 @@ def understand(name: str, sheets: list[Sheet], choice: Choice, *, prose: bool) -
         reading.found = replace(reading.found, label=NO_LABEL if label is None else table.columns[label])
         if label is not None:
             cells = Counter(labels.bare(row.cells[label]) for row in table.rows())
-            reading.values = [cell for cell, _ in cells.most_common(OFFERED_VALUES) if not labels.is_undecided(cell)]
+            reading.values = [cell for cell, _ in cells.most_common(OFFERED_VALUES) if not names.is_undecided(cell)]
         reading.pairs = PairFile(name, table, choice)
     except InputError as error:
         reading.question = error

@@ -105,10 +105,6 @@ def list_columns(table: Table, choice: Choice) -> list[int]:
     return named or found
 
 
-def list_column(table: Table, choice: Choice) -> int:
-    return list_columns(table, choice)[0]
-
-
 def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes: list[str]) -> int | None:
     """The column with a label's name. Where there are several, or labels under another name, an InputError asks."""
     if choice.label == NO_LABEL:

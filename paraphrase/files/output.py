@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, Literal, NamedTuple, Self
 
 from paraphrase.files import names
 from paraphrase.files.replacing import check_writable, remove_stale_drafts, replacing
-from paraphrase.files.table import Dialect, Table, cell_text, check_limit, fitted
+from paraphrase.files.table import Dialect, Table, cell_text, check_limit
 from paraphrase.files.writer import Columns, Format, arrow_column, write_csv, write_json
 
 
@@ -21,11 +21,19 @@ class OutputRow(NamedTuple):
     other_line: int | None = None
 
 
-class _Cells(NamedTuple):
-    """A table's columns, wide enough for its longest row, and each row's values by its line."""
+class _Column(NamedTuple):
+    """A column of the result. Its values are the `place`th of the own row, the added values or the other row."""
 
-    names: list[str]
-    rows: dict[int, list[Any]]
+    name: str
+    kind: type
+    source: Literal["own", "added", "other"]
+    place: int
+    title: str  # the name that it came with
+
+    def value(self, values: Sequence[Any]) -> Any:
+        if self.place < len(values):
+            return values[self.place]
+        return "" if values and self.kind is str else None  # in a short row, or in no row at all
 
 
 @dataclass(frozen=True)
@@ -45,50 +53,62 @@ class Output:
         """
         if not (grow and format.is_text) or path.exists():
             with replacing(path) as file:
-                return self._write(file, format, is_file=True)
+                return self._begun()._write(file, format, is_file=True)
         check_writable(path)
         remove_stale_drafts(path)
-        self.table.check_row_ends()
-        rows = iter(self.rows)
-        first = list(islice(rows, 1))  # so that a run that cannot begin leaves no file
+        output = self._begun()
         with path.open("wb", buffering=0) as file:
-            return replace(self, rows=chain(first, rows))._write(file, format, is_file=True)
+            return output._write(file, format, is_file=True)
 
     def to_bytes(self, format: Format) -> tuple[bytes, list[str]]:
-        notes = self._write(buffer := io.BytesIO(), format, is_file=True)
+        notes = self._begun()._write(buffer := io.BytesIO(), format, is_file=True)
         return buffer.getvalue(), notes
 
     def write(self, stream: IO[bytes], format: Format) -> list[str]:
         """To standard output, where a program expects UTF-8 and commas unless rows are only filtered."""
-        rows = iter(self.rows)
-        first = list(islice(rows, 1))  # so that a run that cannot begin writes no header
-        notes = replace(self, rows=chain(first, rows))._write(stream, format, is_file=False)
+        notes = self._begun()._write(stream, format, is_file=False)
         stream.flush()
         return notes
 
     def flat(self, *, nested: bool = True) -> tuple[Columns, Iterator[list[Any]]]:
         """The columns and their typed values. Unless `nested`, a JSON object is opened as the reader opens it."""
-        own = _cells(self.table, nested and not self.lead)
-        theirs = _cells(self.other, nested) if self.other else _Cells([], {})
-        lead = self.lead or {}
-        rest = [n for n in range(len(own.names)) if n not in lead.values()]
-        kept = _renamed([own.names[n] for n in rest], [*lead, *self.added])
-        matched = names.distinct([f"match_{name}" for name in theirs.names], taken=[*lead, *kept, *self.added])
-        before, after = (list(lead), kept) if lead else (kept, [])
-        kind = _kind(self.table)
-        columns = dict.fromkeys(before, kind) | self.added | dict.fromkeys(after, kind)
-        first, last = (list(lead.values()), rest) if lead else (rest, [])
+        layout = self._layout(nested)
 
         def rows() -> Iterator[list[Any]]:
-            for line, added, other_line in self.rows:
-                values = own.rows[line]
-                match = [None] * len(matched) if other_line is None or not matched else theirs.rows[other_line]
-                yield [*(values[n] for n in first), *added, *(values[n] for n in last), *match]
+            own, line, values = _values(self.table, nested and not self.lead), 0, list[Any]()
+            theirs = dict(_values(self.other, nested)) if self.other else {}
+            for row in self.rows:
+                while line < row.line:
+                    line, values = next(own)
+                if line != row.line:
+                    raise ValueError(f"Line {row.line} is no row of the table, or is out of order.")
+                parts = {"own": values, "added": row.added, "other": theirs.get(row.other_line or 0, [])}
+                yield [column.value(parts[column.source]) for column in layout]
 
-        return columns | dict.fromkeys(matched, _kind(self.other or self.table)), rows()
+        return {column.name: column.kind for column in layout}, rows()
+
+    def _layout(self, nested: bool) -> list[_Column]:
+        titles, kind, lead = _titles(self.table, nested and not self.lead), _kind(self.table), self.lead or {}
+        first = [_Column(name, kind, "own", n, titles[n]) for name, n in lead.items()]
+        added = [_Column(name, kind, "added", n, name) for n, (name, kind) in enumerate(self.added.items())]
+        rest = {n: title for n, title in enumerate(titles) if n not in lead.values()}
+        clashing = [title for title in rest.values() if title in lead or title in self.added]
+        renamed = dict(zip(clashing, names.distinct(clashing, taken=[*lead, *self.added, *titles]), strict=True))
+        own = [_Column(renamed.get(title, title), kind, "own", n, title) for n, title in rest.items()]
+        layout = [*first, *added, *own] if lead else [*own, *added]
+        if self.other:
+            theirs = _titles(self.other, nested)
+            matched = names.distinct([f"match_{title}" for title in theirs], taken=[column.name for column in layout])
+            layout += [_Column(name, _kind(self.other), "other", n, theirs[n]) for n, name in enumerate(matched)]
+        return layout
+
+    def _begun(self) -> Self:
+        """With its first row in hand, so that a run that cannot begin writes nothing."""
+        self.table.check_row_ends()
+        rows = iter(self.rows)
+        return replace(self, rows=chain(list(islice(rows, 1)), rows))
 
     def _write(self, file: IO[bytes], format: Format, *, is_file: bool) -> list[str]:
-        self.table.check_row_ends()
         sheet, is_json = self.table.sheet, format.name in ("json", "jsonl")
         is_filter = not (self.added or self.other or self.lead)
         dialect = _own_dialect(self.table, format)
@@ -125,20 +145,26 @@ class Output:
             dialect = dialect._replace(encoding="utf_8", mark=codecs.BOM_UTF8)
             notes.append("The file is written in UTF-8, as its own encoding lacks some letters of the other table.")
         file.write(dialect.mark)
-        write_csv(file, *self.flat(nested=False), dialect)
+        write_csv(file, *self.flat(nested=False), dialect, list(map(self._heading, self._layout(False))))
         return notes
+
+    def _heading(self, column: _Column) -> str:
+        """A heading that is blank or repeated has a made-up name here, but goes back as it was typed."""
+        typed = self.table.header.cells if self.table.header else []
+        is_unchanged = column.source == "own" and column.name == column.title
+        if is_unchanged and len(typed) == len(self.table.columns) and column.place < len(typed):
+            return column.name if typed[column.place] in self.added else str(typed[column.place])
+        return column.name
 
     def _items(self, items: dict[int, Any]) -> Iterator[Any]:
         """Each JSON value as it came, so that a field that was absent does not turn into null."""
-        keys = list(dict.fromkeys(key for item in items.values() if isinstance(item, dict) for key in item))
-        renamed = dict(zip(keys, _renamed(keys, list(self.added)), strict=True))
+        renamed = {column.title: column.name for column in self._layout(True) if column.source == "own"}
         for line, added, _ in self.rows:
             item = items[line]
             if self.added:
-                fields = item if isinstance(item, dict) else {keys[0]: item}
-                item = {renamed[key]: value for key, value in fields.items()} | dict(
-                    zip(self.added, added, strict=True)
-                )
+                fields = item if isinstance(item, dict) else {next(iter(renamed)): item}
+                item = {renamed[key]: value for key, value in fields.items()}
+                item.update(zip(self.added, added, strict=True))
             yield item
 
     def _write_parquet(self, file: IO[bytes]) -> None:
@@ -146,30 +172,24 @@ class Output:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        rows = list(self.rows)
-        columns, flat = replace(self, rows=rows).flat()
-        values = list(zip(*flat, strict=True)) or [()] * len(columns)
-        taken, metadata = {}, None
-        if self.table.format == "parquet":
-            source = pq.ParquetFile(pa.BufferReader(self.table.sheet.data)).read()
-            source = source.take(pa.array([row.line - 1 for row in rows], pa.int64()))
-            own = _cells(self.table, not self.lead).names
-            lead = {own[n]: name for name, n in (self.lead or {}).items()}
-            rest = [name for name in own if name not in lead]
-            renamed = lead | dict(zip(rest, _renamed(rest, [*lead.values(), *self.added]), strict=True))
-            titles = names.distinct(source.column_names)
-            taken = {renamed[name]: column for name, column in zip(titles, source.columns, strict=True) if name in own}
-            if all(renamed[name] == name for name in rest):  # the metadata describes the columns by name
-                metadata = source.schema.metadata
-        if self.other and self.other.format == "parquet":
-            source = pq.ParquetFile(pa.BufferReader(self.other.sheet.data)).read()
-            source = source.take(pa.array([row.other_line and row.other_line - 1 for row in rows], pa.int64()))
-            taken |= zip(list(columns)[-source.num_columns :], source.columns, strict=True)
-        arrays = [
-            taken[name] if name in taken else arrow_column(column, kind)
-            for (name, kind), column in zip(columns.items(), values, strict=True)
-        ]
-        pq.write_table(pa.table(arrays, list(columns), metadata=metadata), file)
+        def taken(table: Table | None, lines: list[int | None]) -> Any:
+            if table is None or table.format != "parquet":
+                return pa.table({})
+            source = pq.ParquetFile(pa.BufferReader(table.sheet.data)).read()
+            return source.take(pa.array([line and line - 1 for line in lines], pa.int64()))
+
+        rows, layout = list(self.rows), self._layout(True)
+        values = list(zip(*replace(self, rows=rows).flat()[1], strict=True)) or [()] * len(layout)
+        own = taken(self.table, [row.line for row in rows])
+        sources = {"own": own, "added": pa.table({}), "other": taken(self.other, [row.other_line for row in rows])}
+        arrays = []
+        for column, cells in zip(layout, values, strict=True):
+            source = sources[column.source]
+            is_there = source.column_names.count(column.title) == 1
+            arrays.append(source[column.title] if is_there else arrow_column(cells, column.kind))
+        is_renamed = any(c.source != "own" and c.name in own.column_names for c in layout)
+        metadata = None if is_renamed else own.schema.metadata  # which describes the columns by name
+        pq.write_table(pa.table(arrays, [column.name for column in layout], metadata=metadata), file)
 
     def _copy_workbook(self, file: IO[bytes]) -> list[str]:
         """The user's columns stay where they are, so `lead` does not apply."""
@@ -190,29 +210,26 @@ class Output:
         return copy_workbook(file, self.table, copies, list(columns)[:width], list(columns)[width:])
 
 
-def _cells(table: Table, nested: bool) -> _Cells:
+def _titles(table: Table, nested: bool) -> list[str]:
+    """A table's columns, and more where a row is longer than the header."""
     if nested and table.sheet.items and table.sheet.names:
-        items = dict(table.sheet.items())
-        titles = list(dict.fromkeys(key for item in items.values() if isinstance(item, dict) for key in item))
-        rows = {n: list(map(item.get, titles)) if isinstance(item, dict) else [item] for n, item in items.items()}
-    else:
-        rows = {line: values for line, values, _ in table.whole_rows()}
-        filled = (n for values in rows.values() for n in range(len(table.columns), len(values)) if values[n] != "")
-        check_limit(width := max(filled, default=len(table.columns) - 1) + 1, "columns")
-        titles = names.distinct([*table.columns, *(f"column {n + 1}" for n in range(len(table.columns), width))])
-    filler = "" if _kind(table) is str else None
-    return _Cells(titles, {line: fitted(values, len(titles), filler) for line, values in rows.items()})
+        return list(dict.fromkeys(key for _, item in table.sheet.items() if isinstance(item, dict) for key in item))
+    known = len(table.columns)
+    filled = (n + 1 for _, cells, _ in table.whole_rows() for n in range(known, len(cells)) if cells[n] != "")
+    check_limit(width := max(filled, default=known), "columns")
+    return names.distinct([*table.columns, *(f"column {n + 1}" for n in range(known, width))])
+
+
+def _values(table: Table, nested: bool) -> Iterator[tuple[int, list[Any]]]:
+    """Each row's line, and its values under the `_titles`."""
+    if nested and table.sheet.items and table.sheet.names:
+        keys = _titles(table, nested)
+        return ((n, list(map(item.get, keys)) if isinstance(item, dict) else [item]) for n, item in table.sheet.items())
+    return ((line, cells) for line, cells, _ in table.whole_rows())
 
 
 def _kind(table: Table) -> type:
     return str if table.format in ("csv", "tsv", "txt") else object
-
-
-def _renamed(own: Sequence[str], added: Sequence[str]) -> list[str]:
-    """A table's `own` names, with a suffix on those that are among the `added`."""
-    clashing = [name for name in own if name in added]
-    suffixed = dict(zip(clashing, names.distinct(clashing, taken=[*added, *own]), strict=True))
-    return [suffixed.get(name, name) for name in own]
 
 
 def _own_dialect(table: Table, format: Format) -> Dialect | None:

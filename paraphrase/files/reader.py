@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -72,7 +73,7 @@ class PairFile:
     def __init__(self, name: str, table: Table, choice: Choice) -> None:
         self.name, self.table, self._choice = name, table, choice
         self.a, self.b = columns.sentence_columns(table, choice)
-        self.notes = _header_notes(table)  # what was assumed, for the user to see
+        self.notes = _table_notes(table)  # what was assumed, for the user to see
         if choice.header is None and _may_have_header(table):
             self.notes.append("The first row was read as a pair. If it names the columns, say that it is a header.")
         self.label = columns.label_column(table, choice, (self.a, self.b), self.notes)
@@ -197,7 +198,7 @@ def read_sentences(source: TableSource, choice: Choice | None = None) -> Sentenc
 def list_sentences(table: Table, choice: Choice) -> SentenceList:
     table.check_row_ends()
     places = columns.list_columns(table, choice)
-    found = SentenceList(table, [table.columns[n] for n in places], {}, {}, [], _header_notes(table))
+    found = SentenceList(table, [table.columns[n] for n in places], {}, {}, [], _table_notes(table))
     for count, (line, cells, fault) in enumerate(table.rows(once=True), 1):
         check_limit(count, "rows")
         parts = tuple(cells[n] for n in places)
@@ -253,16 +254,19 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Ch
         with suppress(InputError):
             check(table := find_table(sheet, choice.header, expected), choice)
             fitting.append(table)
+    # A page of remarks has no header, and is shorter than the table that it is about.
+    longest = max((len(table.sample) for table in fitting if table.header), default=0)
+    fitting = [table for table in fitting if table.header or len(table.sample) >= longest]
     if len(fitting) != 1:
         raise InputError(f"it is not clear which sheet to read ({titles}).", Remedy("choose one", ("sheet",)))
-    return fitting[0]
+    return replace(fitting[0], notes=(f'The sheet "{fitting[0].sheet.title}" was read.',))
 
 
-def _header_notes(table: Table) -> list[str]:
+def _table_notes(table: Table) -> list[str]:
     header = table.header
     if header is None or (header.line == 1 and len(header.cells) > 1 and any(map(names.is_usual, header.cells))):
-        return []
-    return [f"Line {header.line} was read as the header ({', '.join(table.columns)[:120]})."]
+        return [*table.notes]
+    return [*table.notes, f"Line {header.line} was read as the header ({', '.join(table.columns)[:120]})."]
 
 
 def _may_have_header(table: Table) -> bool:

@@ -87,6 +87,7 @@ class Table:
     sample: list[list[str]]
     unnamed: frozenset[int]
     is_pit: bool
+    notes: tuple[str, ...] = ()  # what was assumed in choosing it
 
     @property
     def format(self) -> str:
@@ -113,10 +114,6 @@ class Table:
             if not fault and not any(cells):
                 fault = "the row is empty"
             yield TableRow(line, fitted(cells, width, ""), fault)
-
-    def records(self) -> dict[int, list[Any]]:
-        """Each row's typed values, by its line."""
-        return {line: fitted(values, len(self.columns), None) for line, values, _ in self.whole_rows()}
 
     def values(self, column: int) -> list[str]:
         """What a column holds in the first rows, blanks aside."""
@@ -167,11 +164,6 @@ def find_encoding(data: bytes) -> Dialect:
         )
     mark = next(filter(data.startswith, MARKS), b"") if match.bom else b""
     return Dialect(MARKS.get(mark, match.encoding), mark)
-
-
-def text_lines(data: bytes) -> Callable[[], Iterator[str]]:
-    dialect = find_encoding(data)
-    return lambda: dialect.lines(data)
 
 
 def check_limit(amount: float, what: str) -> None:

@@ -25,6 +25,9 @@ EXACT_DIGITS = 15
 # What XML cannot hold is written as `_x000D_`, and so is the underscore of a text that looks like that.
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
+# A copy says in its own words what it lacks.
+warnings.filterwarnings("ignore", ".*(extension is not supported|no default style)", module="openpyxl")
+
 
 def read_workbook(data: bytes) -> list[Sheet]:
     """The visible sheets that hold anything."""
@@ -33,8 +36,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
             if "xl/workbook.xml" not in archive.namelist():
                 raise InputError("this archive is not an xlsx workbook. Unpack it, or save it as xlsx or CSV.")
             check_limit(sum(part.file_size for part in archive.infolist()) / MEGABYTE, "MB unpacked")
-        with warnings.catch_warnings(action="ignore"):  # of features that only matter to a copy
-            grids = _read_grids(data)
+        grids = _read_grids(data)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets out whatever its parsers raise
@@ -128,5 +130,5 @@ def _has_type(value: Any) -> bool:
         case Decimal():
             return value.is_finite() and len(value.as_tuple().digits) <= EXACT_DIGITS
         case datetime.date() | datetime.time():
-            return getattr(value, "tzinfo", None) is None and getattr(value, "year", 1900) >= 1900
+            return getattr(value, "tzinfo", None) is None and int(getattr(value, "year", 1900)) >= 1900
     return False

@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
@@ -35,15 +34,22 @@ from paraphrase.files.table import MAX_COLUMNS, Table
 from paraphrase.files.workbook import SHEET_ROWS, fill, stored_values
 
 NAMED_CELLS = 20
-# What openpyxl drops without a warning, by a word in the name of its part.
+# What openpyxl cannot copy, by a word in the name of a part of the file, and by an element in one.
 LOST_PARTS = {
     "vbaProject": "macros",
     "threadedComment": "the threads of comments (their text is kept)",
     "ctrlProp": "form controls",
+    "slicer": "slicers",
     "embeddings/": "embedded files",
     "richData/": "pictures in cells",
+    ".emf": "EMF pictures",
     "connections": "data connections",
     "charts/": "some styling of charts",
+}
+LOST_ELEMENTS = {
+    b"</xdr:sp>": "shapes and text boxes",
+    b"</x14:sparkline>": "sparklines",
+    b"</x14:cfRule>": "the newer kinds of conditional format",
 }
 
 
@@ -55,24 +61,21 @@ def copy_workbook(
     `copies` has, for each line of the table, the added values of each row that is made of it: none if it is removed.
     A value may be a cell of another workbook. `own` are the names that the table's columns are to have.
     """
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        book = load(table.sheet.data)
-        sheet = book[table.sheet.title]
-        counts = {line: len(rows) for line, rows in copies.items() if len(rows) != 1}
-        gap_above = min(copies) if added and not table.header else None
-        moves = RowMoves(sheet.title, book.sheetnames, counts, gap_above)
-        stored = _stored_values(book, table.sheet.data)
-        if moves:
-            _move_cells(sheet, moves, stored)
-            _move_ranges(sheet, moves)
-            _adjust_references(book, moves)
-        notes = _adjust_formulas(book, moves, stored) if moves else []
+    book = load(table.sheet.data)
+    sheet, stored = book[table.sheet.title], _stored_values(book, table.sheet.data)
+    counts = {line: len(rows) for line, rows in copies.items() if len(rows) != 1}
+    moves = RowMoves(sheet.title, book.sheetnames, counts, min(copies) if added and not table.header else None)
+    notes = []
+    if moves:
+        _move_cells(sheet, moves, stored)
+        _move_ranges(sheet, moves)
+        _adjust_references(book, moves)
+        notes = _adjust_formulas(book, moves, stored)
     if added:
         _add_columns(sheet, table, moves, copies, own, added)
     book.calculation.fullCalcOnLoad = True
     _Writer(book, file, stored).save()
-    return notes + _losses(table.sheet.data, [str(warning.message) for warning in caught])
+    return notes + _losses(table.sheet.data)
 
 
 def load(data: bytes, *, values_only: bool = False) -> Any:
@@ -85,7 +88,7 @@ def load(data: bytes, *, values_only: bool = False) -> Any:
 
 
 def _stored_values(book: Any, data: bytes) -> dict[Cell, Any]:
-    stored = {}
+    stored: dict[Cell, Any] = {}
     for sheet in book.worksheets:
         formulas = {place for place, cell in sheet._cells.items() if cell.data_type == "f"}
         stored |= {sheet._cells[place]: value for place, value in stored_values(data, sheet.title, formulas).items()}
@@ -162,15 +165,12 @@ def _adjust_references(book: Any, moves: RowMoves) -> None:
         for link in filter(None, (cell.hyperlink for cell in sheet._cells.values())):
             if link.location and not link.target:
                 link.location = moves.adjust(f"={link.location}", sheet.title).formula[1:]
-        for pivot in sheet._pivots:
-            pivot.cache.refreshOnLoad = True
-    for source in {id(source): source for source in _pivot_sources(book)}.values():
-        if source.ref and (source.sheet or "").casefold() == moves.title:
+    caches = {id(pivot.cache): pivot.cache for sheet in book.worksheets for pivot in sheet._pivots}
+    for cache in caches.values():
+        source = cache.cacheSource.worksheetSource
+        cache.refreshOnLoad = True
+        if source and source.ref and (source.sheet or "").casefold() == moves.title:
             source.ref = moves.area(source.ref) or source.ref
-
-
-def _pivot_sources(book: Any) -> Iterator[Any]:
-    return filter(None, (pivot.cache.cacheSource.worksheetSource for sheet in book for pivot in sheet._pivots))
 
 
 def _adjust_rules(sheet: Any, moves: RowMoves) -> None:
@@ -296,15 +296,13 @@ def _parts(node: Any) -> Iterator[Any]:
             yield from _parts(child)
 
 
-def _losses(data: bytes, warned: list[str]) -> list[str]:
-    extensions = [text.split(" extension")[0].lower() for text in warned if " extension is not" in text]
-    lost = [f"newer {name} settings" for name in extensions if name != "data validation"]
-    lost += ["some pictures" for text in warned if "image" in text]
+def _losses(data: bytes) -> list[str]:
+    lost = []
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.namelist()
-        lost += [what for word, what in LOST_PARTS.items() if any(word in part for part in parts)]
-        drawings = (archive.read(part) for part in parts if part.startswith("xl/drawings/drawing"))
-        lost += ["shapes and text boxes" for drawing in drawings if b"</xdr:sp>" in drawing]
+        for name in archive.namelist():
+            content = archive.read(name)
+            lost += [what for word, what in LOST_PARTS.items() if word in name]
+            lost += [what for element, what in LOST_ELEMENTS.items() if element in content]
     return [f"The copy of the workbook lacks {', '.join(dict.fromkeys(lost))}."] if lost else []
 
 

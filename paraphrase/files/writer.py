@@ -23,12 +23,12 @@ Columns = dict[str, type]  # each column's name with str, int, float or bool, or
 Rows = Iterable[Sequence[Any]]
 
 
-def write_csv(file: IO[bytes], columns: Columns, rows: Rows, dialect: Dialect) -> None:
+def write_csv(file: IO[bytes], columns: Columns, rows: Rows, dialect: Dialect, header: Sequence[str] = ()) -> None:
     def text(value: Any, kind: type) -> str:
         return cell_text(value) if kind is object or value is None else str(int(value) if kind is bool else value)
 
     texts = (list(map(text, row, columns.values())) for row in rows)
-    write_delimited(file, chain([list(columns)], texts), dialect)
+    write_delimited(file, chain([header or list(columns)], texts), dialect)
 
 
 def write_json(file: IO[bytes], items: Iterable[Any], *, as_lines: bool) -> None:

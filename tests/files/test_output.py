@@ -33,12 +33,12 @@ def table(content, name="list.csv"):
 
 
 def without(source, *removed, format=None):
-    rows = [OutputRow(line) for line in source.records() if line not in removed]
+    rows = [OutputRow(line) for line, _, _ in source.rows() if line not in removed]
     return Output(source, rows).to_bytes(SUFFIXES[format or source.format])[0]
 
 
 def marked(source, format=None):
-    rows = [OutputRow(line, [line]) for line in source.records()]
+    rows = [OutputRow(line, [line]) for line, _, _ in source.rows()]
     return Output(source, rows, {"line": int}).to_bytes(SUFFIXES[format or source.format])[0]
 
 
@@ -75,6 +75,10 @@ def test_a_list_that_loses_its_first_line_keeps_its_byte_order_mark():
 def test_added_columns_keep_the_separator_and_encoding_and_guard_only_formulas():
     source = table("question;price;note\nOù ça?;-12,50;=1+1\nNon;+3;-x\n".encode("cp1252"))
     assert marked(source) == "question;price;note;line\nOù ça?;-12,50;'=1+1;2\nNon;+3;'-x;3\n".encode("cp1252")
+
+
+def test_blank_and_repeated_headings_go_back_as_they_were():
+    assert marked(table(",question,n,n,line\n0,One?,1,2,3\n")).startswith(b",question,n,n,line (2),line\n")
 
 
 def test_standard_output_is_utf8_with_commas_unless_it_is_a_filter():

@@ -211,6 +211,12 @@ def test_workbook_cells_read_as_they_are_shown_with_the_sheets_row_numbers():
     assert [(row.line, *row.pair, row.label) for row in file] == [(4, "2024", "2024-03-01", 1), (5, "2.5", "00123", 0)]
 
 
+def test_a_short_page_of_remarks_is_not_taken_for_the_list():
+    data = workbook(About=[["Exported in March."]], Tickets=[["id", "question"], [1, A], [2, B]])
+    listed = read_sentences(Upload("list.xlsx", data))
+    assert (listed.sentences, listed.notes) == ({2: A, 3: B}, ['The sheet "Tickets" was read.'])
+
+
 def test_the_only_sheet_with_pairs_is_read_and_two_are_not_guessed_between():
     pairs = [["a", "b", "label"], *LABELLED]
     assert read(workbook(Notes=[["Read this first."]], Empty=[], Pairs=pairs)) == LABELLED
@@ -253,7 +259,7 @@ def test_a_missing_value_is_empty(shape, missing):
 def test_a_series_keeps_its_name_and_whole_numbers_stay_exact():
     assert read_sentences(pd.Series([A], name="subject")).columns == ["subject"]
     frame = pd.DataFrame({"text": [A, B], "id": pd.array([2**53 + 1, None], "Int64")})
-    assert read_sentences(frame).table.records() == {1: [A, 2**53 + 1], 2: [B, None]}
+    assert [row.cells for row in read_sentences(frame).table.whole_rows()] == [[A, 2**53 + 1], [B, None]]
 
 
 def test_a_frames_repeated_name_or_a_column_given_as_a_number_is_an_input_error():

@@ -48,12 +48,12 @@ def written(output, **options):
 
 def without(data, *removed, **options):
     source = table(data)
-    return written(Output(source, [OutputRow(line) for line in source.records() if line not in removed]), **options)
+    return written(Output(source, [OutputRow(line) for line, _, _ in source.rows() if line not in removed]), **options)
 
 
 def marked(data, name="keep"):
     source = table(data)
-    return written(Output(source, [OutputRow(line, ["=yes"]) for line in source.records()], {name: str}))[0].active
+    return written(Output(source, [OutputRow(line, ["=yes"]) for line, _, _ in source.rows()], {name: str}))[0].active
 
 
 def described(row):

@@ -1,3 +1,3 @@
 """Moved to `files.table`."""
 
-from paraphrase.files.table import MAX_BYTES, Sheet, cell_text, text_lines  # noqa: F401
+from paraphrase.files.table import cell_text  # noqa: F401
