@@ -81,7 +81,7 @@ def _print(result: Diff, pieces: list[Piece], *files: Path) -> None:
 
 def _marked(passage: Passage, spans: list[Span], marks: str) -> str:
     """As `git diff --word-diff` does it."""
-    return "".join(marks.format(text) if is_changed else text for text, is_changed in passage.cut_at(spans))
+    return "".join(mark.format(text) if mark else text for text, mark in passage.cut_at(dict.fromkeys(spans, marks)))
 
 
 def _print_wrapped(sign: str, text: str) -> None:

@@ -1,28 +1,47 @@
 """Whether the two sides of each aligned group say the same: by rule where one applies, and else by the scorer."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.documents import tables
-from paraphrase.documents.alignment import Group
+from paraphrase.documents.alignment import Group, shared_words
 from paraphrase.documents.literals import Mismatch
-from paraphrase.documents.sentences import joined, wording
+from paraphrase.documents.sentences import Sentence, joined, wording
 from paraphrase.scorers import Judge
+from paraphrase.text.unmatched import stem
+from paraphrase.text.vocabulary import STOP_WORDS
 
 PAIRS_A_STEP = 32  # between two reports of progress
+NEARBY = 3  # groups on either side
+SMALL_EDIT = 0.85  # the share of words in common from which a sentence was edited, not rewritten
 
 SAME = Verdict(1.0, same=True, sure=True)
 DIFFERENT = Verdict(0.0, same=False, sure=True)
 
 
 def judge(mismatches: Mapping[Group, Sequence[Mismatch]], scorer: Judge, progress: Progress) -> dict[Group, Verdict]:
-    """Each group's verdict on its words, wherever they stand."""
+    """Each group's verdict on its words, wherever they stand. The groups come in the document's order."""
     by_rule = {group: _by_rule(group, found) for group, found in mismatches.items()}
     pairs = {group: as_read(group) for group, verdict in by_rule.items() if verdict is None}
-    by_scorer = _ask(scorer, list(pairs.values()), progress)
-    return {group: verdict or by_scorer[pairs[group]] for group, verdict in by_rule.items()}
+    alone = _ask(scorer, list(pairs.values()), progress)
+    verdicts = {group: verdict or alone[pairs[group]] for group, verdict in by_rule.items()}
+
+    # A rewrite moves details between sentences, and puts pronouns for names.
+    partners = dict(_partners(verdicts, scorer))
+    pairs = {group: _together(group, partner) for group, partner in partners.items()}
+    together = _ask(scorer, [pair for pair in pairs.values() if not pair.fault()], progress)
+    for group, pair in pairs.items():
+        verdict = together.get(pair, DIFFERENT)
+        if verdict.outcome == "same":
+            verdicts |= {each: verdict for each in (group, partners[group]) if verdicts[each].outcome != "same"}
+        elif verdict.outcome == "unsure" and verdicts[group].outcome == "different":
+            reason = f"It may be said together with “{joined(partners[group].b).text}”"
+            verdicts[group] = replace(verdict, reasons=(reason, *verdict.reasons))
+    return verdicts
 
 
 def as_read(group: Group) -> Pair:
@@ -45,6 +64,52 @@ def _by_rule(group: Group, mismatches: Sequence[Mismatch]) -> Verdict | None:
     if as_read(group).fault():
         return Verdict(0.0, same=False, sure=False, reasons=("This is too long for the model, or mostly symbols.",))
     return None
+
+
+def _partners(verdicts: Mapping[Group, Verdict], scorer: Judge) -> Iterator[tuple[Group, Group]]:
+    """For a group that has not passed, a rewritten one nearby that holds words which one of its sides lacks.
+
+    A network overlooks more in a longer text, so this must not just give a low score a second chance.
+    """
+    groups = list(verdicts)
+    sure_from = scorer.unsure[1] if scorer.unsure else scorer.threshold
+    for place, group in enumerate(groups):
+        verdict = verdicts[group]
+        if verdict.outcome == "same" or not _is_rewritten_prose(group):
+            continue
+        in_a, in_b = _stems(group.a), _stems(group.b)
+        needs_only_context = not group.has_both or verdict.score >= sure_from
+        found = {
+            other: len((in_a - in_b) & _stems(other.b)) + len((in_b - in_a) & _stems(other.a))
+            for other in _nearby(groups, place)
+            if other.has_both
+            and _is_rewritten_prose(other)
+            and (needs_only_context or verdicts[other].outcome != "same")
+        }
+        if any(found.values()):
+            yield group, max(found, key=found.__getitem__)
+
+
+def _nearby(groups: Sequence[Group], place: int) -> list[Group]:
+    """The nearest first."""
+    places = (place + step * distance for distance in range(1, NEARBY + 1) for step in (-1, 1))
+    return [groups[each] for each in places if 0 <= each < len(groups)]
+
+
+def _is_rewritten_prose(group: Group) -> bool:
+    """What a small edit takes away is not made good elsewhere. Nor are code, links and cells."""
+    is_prose = all(each.kind == "prose" and not each.verbatims for each in group.a + group.b) and not group.cell
+    return is_prose and shared_words(*as_read(group)) < SMALL_EDIT
+
+
+def _stems(sentences: Sequence[Sentence]) -> set[str]:
+    words = re.findall(r"\w+", joined(sentences).text.lower())
+    return {stem(word) for word in words if word not in STOP_WORDS}
+
+
+def _together(group: Group, other: Group) -> Pair:
+    sides = group.a + other.a, group.b + other.b
+    return Pair(*(joined(sorted(side, key=lambda sentence: sentence.span)).text for side in sides))
 
 
 def _ask(scorer: Judge, pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Verdict]:

@@ -6,8 +6,9 @@ from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.alignment import is_one_piece
-from paraphrase.documents.compare import compare_documents, sentences_of
+from paraphrase.documents.compare import compare_documents
 from paraphrase.documents.report import Diff
+from paraphrase.documents.sentences import split
 from paraphrase.scorers import Judge, TextVectors
 
 
@@ -29,5 +30,5 @@ def diff_of(scorer: Judge, pair: Pair, progress: Progress = silent) -> Diff | No
 
 def has_pieces(pair: Pair) -> bool:
     """Whether aligning would take it apart."""
-    a, b = map(sentences_of, pair)
+    a, b = map(split, pair)
     return bool(a and b) and not is_one_piece(a, b)

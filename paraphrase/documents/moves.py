@@ -10,10 +10,9 @@ from typing import NamedTuple
 from paraphrase.core.pair import Pair
 from paraphrase.documents.alignment import Group, shared_words
 from paraphrase.documents.layout import is_fragment, ordinals
-from paraphrase.documents.markdown import BULLET
 from paraphrase.documents.sentences import Sentence, joined
 
-SHORT_ANSWER = 3  # words
+LONGEST_VALUE = 3  # words
 ALIKE = 0.6  # the share of words in common at which one sentence could be mistaken for another
 
 _REFERS_BACK = re.compile(
@@ -97,12 +96,9 @@ class _Places:
             if any(each.kind != "prose" or each.heading or each.item is each for each in (a, b)):
                 continue
             old, new = self._before(a, 0), self._before(b, 1)
-            if (
-                old
-                and new
-                and old != new
-                and (_leans_on(a, old.a[-1]) or _leans_on(b, new.b[-1]) or self._swaps(group, old, new))
-            ):
+            if not (old and new) or old == new:
+                continue
+            if (_leans_on(a, old.a[-1]) and _leans_on(b, new.b[-1])) or self._swaps(group, old, new):
                 reason = f"It followed “{old.a[-1].text}” and now follows “{new.b[-1].text}”"
                 yield group, Move(False, reason, Pair(old.a[-1].text, new.b[-1].text))
 
@@ -162,15 +158,11 @@ def _level(group: Group) -> int:
 
 
 def _leans_on(sentence: Sentence, predecessor: Sentence) -> bool:
-    is_short = len(sentence.text.split()) <= SHORT_ANSWER and " " in predecessor.text
-    is_answer = predecessor.text.endswith(("?", ":")) or (
-        is_fragment(predecessor.text) and predecessor.marker != BULLET
-    )
-    return (
-        bool(_REFERS_BACK.match(sentence.text))
-        or (is_short and is_fragment(sentence.text))
-        or (is_answer and not predecessor.heading and predecessor.kind == "prose")
-    )
+    """Whether it opens with a word such as "it", is a bare value, or answers a question or a form's label."""
+    is_value = is_fragment(sentence.text) and len(sentence.text.split()) <= LONGEST_VALUE
+    is_label = is_fragment(predecessor.text) and not predecessor.marker
+    is_answer = predecessor.kind == "prose" and (predecessor.text.endswith(("?", ":")) or is_label)
+    return bool(_REFERS_BACK.match(sentence.text)) or is_value or (is_answer and not predecessor.heading)
 
 
 def _counts_itself(items: Sequence[Sentence]) -> bool:

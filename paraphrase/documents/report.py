@@ -1,7 +1,7 @@
 """What was changed, added, dropped and moved between two documents, with offsets into each."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -34,11 +34,13 @@ class Passage(NamedTuple):
     end: int
     words: Excerpt
 
-    def cut_at(self, spans: Sequence[Span]) -> list[tuple[str, bool]]:
-        """Its words in runs, each with whether it lies in one of these spans of the document."""
-        inside = (any(start <= place < end for start, end in spans) for place in self.words.places)
-        runs = groupby(zip(self.words.text, inside, strict=True), key=itemgetter(1))
-        return [("".join(character for character, _ in run), is_inside) for is_inside, run in runs]
+    def cut_at(self, marks: Mapping[Span, str]) -> list[tuple[str, str]]:
+        """Its words in runs, each with the first of the marks that covers it in the document, or with none."""
+        own = (
+            next((mark for (start, end), mark in marks.items() if start <= at < end), "") for at in self.words.places
+        )
+        runs = groupby(zip(self.words.text, own, strict=True), key=itemgetter(1))
+        return [("".join(character for character, _ in run), mark) for mark, run in runs]
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,11 @@ class Piece:
     def b(self) -> tuple[Passage, ...]:
         return tuple(_passage(self.documents.b, sentence) for sentence in self.group.b)
 
+    @property
+    def texts(self) -> Pair:
+        """Each side as running text, without its layout."""
+        return Pair(joined(self.group.a).text, joined(self.group.b).text)
+
     @cached_property
     def changed_words(self) -> tuple[list[Span], list[Span]]:
         """Where the two sides' words differ at all, in each document."""
@@ -117,8 +124,8 @@ class Piece:
             return ()
         a, b = joined(self.group.a), joined(self.group.b)
         found = [self._difference(each.a, each.b) for each in self.mismatches]
-        if a and b and not any(each.sure for each in self.mismatches) and not Pair(a.text, b.text).fault():
-            for each in differences(Pair(a.text, b.text), same_facts=False) if self.changed_words != ([], []) else ():
+        if a and b and not any(each.sure for each in self.mismatches) and not self.texts.fault():
+            for each in differences(self.texts, same_facts=False) if self.changed_words != ([], []) else ():
                 spans = (
                     words[slice(*span)].span if span else None for words, span in ((a, each.a_span), (b, each.b_span))
                 )

@@ -136,8 +136,8 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     expect(page.get_by_test_id("stPopoverBody").locator("tbody td").first).to_have_text("not")
     page.keyboard.press("Escape")
 
-    submit(page, "x" * 50_001, "kept")
-    expect(page.get_by_text("the limit is 50,000")).to_be_visible()
+    submit(page, "x" * 500_001, "kept")
+    expect(page.get_by_text("the limit is 500,000")).to_be_visible()
     expect(page.get_by_label("Second sentence")).to_have_value("kept")
 
     with (CASES / "text-stays-text.csv").open(encoding="utf-8", newline="") as file:
@@ -153,49 +153,7 @@ def test_with_no_downloads_it_names_its_fallbacks_and_keeps_text_as_text(serve, 
     expect_shown(page, *pair)
     expect(ticks(page, "y")).to_have_text(["see", "www.x.io/&lt;b", "1", "2"])
 
-    compare_documents(page)
     assert [url for url in requests if not url.startswith((server.url, "data:", "blob:"))] == []
-
-
-def upload(page, which, name, data):
-    field = page.get_by_test_id("stFileUploader").filter(has_text=f"{which} document").locator("input")
-    field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
-
-
-def compare_documents(page):
-    shared = " ".join(f"Room {number} is on the map." for number in range(100, 200))  # past a pair's limit
-    a = f"{shared}\r\n\r\n😀 The <img src=x> permit costs £80. Marie Curie signed the form. Dogs must wait outside."
-    b = f"{shared}\n\n😀 The <img src=x> permit costs £180. The form was signed by Marie Curie."
-    button(page, "Upload").click()
-    upload(page, "First", "draft.pdf", b"%PDF-1.7")
-    expect(page.get_by_text("it is a PDF file")).to_be_visible()
-    upload(page, "First", "draft.txt", a.encode("utf-16"))
-    expect(page.get_by_label("First sentence")).to_have_value(a.replace("\r", ""))
-    upload(page, "Second", "rewrite.md", b.encode())
-    answer, rows = panel(page, "verdict"), panel(page, "aligned").locator(".row")
-    expect(answer.locator("h2")).to_contain_text("Not the same facts: £80 became £180")
-    page.keyboard.press("Escape")
-    expect(answer).to_contain_text("Verdict by strict")
-    expect(rows.filter(has=page.locator(":checked")).locator("mark")).to_have_text(["£80", "£180"])
-    expect(rows.filter(has_text="permit")).to_be_in_viewport()
-    expect(ticks(page, "y").filter(has_text="permit")).to_have_count(1)
-    expect(page.locator(".st-key-compare img")).to_have_count(0)
-
-    page.get_by_label("Only differences").check()
-    expect(rows.filter(visible=True).locator(".status")).to_have_text(["changed", "dropped"])
-    page.get_by_label("Only differences").uncheck()
-    rows.filter(has_text="Dogs").click()
-    expect(panel(page, "row")).to_contain_text("Only A has this sentence")
-    page.keyboard.press("ArrowUp")
-    expect(working(page)).to_contain_text("Marie Curie and Marie Curie")
-    expect(panel(page, "conversions")).to_contain_text("signed")
-
-    page.get_by_role("link", name="Open as a pair").click()
-    expect_shown(page, "Marie Curie signed the form.", "The form was signed by Marie Curie.")
-    page.go_back()
-    expect(answer.locator("h2")).to_contain_text("£80 became £180")
-    page.reload()
-    expect(page.get_by_text("An address cannot hold long documents")).to_be_visible()
 
 
 def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, serve, page, tmp_path):

@@ -47,8 +47,7 @@ def buttons(comparison: Comparison) -> None:
 
 def _correct(comparison: Comparison, label: int | None, replacing: int | None) -> None:
     if inputs.typed() != comparison.pair:
-        st.session_state[_REFUSAL] = "Nothing was saved: you had typed new sentences. This is their verdict."
-        inputs.submit()
+        inputs.submit("Nothing was saved: you had typed new sentences. This is their verdict.")
         return
     shown = comparison.verdict if comparison.has_verdict else None
     try:

@@ -5,22 +5,26 @@ from streamlit.delta_generator import DeltaGenerator
 
 from paraphrase.api import compare, diff
 from paraphrase.comparison import Comparison, wording
+from paraphrase.core.decision import MULTILINGUAL
+from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair
-from paraphrase.documents.report import Diff, Piece
+from paraphrase.core.progress import Progress
+from paraphrase.documents.report import CONCLUSIONS, Diff, Piece
 from paraphrase.errors import ParaphraseError
-from paraphrase.ui import highlight
+from paraphrase.store.records import Project
 from paraphrase.ui.compare import aligned, conversions, inputs, loading, matrix, names, verdict
-from paraphrase.ui.compare.markup import element, heading, note, panel, side
+from paraphrase.ui.compare.markup import Html, element, heading, note, panel
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import show_error, workspace
+from paraphrase.ui.visitor import visitor
+
+_PROJECT, _PICKER, _REFUSAL = "documents project", "documents picker", "documents refusal"
 
 
 def show(texts: Pair, scorer: str, status: DeltaGenerator) -> None:
     with status:
-        result = _diff_of(texts, scorer)
-    with st.container(key="panel-verdict"):
-        _answer(result, scorer)
-    _rows(result, scorer)
+        judged = _diff_of(texts, scorer)
+    _settling(judged, MULTILINGUAL if judged.model == MULTILINGUAL else scorer)
 
 
 def _diff_of(texts: Pair, scorer: str) -> Diff:
@@ -32,27 +36,35 @@ def _diff_of(texts: Pair, scorer: str) -> Diff:
         show_error(error)
         st.stop()
     loading.await_models()
-    job = background(key, lambda progress: diff.diff(*texts, scorer, progress=progress), cancellable=True)
-    return job.result or st.stop()
 
+    def work(progress: Progress) -> Diff:
+        named = None if scorer == "strict" else scorer  # the picker's default, so another language may replace it
+        return diff.diff(*texts, named, progress=progress)
 
-def _answer(result: Diff, scorer: str) -> None:
-    found = result.differences
-    headline = verdict.headline(side(result.same), "Same facts" if result.same else "Not the same facts", found)
-    basis = *verdict.by(scorer, result.model), f", sentence by sentence: {result.summary}."
-    st.html(panel(headline, *verdict.notes((), found)))
-    with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
-        st.html(panel(element("p", *basis, css="basis")))
-        if found:
-            st.html(highlight.legend(found), width="content")
-        inputs.other_view()
+    return background(key, work, cancellable=True).result or st.stop()
 
 
 @st.fragment
-def _rows(result: Diff, scorer: str) -> None:
+def _settling(judged: Diff, scorer: str) -> None:
+    """The model's result as people's labels settle it."""
+    projects = {project.name: project for project in diff.projects_of_facts()}
+    project = projects.get(st.session_state.get(_PROJECT, diff.DEFAULT_PROJECT))
+    if project is None and (gone := st.session_state.pop(_PROJECT, None)) not in (None, diff.DEFAULT_PROJECT):
+        st.session_state[_REFUSAL] = f"The project {gone!r} is gone, so its labels no longer apply."
+        project = projects.get(diff.DEFAULT_PROJECT)
+    result = diff.with_labels(judged, project) if project else judged
+
+    def settle(place: int, label: int | None) -> None:
+        try:
+            diff.settle(judged.pieces[place], label, visitor().name, project, judged.model)
+        except ParaphraseError as error:
+            st.session_state[_REFUSAL] = f"Nothing was saved. {explain(error)}"
+
+    with st.container(key="panel-verdict"):
+        _answer(result, scorer, list(projects), project)
     left, right = st.columns([60, 40], gap="xsmall")
     with left, st.container(key="panel-aligned"):
-        piece = aligned.chosen_piece(result)
+        piece = aligned.chosen_piece(result, f"aligned {hash((judged.a, judged.b, judged.signature))}", settle)
     with right, st.container(key="panel-row"):
         comparison = _row(piece, scorer)
     if comparison is None:
@@ -67,23 +79,65 @@ def _rows(result: Diff, scorer: str) -> None:
     loading.await_counts(comparison)
 
 
+def _answer(result: Diff, scorer: str, projects: list[str], project: Project | None) -> None:
+    st.html(panel(_headline(result), *verdict.notes(result.remarks)))
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        st.html(panel(element("p", refusal, css="caution", role="alert")))
+    with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
+        basis = *verdict.by(scorer, result.model), f", sentence by sentence: {result.summary}."
+        st.html(panel(element("p", *basis, css="basis")))
+        inputs.other_view()
+        _project_picker(projects, project.name if project else diff.DEFAULT_PROJECT)
+        titles = inputs.file_names()
+        st.download_button(
+            "Report",
+            lambda: aligned.report(result, titles),
+            "report.html",
+            "text/html",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+
+
+def _headline(result: Diff) -> Html:
+    """It names the worst piece's first difference, and counts the other pieces like it."""
+    words = CONCLUSIONS[result.outcome]
+    if result.same:
+        return verdict.headline("same", words)
+    first, *others = (piece for piece in result.worst_first if piece.outcome == result.outcome)
+    by_structure = first.reasons and (first.mismatches or first.moved or first.group.cell)
+    change = first.reasons[0].removesuffix(".") if by_structure else wording.change(first.differences[0])
+    more = f", and {len(others):,} more {'row' if len(others) == 1 else 'rows'}" if others else ""
+    return verdict.headline(result.outcome, Html(words + element("span", f": {change}{more}", css="change")))
+
+
+def _project_picker(projects: list[str], chosen: str) -> None:
+    def pick() -> None:
+        st.session_state[_PROJECT] = st.session_state[_PICKER]
+
+    st.session_state[_PICKER] = chosen
+    st.caption("Labels in", width="content")
+    offered = dict.fromkeys([diff.DEFAULT_PROJECT, *(projects if visitor().is_owner else ())])
+    st.selectbox("Labels in", offered, key=_PICKER, on_change=pick, label_visibility="collapsed", width=140)
+
+
 def _row(piece: Piece, scorer: str) -> Comparison | None:
     title = panel(heading("The chosen row", "Its sentences alone, without the rest of the documents."))
     top = st.container(horizontal=True, vertical_alignment="center", key="compare-row")
     top.html(title)
-    if piece.pair is None:
-        elsewhere = " The other says the same in another row." if piece.same else ""
-        st.html(note(f"Only {'A' if piece.a else 'B'} has this sentence, so there are no words to match.{elsewhere}"))
+    if not piece.group.has_both:
+        st.html(note(f"Only {'A' if piece.a else 'B'} has this sentence, so there are no words to match."))
         return None
     try:
-        comparison = workspace().comparer.compare(piece.pair.checked(), scorer, wait=False)
+        comparison = workspace().comparer.compare(piece.texts.checked(), scorer, wait=False)
     except ParaphraseError as error:
         show_error(error)
         return None
-    top.page_link("pages/compare.py", label="Open as a pair", query_params=piece.pair._asdict() | {"view": "pair"})
+    top.page_link("pages/compare.py", label="Open as a pair", query_params=piece.texts._asdict() | {"view": "pair"})
     verdict.questions(comparison)
     notes = list(comparison.notes)
-    if comparison.has_verdict and comparison.verdict.paraphrase != piece.same:
+    if comparison.has_verdict and comparison.verdict.sure and comparison.verdict.paraphrase != piece.same:
         notes.insert(0, f"Read alone: {wording.answer(comparison).lower()}. In its documents it is {piece.status}.")
     if notes:
         st.html(panel(*verdict.notes(notes)))

@@ -2,24 +2,27 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 import streamlit as st
+from cachetools import LRUCache
 
 from paraphrase.api import diff
 from paraphrase.api.compare import fact_scorer_names
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
-from paraphrase.files.document import MAX_CHARACTERS, read_document
+from paraphrase.files.document import MAX_CHARACTERS, MAX_MEGABYTES, read_document
 from paraphrase.files.table import Upload
 from paraphrase.ui.compare.examples import EXAMPLES
 from paraphrase.ui.session import show_error, workspace
 from paraphrase.ui.visitor import visitor
 
 SHORT_CHARACTERS = 280  # a message this short is one thought, however many full stops it has
+KEPT_VERSIONS = 20  # of long documents, for Back
 
 _A, _B, _EXAMPLE, _PICKER = "compare a", "compare b", "compare example", "compare picker"
-_REFUSED_FILE = "compare refused file"
+_UPLOADS, _UPLOAD_ROUND, _NOTICE = "compare uploads", "compare upload round", "compare notice"
 # Unlike a widget's state, these outlast a visit to another page.
 _ASKED, _LINK, _DOCUMENTS = "compare asked", "compare link", "compare documents"
 
@@ -29,6 +32,7 @@ class Asked:
     pair: Pair = EXAMPLES["Reworded"]
     scorer: str = "neural"
     view: str = ""  # "pair" or "sentences", where somebody chose
+    names: tuple[str, str] = ("A", "B")  # of the files that the texts came from
 
     @property
     def is_long(self) -> bool:
@@ -54,9 +58,19 @@ class Asked:
         return texts | {name: value for name, value in choices.items() if value}
 
 
+class _Read(NamedTuple):
+    """An uploaded file's text, or why it has none."""
+
+    name: str
+    text: str = ""
+    error: InputError | None = None
+
+
 def controls() -> Asked:
-    """What was last submitted, chosen or linked to."""
+    """What was last submitted, chosen or linked to. The page ends here while an uploaded file is refused."""
     _follow_link()
+    if notice := st.session_state.pop(_NOTICE, None):
+        st.toast(notice, icon=":material/info:")
     asked = _asked()
     st.session_state[_EXAMPLE] = next((name for name, example in EXAMPLES.items() if example == asked.pair), None)
     with st.container(horizontal=True, vertical_alignment="center", key="compare-texts"):
@@ -71,6 +85,11 @@ def controls() -> Asked:
         _scorer_picker(asked)
         _uploads()
         _share(asked)
+    errors = [read.error for read in _uploaded().values() if read.error]
+    for error in errors:
+        show_error(error)
+    if errors:
+        st.stop()
     return asked
 
 
@@ -91,9 +110,16 @@ def typed() -> Pair:
     return Pair(st.session_state[_A], st.session_state[_B])
 
 
-def submit() -> None:
+def file_names() -> tuple[str, str]:
+    return _asked().names
+
+
+def submit(notice: str = "") -> None:
+    """Compare what is in the boxes. The notice is shown once, with whichever view that opens."""
     asked = _asked()
+    st.session_state[_NOTICE] = notice
     _ask(asked if typed() == asked.pair else Asked(typed(), asked.scorer))
+    _forget_other_uploads()
 
 
 def _asked() -> Asked:
@@ -105,7 +131,7 @@ def _ask(asked: Asked) -> None:
     link = st.session_state[_LINK] = asked.parameters()
     st.session_state[_ASKED] = asked
     if "documents" in link:
-        st.session_state[_DOCUMENTS] = {link["documents"]: asked.pair}
+        st.session_state.setdefault(_DOCUMENTS, LRUCache(KEPT_VERSIONS))[link["documents"]] = asked
     st.query_params.from_dict(link)
 
 
@@ -120,6 +146,7 @@ def _follow_link() -> None:
     else:
         state[_LINK], state[_ASKED] = link, _linked(link)
     state[_A], state[_B] = shown()
+    _forget_other_uploads(every=is_arriving)
 
 
 def _linked(link: dict[str, str]) -> Asked:
@@ -131,7 +158,7 @@ def _linked(link: dict[str, str]) -> Asked:
     if "a" in link or "b" in link:
         asked = replace(asked, pair=Pair(link.get("a", ""), link.get("b", "")))
     elif kept := st.session_state.get(_DOCUMENTS, {}).get(link.get("documents")):
-        asked = replace(asked, pair=kept)
+        asked = replace(asked, pair=kept.pair, names=kept.names)
     elif "documents" in link:
         st.toast("An address cannot hold long documents. Paste or upload them again.", icon=":material/info:")
     # Errors and Train link to one scorer's verdict on a whole pair.
@@ -171,25 +198,46 @@ def _scorer_picker(asked: Asked) -> None:
 
 def _uploads() -> None:
     with st.popover("Upload", icon=":material/upload:", type="tertiary"), st.container(width=380):
-        st.caption(f"Plain text or Markdown, of up to {MAX_CHARACTERS:,} characters each.")
+        st.caption(f"Word, PDF, HTML, Markdown or plain text, of up to {MAX_CHARACTERS:,} characters each.")
         for box, label in ((_A, "First document"), (_B, "Second document")):
-            st.file_uploader(label, key=f"{box} file", on_change=_read_file, args=(box,), max_upload_size=1)
-        if error := st.session_state.pop(_REFUSED_FILE, None):
-            show_error(error)
+            key = _uploader(box)
+            st.file_uploader(label, key=key, on_change=_read_file, args=(box, key), max_upload_size=MAX_MEGABYTES)
 
 
-def _read_file(box: str) -> None:
+def _uploader(box: str) -> str:
+    """A new key is the only way to empty one."""
+    return f"{box} file {st.session_state.get(f'{_UPLOAD_ROUND} {box}', 0)}"
+
+
+def _uploaded() -> dict[str, _Read]:
+    uploaded: dict[str, _Read] = st.session_state.setdefault(_UPLOADS, {})
+    return uploaded
+
+
+def _read_file(box: str, key: str) -> None:
     """A file fills its box, and the second of two starts the comparison."""
-    state = st.session_state
-    if upload := state[f"{box} file"]:
-        try:
-            text = read_document(Upload(upload.name, upload.getvalue()))
-        except InputError as error:
-            state[_REFUSED_FILE], state[f"{box} read"] = error, None
-            return
-        state[box] = state[f"{box} read"] = text.replace("\r\n", "\n").replace("\r", "\n")  # as a text box has them
-        if typed() == (state.get(f"{_A} read"), state.get(f"{_B} read")):
-            submit()
+    state, uploaded = st.session_state, _uploaded()
+    uploaded.pop(box, None)
+    if not (upload := state[key]):
+        return
+    try:
+        text = read_document(Upload(upload.name, upload.getvalue()))
+    except InputError as error:
+        uploaded[box] = _Read(upload.name, error=error)
+        return
+    state[box] = text.replace("\r\n", "\n").replace("\r", "\n")  # as a text box has them
+    uploaded[box] = _Read(upload.name, state[box])
+    a, b = uploaded.get(_A), uploaded.get(_B)
+    if a and b and not (a.error or b.error) and typed() == (a.text, b.text):
+        _ask(Asked(typed(), _asked().scorer, "sentences", (a.name, b.name)))
+
+
+def _forget_other_uploads(*, every: bool = False) -> None:
+    """No file's name may stand beside a verdict on other text."""
+    for box, read in list(_uploaded().items()):
+        if every or read.error or read.text != st.session_state[box]:
+            del _uploaded()[box]
+            st.session_state[f"{_UPLOAD_ROUND} {box}"] = st.session_state.get(f"{_UPLOAD_ROUND} {box}", 0) + 1
 
 
 def _share(asked: Asked) -> None:
