@@ -128,13 +128,16 @@ def _resource(name: str) -> Resource:
 
 def cached_model(name: str, revision: str | None = None) -> Path | None:
     """The folder of a model that is already on this machine. `name` is a hub name or a folder."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import constants
 
-    if name in HUB_MODELS:
-        found = [try_to_load_from_cache(name, file, revision=HUB_MODELS[name].revision) for file in _PINNED_FILES[:4]]
-        return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
+    if name in HUB_MODELS:  # found without the hub's client, which is slow to import
+        folder = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}/snapshots", HUB_MODELS[name].revision)
+        return folder if all((folder / file).is_file() for file in _PINNED_FILES[:4]) else None
     if Path(name).is_dir():
         return Path(name)
+
+    from huggingface_hub import snapshot_download
+
     with suppress(OSError, ValueError):
         folder = Path(snapshot_download(name, **_wanted(name, revision), local_files_only=True))
         if any(folder.glob("model*.safetensors")):
@@ -144,11 +147,12 @@ def cached_model(name: str, revision: str | None = None) -> Path | None:
 
 def model_folder(name: str, revision: str | None = None) -> Path:
     """Where a model is. One from the hub is downloaded on first use, and after that the hub is never contacted."""
+    if folder := cached_model(name, revision):
+        return folder
+
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
-    if folder := cached_model(name, revision):
-        return folder
     try:
         return Path(snapshot_download(name, **_wanted(name, revision)))
     except Exception as error:  # The hub's client raises its transport's errors as well as its own.

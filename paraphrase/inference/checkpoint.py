@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +14,6 @@ Floats = NDArray[np.float32]
 
 ADAPTER_PREFIX = "base_model.model."  # as peft names weights
 
-_TYPES = {"F32": np.float32, "F16": np.float16, "BF16": ml_dtypes.bfloat16}
 _DEBERTA_V3 = {
     "model_type": "deberta-v2",
     "relative_attention": True,
@@ -47,10 +45,18 @@ def mapped_tensors(file: Path) -> dict[str, NDArray[Any]]:
     start = 8 + int.from_bytes(data[:8], "little")
     tensors = {}
     for name, entry in json.loads(data[8:start].tobytes()).items():
-        if entry.get("dtype") in _TYPES:
+        if entry.get("dtype") in ("F32", "F16", "BF16"):
             first, last = entry["data_offsets"]
-            tensors[name] = data[start + first : start + last].view(_TYPES[entry["dtype"]]).reshape(entry["shape"])
+            tensors[name] = data[start + first : start + last].view(_numpy_type(entry["dtype"])).reshape(entry["shape"])
     return tensors
+
+
+def _numpy_type(stored: str) -> type:
+    if stored == "BF16":
+        from ml_dtypes import bfloat16  # slow to import, and seldom needed
+
+        return bfloat16
+    return np.float32 if stored == "F32" else np.float16
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.scorers.transformer import hub
-from paraphrase.scorers.transformer.network import SUREST_COSINE, Network, load_network
+from paraphrase.scorers.transformer.network import SUREST, Network, load_network
 from paraphrase.training.terms import enclose_terms, licence, restricted_by
 
 CARD = Path(__file__).with_name("card.md")
@@ -107,7 +107,7 @@ def _log_odds(record: ModelRecord, network: Network) -> str:
     """The card's lines that do what `Network.log_odds` and the scorer do."""
     if record.kind == "embedder":
         cosine = _COSINE.format(source="folder", pooled=_POOLED[hub.pooling(network.folder)])
-        return _EMBEDDER.format(cosine=cosine, surest=SUREST_COSINE)
+        return _EMBEDDER.format(cosine=cosine, surest=SUREST)
     if record.head == "request" or len(network.classes) == 1:
         by_order = "logits[:, -1]"
     else:
