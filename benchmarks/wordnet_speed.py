@@ -14,9 +14,9 @@ import numpy as np
 from paraphrase.api.workspace import Workspace
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.lexicon import NOUN, VERB, WordNet, WuPalmer, best_match_mean
-from paraphrase.lexicon.build import nltk_wordnet
 from paraphrase.scorers.lexical import match_words
 from paraphrase.text import Word
+from recipes.wordnet import nltk_wordnet
 
 
 def nltk_words(reader: Any, a: Word, b: Word) -> float:

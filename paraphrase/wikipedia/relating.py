@@ -18,7 +18,6 @@ from paraphrase.core.settings import Settings
 from paraphrase.errors import UnavailableError
 from paraphrase.resources import Failures, Resources
 from paraphrase.wikipedia.index import LocalIndex, build_index
-from paraphrase.wikipedia.live import LiveWiki, checked_contact
 from paraphrase.wikipedia.names import as_searched
 from paraphrase.wikipedia.source import BY_NAME, CountSource, Relatedness, by_name
 from paraphrase.wikipedia.table import NameTable
@@ -54,6 +53,8 @@ class Wikipedia:
 
     def save_contact(self, contact: str | None) -> None:
         """Turn live look-ups on, or with None off."""
+        from paraphrase.wikipedia.live import checked_contact
+
         self._store.preferences.set(_CONTACT, None if contact is None else checked_contact(contact))
         self.retry()
 
@@ -82,8 +83,11 @@ class Wikipedia:
             return None
         if self.index_path.exists():
             return LocalIndex.open(self.index_path)
-        contact = self.contact
-        return LiveWiki(self._settings.wiki_api, contact, self._store.counts) if contact else _built_in()
+        if not (contact := self.contact):
+            return _built_in()
+        from paraphrase.wikipedia.live import LiveWiki  # which imports requests
+
+        return LiveWiki(self._settings.wiki_api, contact, self._store.counts)
 
     @property
     def source_name(self) -> str:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from paraphrase.wikipedia.nwd import Counts
 TABLE = Path(__file__).parent / "data" / "names.npz"
 
 # Articles are stored as the gaps between their numbers, a row for each byte: the high rows compress to little.
-_SHIFTS = np.array([[0], [8], [16]], dtype=np.int32)
+SHIFTS = np.array([[0], [8], [16]], dtype=np.int32)
 
 
 def folded(text: str) -> str:
@@ -46,22 +45,9 @@ class NameTable:
         place = bisect_left(names, wanted)
         if names[place : place + 1] != [wanted]:
             return np.empty(0, dtype=np.int64)
-        return np.cumsum((gaps[:, starts[place] : starts[place + 1]] << _SHIFTS).sum(axis=0))
+        return np.cumsum((gaps[:, starts[place] : starts[place + 1]] << SHIFTS).sum(axis=0))
 
     @once
     def _columns(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint8]]:
         with np.load(self.path) as file:
             return file["names"].tobytes().decode().split("\n"), np.append(0, file["sizes"].cumsum()), file["gaps"]
-
-
-def save(path: Path, name: str, articles: int, holding: Mapping[str, Sequence[int]]) -> None:
-    """`holding` gives the rising numbers of the articles that hold each folded name."""
-    names = sorted(holding)
-    sizes = np.array([len(holding[name]) for name in names], dtype=np.int32)
-    numbers = np.concatenate([holding[name] for name in names]).astype(np.int32)
-    gaps, firsts = np.diff(numbers, prepend=0), sizes.cumsum() - sizes
-    gaps[firsts] = numbers[firsts]
-    text = np.frombuffer("\n".join(names).encode(), dtype=np.uint8)
-    np.savez_compressed(
-        path, name=name, articles=articles, names=text, sizes=sizes, gaps=(gaps >> _SHIFTS).astype("u1")
-    )

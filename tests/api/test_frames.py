@@ -3,8 +3,10 @@ import pandas as pd
 import polars as pl
 import pytest
 
+import paraphrase
 from paraphrase import export, import_pairs, score
 from paraphrase.errors import InputError
+from tests.duplicates import fakes
 from tests.support import CASES
 
 TEXTS = {
@@ -86,3 +88,48 @@ def test_a_function_or_tfidf_scores_without_a_home_that_can_be_written(monkeypat
     scores = score(pairs, lambda pairs: [len(a) / len(b) for a, b in pairs], bad_rows="nan")
     np.testing.assert_array_equal(scores, [0.5, np.nan])
     assert score([("It rains.", "It rains.")], "tfidf").round(2).tolist() == [1]
+
+
+@pytest.fixture
+def ruler(monkeypatch):
+    return fakes.install(monkeypatch.setattr)
+
+
+def test_a_series_keeps_its_index_and_its_name(ruler):
+    questions = pd.Series(["cat 0", "cat 1", "dog 50"], index=["x", "y", "z"], name="question")
+    kept = paraphrase.dedupe(questions, kept_only=True, keep="first")
+    assert kept["question"].to_dict() == {"x": "cat 0", "z": "dog 50"}
+    matched = paraphrase.match(questions, questions.rename("faq"))
+    assert matched["match_faq"].to_dict() == questions.to_dict()
+    assert paraphrase.dedupe(pl.Series("question", ["cat 0"])).columns[0] == "question"
+
+
+@pytest.mark.filterwarnings("ignore::paraphrase.errors.InputWarning")
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, list])
+def test_whole_number_ids_stay_exact_beside_a_row_with_no_match(ruler, make):
+    ids = [2**53 + 1, 2**53 + 2]
+    faq = make([{"id": ids[0], "text": "cat 0"}, {"id": ids[1], "text": "dog 0"}])
+    matched = paraphrase.match(make([{"text": "cat 1"}, {"text": ""}, {"text": "dog 1"}]), faq, "text")
+    assert [None if pd.isna(one) else int(one) for one in matched["match_id"]] == [ids[0], None, ids[1]]
+
+
+@pytest.mark.parametrize("make", [list, pd.Series, lambda texts: [{"text": text} for text in texts]])
+def test_a_missing_value_is_an_empty_row_and_is_warned_of_at_the_callers_line(ruler, make):
+    with pytest.warns(UserWarning, match="Line 2") as warned:
+        assert paraphrase.dedupe(make(["cat 0", pd.NA, pd.NA]))["keep"].tolist() == [True, True, True]
+    assert warned[0].filename == __file__
+
+
+def test_repeated_and_numbered_columns_are_refused(ruler):
+    repeated = pd.DataFrame([["cat 0", "cat 1"]], columns=["text", "text"])
+    for call in (
+        lambda: paraphrase.dedupe(repeated, "text"),
+        lambda: paraphrase.match(["cat 0"], repeated),
+        lambda: paraphrase.score(repeated, "tfidf"),
+        lambda: paraphrase.dedupe(pd.DataFrame([["cat 0", "cat 1"]]), 0),
+        lambda: paraphrase.match(["cat 0"], ["cat 1"], 1),
+        lambda: paraphrase.mine(["cat 0"], 1),
+        lambda: paraphrase.score(pd.DataFrame([["cat 0", "cat 1"]]), "tfidf", a=0, b=1),
+    ):
+        with pytest.raises(InputError):
+            call()

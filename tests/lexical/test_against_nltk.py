@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from paraphrase.lexicon import Entry, WuPalmer, load_wordnet
-from paraphrase.lexicon.build import DEBIAN_WORDNET, nltk_wordnet
+from recipes.wordnet import DEBIAN_WORDNET, nltk_wordnet
 from tests.support import require
 
 pytestmark = pytest.mark.slow

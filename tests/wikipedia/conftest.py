@@ -43,9 +43,9 @@ def stand_in(home, monkeypatch):
 @pytest.fixture
 def pauses(monkeypatch):
     """The client's waits between attempts, recorded and not slept."""
-    from paraphrase.wikipedia import api
+    from paraphrase.wikipedia import live as client
 
     waits = []
-    monkeypatch.setattr(api, "SECONDS_A_REQUEST", 0)
-    monkeypatch.setattr(api, "sleep", lambda seconds: seconds and waits.append(seconds))
+    monkeypatch.setattr(client, "SECONDS_A_REQUEST", 0)
+    monkeypatch.setattr(client, "sleep", lambda seconds: seconds and waits.append(seconds))
     return waits

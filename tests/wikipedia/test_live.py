@@ -8,7 +8,7 @@ import pytest
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.wikipedia import api
+from paraphrase.wikipedia import live as client
 from paraphrase.wikipedia.nwd import Counts
 
 USUAL = Counts(a=100, b=100, both=10, articles=1_000)
@@ -76,11 +76,11 @@ PASSING = {
 
 @pytest.mark.parametrize(("failure", "pause"), PASSING.values(), ids=PASSING)
 def test_a_passing_failure_is_retried_and_never_becomes_a_count(wikipedia, stand_in, pauses, failure, pause):
-    stand_in.script = [ARTICLES, *[failure] * (api.ATTEMPTS + 1)]
+    stand_in.script = [ARTICLES, *[failure] * (client.ATTEMPTS + 1)]
     with pytest.raises(UnavailableError, match="Try again later"):
         wikipedia.relate("Paris", "France")
     assert wikipedia.relate("Paris", "France").counts == USUAL
-    assert pauses == [pause] * api.ATTEMPTS
+    assert pauses == [pause] * client.ATTEMPTS
 
 
 LASTING = {

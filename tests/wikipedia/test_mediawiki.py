@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from paraphrase.wikipedia import api
+from paraphrase.wikipedia import live as client
 from tests.support import free_port, require
 from tests.wikipedia.miniature import ARTICLES, COUNTS, NAMES
 
@@ -62,6 +62,6 @@ def test_names_never_together_score_zero_and_so_do_unknown_ones_unless_spelt_ali
 
 
 def test_maxlag_is_waited_out_and_then_reported(cli, pauses, monkeypatch):
-    monkeypatch.setattr(api, "MAXLAG", -2)
+    monkeypatch.setattr(client, "MAXLAG", -2)
     result = cli("wiki", "counts", *NAMES)
-    assert (result.code, "maxlag" in result.err, len(pauses)) == (2, True, api.ATTEMPTS - 1)
+    assert (result.code, "maxlag" in result.err, len(pauses)) == (2, True, client.ATTEMPTS - 1)

@@ -6,9 +6,9 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from paraphrase.wikipedia.build import build
 from paraphrase.wikipedia.nwd import Counts
 from paraphrase.wikipedia.table import TABLE, NameTable
+from recipes.wikipedia_names import build
 
 ARTICLES = {
     "Zürich (city)": "It lies far from the Bank of England. An apple grows there.",

@@ -1,4 +1,4 @@
-"""Rebuild the WordNet table from Debian's `wordnet-base`: `python -m paraphrase.lexicon.build`."""
+"""Rebuild the WordNet table from Debian's `wordnet-base`: `python -m recipes.wordnet`."""
 
 import json
 import lzma

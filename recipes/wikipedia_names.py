@@ -1,4 +1,4 @@
-"""Rebuild the table of names from a dump: `python -m paraphrase.wikipedia.build DUMP`.
+"""Rebuild the table of names from a dump: `python -m recipes.wikipedia_names DUMP`.
 
 The first pass chooses the names, and the second finds the articles that hold them.
 """
@@ -8,10 +8,11 @@ import re
 import sys
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import regex
 
 from paraphrase.core.progress import silent
@@ -36,7 +37,7 @@ def build(dump: Path, target: Path = table.TABLE) -> table.NameTable:
     digest = hashlib.blake2b(digest_size=4)
     for name in sorted(holding):
         digest.update(f"{name}{list(holding[name])}".encode())
-    table.save(target, f"built-in:{dump.name}@{digest.hexdigest()}", articles, holding)
+    _save(target, f"built-in:{dump.name}@{digest.hexdigest()}", articles, holding)
     return table.NameTable(target)
 
 
@@ -97,6 +98,19 @@ def _uses(text: str, names: set[str], beginnings: set[str]) -> Iterator[tuple[st
                 yield phrase, is_name
             last += 1
             phrase = f"{phrase} {words[last]}"
+
+
+def _save(path: Path, name: str, articles: int, holding: Mapping[str, Sequence[int]]) -> None:
+    """`holding` gives the rising numbers of the articles that hold each folded name."""
+    names = sorted(holding)
+    sizes = np.array([len(holding[name]) for name in names], dtype=np.int32)
+    numbers = np.concatenate([holding[name] for name in names]).astype(np.int32)
+    gaps, firsts = np.diff(numbers, prepend=0), sizes.cumsum() - sizes
+    gaps[firsts] = numbers[firsts]
+    text = np.frombuffer("\n".join(names).encode(), dtype=np.uint8)
+    np.savez_compressed(
+        path, name=name, articles=articles, names=text, sizes=sizes, gaps=(gaps >> table.SHIFTS).astype("u1")
+    )
 
 
 if __name__ == "__main__":
