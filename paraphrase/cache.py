@@ -24,7 +24,7 @@ Encode = Callable[[Iterable[Sequence[str]]], Iterator[NDArray[np.float32]]]  # a
 
 SIZE_LIMIT = 2 * 2**30  # about a million vectors
 CHUNK_TEXTS = 512
-WAIT_SECONDS = 5  # for another process that is writing
+WAIT_SECONDS = 20  # for another process that is writing
 
 
 class Cache:
@@ -73,7 +73,8 @@ class Cache:
 
     def _entries(self) -> diskcache.Cache:
         if self._opened is None:
-            self._opened = diskcache.Cache(self._folder, WAIT_SECONDS, size_limit=self._size_limit)
+            # Not mapped into memory, where a file that was cut short would kill the process.
+            self._opened = diskcache.Cache(self._folder, WAIT_SECONDS, size_limit=self._size_limit, sqlite_mmap_size=0)
         return self._opened
 
     @contextmanager
@@ -82,7 +83,7 @@ class Cache:
             yield
         except Exception as error:  # damage to SQLite's own file surfaces as almost anything
             if not self._has_warned:
-                logging.getLogger("paraphrase").warning("The cache failed (%s), so some work is done again.", error)
+                logging.getLogger("paraphrase").warning("The cache failed (%r), so some work is done again.", error)
             self._has_warned, self._opened = True, None
             is_passing = isinstance(error, OSError | diskcache.Timeout | sqlite3.OperationalError)  # full, or busy
             if not is_passing:

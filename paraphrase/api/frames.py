@@ -57,10 +57,13 @@ def to_frame(columns: Columns, rows: Rows, *, polars: bool = False) -> Any:
 
 def _typed(column: Any, kind: type) -> Any:
     """Whole numbers with gaps stay whole, since a float cannot tell ids above 2^53 apart."""
+    import pandas as pd
+
     if kind is not object:
         return column.astype("Int64" if kind is int else kind)
-    if column.hasnans:
-        return column.convert_dtypes(convert_string=False, convert_floating=False).infer_objects()
+    if column.hasnans and pd.api.types.infer_dtype(column, skipna=True) == "integer":
+        fits = all(-(2**63) <= number < 2**63 for number in column.dropna())
+        return pd.Series(column.tolist(), column.index, "Int64") if fits else column
     return column.infer_objects()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import threading
 from typing import TYPE_CHECKING
 
@@ -43,7 +44,9 @@ class Workspace:
     def cache(self) -> Cache:
         from paraphrase.cache import Cache
 
-        return Cache(self.settings.home / "cache")
+        # With PostgreSQL several machines may share the home folder, and they cannot share a SQLite file.
+        is_shared = (self.settings.database_url or "").startswith("postgres")
+        return Cache(self.settings.home / (f"cache-{platform.node()}" if is_shared else "cache"))
 
     @once
     def analyser(self) -> Analyser:

@@ -44,7 +44,7 @@ def api(workspace):
 
 def install(workspace, monkeypatch, score):
     scorer = SimpleNamespace(name="fake", signature=repr(score), score=score)
-    monkeypatch.setattr(workspace.scorers, "get", lambda *_: PlainJudge(scorer, lambda: 0.5))
+    monkeypatch.setattr(workspace.scorers, "get", lambda *_, **__: PlainJudge(scorer, lambda: 0.5))
 
 
 def test_scores_come_with_verdicts_at_the_threshold_that_applies(api, workspace):
@@ -176,7 +176,7 @@ def test_a_pair_too_long_for_a_hub_model_is_named_in_its_own_answer_alone(api, p
         bodies = [{"pairs": pairs, "scorer": scorer} for pairs in ([short], [short, long])]
         whole, cut = clients.map(lambda body: api.post("/score", body, api.owner).json(), bodies)
     assert whole["warnings"] == []
-    assert cut["warnings"] == [f"pairs[1]: It is too long for {scorer}, so its end was not read."]
+    assert cut["warnings"] == ["pairs[1]: This is longer than the model reads, so its end was left out."]
     assert cut["scores"][0] == pytest.approx(whole["scores"][0], abs=1e-5)
 
 

@@ -33,11 +33,11 @@ def read(cli):
     return json_lines
 
 
-def assert_holds(rows, file, within=0.01):
+def assert_holds(rows, file, within=0.01, except_for=()):
     """Later releases may add keys. Numbers may differ a little between processors."""
     expected = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
-    for row, old in zip(rows, expected, strict=True):
-        assert {key: row[key] for key in old} == pytest.approx(old, abs=within)
+    for place, (row, old) in enumerate(zip(rows, expected, strict=True)):
+        assert place in except_for or {key: row[key] for key in old} == pytest.approx(old, abs=within)
 
 
 def assert_first_is_whole(read, released, workspace):
@@ -66,7 +66,9 @@ IS_WHOLE = {1: assert_first_is_whole, 2: assert_second_is_whole}
 def test_the_first_home_opens_whole(released, old_home, workspace, read):
     assert_first_is_whole(read, released, workspace)
     assert_holds(read("wiki", "counts", "Aristotle", "Plato", "--json"), released / "counts.json")
-    assert_holds(read("score", released / "pairs.csv", "--json"), released / "scores.jsonl")
+    rows = read("score", released / "pairs.csv", "--json")
+    assert "COVID-10" in str(rows[2]["reasons"])  # a check now notices that the other text has COVID-19
+    assert_holds(rows, released / "scores.jsonl", except_for=[2])
 
 
 @pytest.mark.slow
