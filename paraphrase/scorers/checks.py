@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.scorers import edits, passages
+from paraphrase.scorers.edits import Edit, EditKind
+from paraphrase.scorers.models import ModelRecord
 from paraphrase.text.findings import findings
 from paraphrase.text.language import ENGLISH, language_name, languages
 
@@ -61,21 +63,24 @@ def other_languages(pair: Pair) -> str:
 
 
 def one_sided(pair: Pair) -> list[Objection]:
-    """In other languages a capital or a missing word tells less, so only the windows of `edit` apply there."""
-    words = [] if other_languages(pair) else edits.one_sided(pair)
+    words = edits.one_sided(pair)
     return [Objection("doubt", f"Only one text has {_quoted(words)}.")] if words else []
 
 
-def edit(words: Pair, alone: float, in_whole: float, threshold: float, sure_from: float) -> list[Objection]:
-    """From the scores of an edit with a few words around it, and of the texts that it stands in.
+def small_edit(edit: Edit, kind: EditKind, alone: float, in_whole: float, record: ModelRecord) -> list[Objection]:
+    """From the scores of an edit with a few words around it, and of the texts that it stands in."""
+    assert record.unsure
+    threshold, sure_from = record.threshold, record.unsure[1]
+    is_telling = kind in ("addition", "contrast")
+    a, b = (_quoted([words]) for words in edit.words)
+    one_sided = "" if all(edit.words) else f"Only one text has {a if edit.words.a else b}."
 
-    The texts are the same if both say so, different if the edit says so and the texts leave it open, and else unsure.
-    """
-    a, b = (_quoted([each]) for each in words)
-    one_sided = "" if all(words) else f"Only one text has {a if words.a else b}."
-    if alone < threshold and in_whole < sure_from:
-        return [Objection("different", one_sided or f"{a} became {b}.", DIFFERENT)]
-    if alone < (threshold + sure_from) / 2:  # a few words are a poorer guide than a sentence, so less is asked of them
+    both_object = alone < threshold and in_whole < sure_from
+    if both_object or (edit.is_lone and is_telling and alone < sure_from):
+        return [Objection("different", one_sided or f"{a} differs from {b}.", DIFFERENT)]
+    # A window is a poor guide to one part of a rewording, so less is asked of it there.
+    needed = sure_from if edit.is_lone and kind != "rewording" else (threshold + sure_from) / 2
+    if is_telling or alone < needed:
         return [Objection("doubt", one_sided or f"{a} may not mean {b}.")]
     return []
 

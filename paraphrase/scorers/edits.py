@@ -2,16 +2,23 @@
 
 import re
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import regex
 
 from paraphrase.core.pair import Pair
+from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
+from paraphrase.text.differences import differ_plainly
 from paraphrase.text.pieces import CLAUSE, Side, Stretch, drop_rewordings, sides
-from paraphrase.text.vocabulary import NEGATIONS
+from paraphrase.text.tokens import tokenise
+from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
 
-NEARLY_IDENTICAL = 0.7  # the share of the shorter text's words that the other has in the same order
+# An addition is a removal too. In a contrast one figure, name, opposite, modal or condition stands against another.
+EditKind = Literal["rewording", "addition", "contrast", "other"]
+
+NEARLY_IDENTICAL, ALL_BUT_IDENTICAL = 0.7, 0.85  # shares of words
 CONTEXT = 2  # words either side of an edit
+SHORTEST_TYPO = 5  # letters: a shorter unknown word is often a command or an abbreviation
 
 # In a script without spaces each character stands for a word.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\W_]+(?:['’]\w+)*|[\p{S}%&#@]")
@@ -23,32 +30,80 @@ _AFTER_ITEM = re.compile(r"\s*(?:[,;/]|and\b|or\b)")
 class Edit(NamedTuple):
     words: Pair  # what each text has in that place. One may be empty.
     window: Pair  # the same, with a few words either side
+    is_lone: bool  # nothing else was edited, so it is no part of a rewording
+
+    def swapped(self) -> "Edit":
+        return Edit(self.words.swapped(), self.window.swapped(), self.is_lone)
 
 
 def small_edits(pair: Pair) -> list[Edit]:
-    """None unless the texts are nearly identical. Case, punctuation, articles and words that only move are no edit."""
+    """None unless the texts are nearly identical. Case, punctuation, articles, typos and moves are no edit."""
     if pair > pair.swapped():
-        return [Edit(edit.words.swapped(), edit.window.swapped()) for edit in small_edits(pair.swapped())]
+        return [edit.swapped() for edit in small_edits(pair.swapped())]
     a, b = (list(_WORD.finditer(text)) for text in pair)
-    keys_a, keys_b = ([word[0].casefold().replace("’", "'") for word in side] for side in (a, b))
-    matcher = SequenceMatcher(None, keys_a, keys_b, autojunk=False)
-    if sum(run.size for run in matcher.get_matching_blocks()) < NEARLY_IDENTICAL * min(len(a), len(b)):
+    keys_a, keys_b = map(_keys, pair)
+    shared = shared_words(pair)
+    if shared < NEARLY_IDENTICAL:
         return []
-    changes = [(slice(i, j), slice(k, m)) for tag, i, j, k, m in matcher.get_opcodes() if tag != "equal"]
-    moved = {key for here, _ in changes for key in keys_a[here]} & {
-        key for _, there in changes for key in keys_b[there]
-    }
+    opcodes = SequenceMatcher(None, keys_a, keys_b, autojunk=False).get_opcodes()
+    changes = [(slice(i, j), slice(k, m)) for tag, i, j, k, m in opcodes if tag != "equal"]
+    removed = {key for here, _ in changes for key in keys_a[here]}
+    moved = removed & {key for _, there in changes for key in keys_b[there]}
     places = _joined(
         [
             (here, there)
             for here, there in changes
-            if {*keys_a[here], *keys_b[there]} - moved - _ARTICLES and "".join(keys_a[here]) != "".join(keys_b[there])
+            if {*keys_a[here], *keys_b[there]} - moved - _ARTICLES and not _is_respelt(_text(a, here), _text(b, there))
         ]
     )
+    is_lone = shared >= ALL_BUT_IDENTICAL and len(places) == 1
     return [
-        Edit(Pair(_text(a, here), _text(b, there)), Pair(_text(a, here, CONTEXT), _text(b, there, CONTEXT)))
+        Edit(Pair(_text(a, here), _text(b, there)), Pair(_text(a, here, CONTEXT), _text(b, there, CONTEXT)), is_lone)
         for here, there in places
     ]
+
+
+def shared_words(pair: Pair) -> float:
+    """The share of the shorter text's words that the other has in the same order."""
+    a, b = sorted(map(_keys, pair))
+    runs = SequenceMatcher(None, a, b, autojunk=False).get_matching_blocks()
+    return sum(run.size for run in runs) / max(min(len(a), len(b)), 1)
+
+
+def _keys(text: str) -> list[str]:
+    return [word.casefold().replace("’", "'") for word in _WORD.findall(text)]
+
+
+def _is_respelt(a: str, b: str) -> bool:
+    """As "e-mail" for "email", or "projects" for "projectws". Two names may well differ by a letter."""
+    if "".join(_keys(a)) == "".join(_keys(b)):
+        return True
+    if not all(
+        word.isascii() and word.isalpha() and word[0].islower() and len(word) >= SHORTEST_TYPO for word in (a, b)
+    ):
+        return False
+    from nltk import edit_distance
+
+    return edit_distance(a.lower(), b.lower(), transpositions=True) == 1 and _is_word(a) != _is_word(b)
+
+
+def _is_word(word: str) -> bool:
+    wordnet, lower = load_wordnet(), word.lower()
+    lemmas = (Entry(wordnet.lemmatise(lower, pos, inflected=True), pos) for pos in (NOUN, VERB, ADJECTIVE, ADVERB))
+    return lower in STOP_WORDS or any(lemma in wordnet for lemma in lemmas)
+
+
+def kind_of(edit: Edit) -> EditKind:
+    """Of an edit to English text."""
+    if any(word.lower in NEGATIONS for words in edit.words for word in tokenise(words)):
+        return "other"  # "did not chart" may be "failed to chart", and the network reads negation well
+    if differ_plainly(edit.window):
+        return "contrast"
+    a, b = sides(edit.window)
+    drop_rewordings(a, b)
+    if not (_weight(a) or _weight(b)):
+        return "rewording"
+    return "other" if all(edit.words) else "addition"
 
 
 def _joined(places: list[tuple[slice, slice]]) -> list[tuple[slice, slice]]:
@@ -72,26 +127,19 @@ def one_sided(pair: Pair) -> list[str]:
     """The names, list items and clauses that one English text has and the other lacks, even in other words."""
     if pair > pair.swapped():
         return one_sided(pair.swapped())
+    if _is_respelt(*pair):
+        return []
     a, b = sides(Pair(*(text.replace("_", " ") for text in pair)))
-    only_adds = [not side.free for side in (b, a)]  # the other text has no word of its own to stand in their place
     drop_rewordings(a, b)
     found = []
-    for own, other, text, adds in zip((a, b), (b, a), pair, only_adds, strict=True):
+    for own, other, text in zip((a, b), (b, a), pair, strict=True):
         stretches = own.runs("name")
-        if adds and _negations(own) == _negations(other):
-            stretches += [run for run in own.runs() if run.weight]
-        if len(_at_separators(own)) > sum(run.weight > 0 for run in other.runs()):
-            stretches += _at_separators(own)
         if len(_list_items(own)) > len(_at_separators(other)):
             stretches += _list_items(own)
         if _weight(own) >= CLAUSE * _weight(other):
             stretches += [run for run in own.runs() if run.weight >= CLAUSE + _weight(other)]
         found += [text[each.start : each.end] for each in _outermost(stretches)]
     return found
-
-
-def _negations(side: Side) -> int:
-    return sum(word.lower in NEGATIONS for word in side.words)
 
 
 def _at_separators(side: Side) -> list[Stretch]:

@@ -16,7 +16,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
 from paraphrase.scorers import Scores, TextVectors, checks, passages
 from paraphrase.scorers.checks import Objection
-from paraphrase.scorers.edits import small_edits
+from paraphrase.scorers.edits import kind_of, small_edits
 from paraphrase.scorers.models import Check, Model, ModelRecord
 from paraphrase.scorers.transformer.scorer import Memory, Relation, Transformer, cosines
 from paraphrase.text import values
@@ -117,14 +117,15 @@ class NeuralScorer:
 
     def _check_edits(self, read: Sequence[Pair], scores: Scores) -> list[list[Objection]]:
         """Where two texts are nearly identical, each edit is also scored alone, with a few words either side."""
-        assert self.record.unsure
         edits = [small_edits(pair) for pair in read]
         alone = iter(self.calibrate(self.network([edit.window for its_edits in edits for edit in its_edits])))
         found = []
         for pair, its_edits, score in zip(read, edits, scores, strict=True):
-            objections = checks.one_sided(pair)
+            is_english = not checks.other_languages(pair)  # the rules know no other language's words
+            objections = checks.one_sided(pair) if is_english else []
             for edit in its_edits:
-                objections += checks.edit(edit.words, next(alone), score, self.record.threshold, self.record.unsure[1])
+                kind = kind_of(edit) if is_english else "other"
+                objections += checks.small_edit(edit, kind, next(alone), score, self.record)
             found.append(objections)
         return found
 

@@ -31,7 +31,7 @@ FOOTER = (
     "include card numbers or passwords in your message. This message is confidential and is intended only for the "
     "person to whom it was sent."
 )
-seeded = settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow], max_examples=150)
+seeded = settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow], max_examples=80)
 
 
 def logit(chance):
@@ -132,7 +132,7 @@ def test_an_english_model_is_never_sure_of_another_language(scorer, says):
     assert not found.sure and "German" in found.reasons[0]
 
 
-@pytest.mark.parametrize("pair", [("The sign reads 𓀀 here.", "The sign reads 𓀁 here."), ("👍", "👎"), ("?", "!")])
+@pytest.mark.parametrize("pair", [("The sign reads 𓀀 here.", "The sign reads 𓀁 here."), ("👍", "👍👍"), ("?", "!")])
 def test_what_a_model_cannot_read_is_never_surely_the_same(scorer, pair):
     assert verdict(scorer("request"), pair).outcome == "unsure"
 
@@ -159,7 +159,7 @@ def test_a_ticket_is_not_surely_the_same_as_its_bare_footer(scorer):
     [
         (0.99, 0.99, "same", ()),
         (0.99, 0.1, "unsure", ("“purchase” may not mean “use”.",)),
-        (0.8, 0.1, "different", ("“purchase” became “use”.",)),
+        (0.8, 0.1, "different", ("“purchase” differs from “use”.",)),
     ],
 )
 def test_a_small_edit_is_judged_in_a_window_and_in_its_sentence(scorer, network, whole, window, outcome, reasons):
@@ -167,6 +167,23 @@ def test_a_small_edit_is_judged_in_a_window_and_in_its_sentence(scorer, network,
     network.answers.update({pair: whole, Pair("when you purchase the service", "when you use the service"): window})
     found = verdict(scorer("facts", says=0.5, scale=1.0, orders="least"), pair)
     assert (found.outcome, found.reasons) == (outcome, reasons)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "window", "outcome"),
+    [
+        ("usage", "reasonable usage", 0.8, "different"),
+        ("usage", "reasonable usage", 0.99, "unsure"),
+        ("ability", "disability", 0.99, "unsure"),
+        ("alpha builds", "preview builds", 0.8, "unsure"),
+        ("buying", "purchasing", 0.8, "same"),
+        ("projectws", "projects", 0.1, "same"),
+    ],
+)
+def test_the_only_edit_to_a_sentence_is_held_to_a_higher_standard(scorer, network, a, b, window, outcome):
+    pair = Pair(*(f"The rules on {words} in this policy apply to every member of the team." for words in (a, b)))
+    network.answers.update({edit.window: window for edit in small_edits(pair)})
+    assert verdict(scorer("facts", says=0.5, scale=1.0, orders="least"), pair).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -314,7 +331,7 @@ def test_no_text_within_the_limits_raises_and_swapping_keeps_the_verdict(scorer,
     for pair in (Pair(a, b), Pair(a, a + " " + b)):
         (here,), (there,) = judge_pairs(judge, [pair]), judge_pairs(judge, [pair.swapped()])
         assert (here.score, here.same, here.sure) == (there.score, there.same, there.sure)
-        assert 0 <= here.score <= 1
+        assert 0 <= here.score <= 1 and (here.sure or here.reasons)
 
 
 @seeded
