@@ -17,17 +17,16 @@ commands = typer.Typer()
 def mine(file: ListFile, as_json: AsJson = False, **options: Any) -> None:
     """Find the sentences in a list that mean the same."""
     with progress_bar() as progress:
-        found = mine_list(source(file), **options, progress=progress)
-    for note in found.remarks():
+        mined = mine_list(source(file), **options, progress=progress)
+    for note in mined.listing.remarks():
         remark(f"{file.name}: {note}")
-    mined, lines = found.mined, found.listed.sentences
-    if options["groups"] and as_json:
-        for n, group in enumerate(mined.groups[: options["top"]], 1):
-            print_json({"group": n, "sentences": [lines[line] for line in group], "lines": group})
+    if mined.groups is not None and as_json:
+        for n, lines in enumerate(mined.groups, 1):
+            print_json({"group": n, "sentences": list(map(mined.listing.text, lines)), "lines": lines})
     else:
-        FORMATS["jsonl" if as_json else "csv"].write(data_output(), *found.table)
+        FORMATS["jsonl" if as_json else "csv"].write(data_output(), *mined.table())
     data_output().flush()
-    remark(f"Signature: {mined.signature}; threshold {mined.threshold:g}")
+    remark(f"Signature: {mined.scorer.signature}; threshold {mined.scorer.threshold:g}")
     remark(mined.summary() + (" Raise --judge to score more." if mined.unjudged else ""))
-    if found.queued:
-        remark(str(found.queued))
+    if mined.queued:
+        remark(str(mined.queued))

@@ -1,146 +1,147 @@
-"""Groups without chains.
+"""Merge the sure duplicates into groups, and link the groups that are likely to repeat each other.
 
-Texts are placed in the order of their rank. Each tries the groups of its neighbours, closest first, and joins the
-first whose keeper it is judged the same as. If there is none, it becomes a keeper. A group is closed to a text that
-was judged or labelled different from anything in it.
+Texts are placed in the order of their rank. Each is judged against the keepers of its closest neighbours, and joins the
+first that it is surely the same as. If there is none, it becomes a keeper. So groups do not chain.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import islice
-from math import inf
 from typing import NamedTuple
 
-from paraphrase.core.decision import is_same
+from scipy.cluster.hierarchy import DisjointSet
+
+from paraphrase.core.decision import Verdict
 from paraphrase.core.progress import Progress, silent
-from paraphrase.duplicates import Judge, Ranks
+from paraphrase.core.sentences import Graph
+from paraphrase.duplicates.candidates import Candidates
 from paraphrase.duplicates.decisions import Constraints, Decisions
-from paraphrase.duplicates.shortlist import Shortlist
+from paraphrase.duplicates.judging import RowJudge, RowPair
 
-Bundle = list[int]  # texts that are placed as one, with the one to keep first; alone, unless labels tie them
-
-CANDIDATES = 3
-AT_ONCE = 512  # bundles being placed, whose pairs are judged in one batch
+AT_ONCE = 512  # texts being placed, whose pairs are judged in one batch
 
 
-class DuplicateGroup(NamedTuple):
-    keeper: int
-    members: dict[int, float | None]  # the other texts, each with its score against the keeper; None if labelled
+class Limits(NamedTuple):
+    judged_cosine: float  # from here a text is judged against a keeper, and may be removed
+    likely_cosine: float  # from here two kept texts are offered for review
+    likely_score: float  # unless they were judged, and scored less than this
+    candidates: int  # the most groups that a text is tried against
 
 
-@dataclass(frozen=True)
+class Link(NamedTuple):
+    original: int
+    cosine: float
+
+
+@dataclass(frozen=True, repr=False)
 class Grouping:
-    groups: list[DuplicateGroup]  # of two rows or more
-    scores: dict[Ranks, float] = field(repr=False)
-    unjudged: int  # groups that a kept text might have joined, and was not judged against
-    owed: int  # those of them that were among its closest `candidates`, but had no judge or were past its limit
+    keepers: dict[int, int]  # for every text
+    possible: dict[int, Link]  # for a keeper, another that it may repeat; closest first
+    verdicts: dict[tuple[int, int], Verdict]  # by keeper and text
+    constraints: Constraints
 
 
 def group(
-    shortlist: Shortlist,
-    threshold: float,
-    decisions: Decisions,
-    *,
-    scores: Mapping[Ranks, float] | None = None,
-    judge: Judge | None = None,
-    candidates: int = CANDIDATES,
-    limit: int | None = None,
-    progress: Progress = silent,
+    candidates: Candidates, judge: RowJudge, limits: Limits, decisions: Decisions, progress: Progress = silent
 ) -> Grouping:
-    """Group by the `scores` in hand. A `judge` adds to them: `candidates` for a text and `limit` in all, at most."""
-    placing = _Placing(shortlist, threshold, Constraints(decisions, shortlist), candidates)
-    placing.learn(scores or {})
-    waiting, active = placing.bundles(), list[Bundle]()
-
-    def report(note: str = "", done: float = 0, total: float | None = None) -> None:
-        progress("Judging candidates", len(placing.keepers), len(shortlist))
-
-    while active := [*active, *islice(waiting, AT_ONCE - len(active))]:
-        report()
-        may_ask = judge is not None and len(placing.scores) < (limit or inf)
-        wanted = [ranks for bundle in active for ranks in placing.attempt(bundle, may_ask)]
-        active = [bundle for bundle in active if bundle[0] not in placing.keepers]
-        if judge and wanted:
-            wanted = wanted[: limit and limit - len(placing.scores)]
-            found = judge([shortlist.pair(*ranks) for ranks in wanted], report)
-            placing.learn(dict(zip(wanted, found.tolist(), strict=True)))
-    return Grouping(placing.groups(), placing.scores, placing.unjudged, placing.owed)
+    constraints = Constraints(decisions, candidates.repeats, candidates.ranks)
+    groups = _Groups(candidates, judge, limits, constraints, dict(constraints.keepers))
+    groups.merge_sure(progress)
+    return Grouping(groups.keepers, groups.link_likely(progress), groups.verdicts, constraints)
 
 
-class _Placing:
-    """Who has joined whom so far, and the scores that say so."""
+@dataclass
+class _Groups:
+    candidates: Candidates
+    judge: RowJudge
+    limits: Limits
+    constraints: Constraints
+    keepers: dict[int, int]  # for each text that has been placed
+    verdicts: dict[tuple[int, int], Verdict] = field(default_factory=dict)
 
-    def __init__(self, shortlist: Shortlist, threshold: float, constraints: Constraints, candidates: int) -> None:
-        self._shortlist, self._threshold, self._candidates = shortlist, threshold, candidates
-        self._constraints = constraints
-        self._judged: defaultdict[int, dict[int, float]] = defaultdict(dict)  # the scores, both ways round
-        self._turns: dict[int, int] = {}  # a tied text is placed with the best-ranked of its bundle
-        for rank in sorted(constraints.bundles):
-            if rank not in self._turns:
-                self._turns |= dict.fromkeys(constraints.bundles[rank], rank)
-        self.scores: dict[Ranks, float] = {}
-        self.keepers: dict[int, int] = {}  # for each text that has been placed
-        self.unjudged = self.owed = 0
+    def merge_sure(self, progress: Progress) -> None:
+        near, ranks = self._placed_before(), self.candidates.ranks
+        self.keepers |= {text: text for text in range(len(ranks)) if text not in self.keepers and text not in near}
+        waiting, placing = iter(sorted(near, key=lambda text: ranks[text])), list[int]()
+        settled = len(self.keepers)
 
-    def learn(self, scores: Mapping[Ranks, float]) -> None:
-        self.scores |= scores
-        for (one, other), score in scores.items():
-            self._judged[one][other] = self._judged[other][one] = score
+        def report(note: str = "", done: float = 0, total: float | None = None) -> None:
+            progress("Judging candidates", len(self.keepers) - settled, len(near))
 
-    def bundles(self) -> Iterator[Bundle]:
-        """Those with a choice to make, in turn. A text that is near no earlier one becomes a keeper on the way."""
-        for rank in range(len(self._shortlist)):
-            if rank in self._turns:
-                if self._turns[rank] == rank:
-                    yield self._constraints.bundles[rank]
-            elif rank in self._shortlist.near or rank in self._judged:
-                yield [rank]
-            else:
-                self.keepers[rank] = rank
+        while placing := [*placing, *islice(waiting, AT_ONCE - len(placing))]:
+            report()
+            wanted = [pair for text in placing if (pair := self._place(text, near[text]))]
+            verdicts = self.judge.judge([self._rows(*pair) for pair in wanted], report)
+            self.verdicts.update(zip(wanted, verdicts, strict=True))
+            placing = [text for text in placing if text not in self.keepers]
 
-    def attempt(self, bundle: Bundle, may_ask: bool) -> list[Ranks]:
-        """Place the bundle if that can be done yet. Returns the pairs that must be judged before another attempt."""
-        neighbours = self._earlier_neighbours(bundle)
+    def _placed_before(self) -> dict[int, list[int]]:
+        """For each text that may be removed, its close neighbours that rank before it or that a person has placed."""
+        near = defaultdict(list)
+        for earlier, later in self.candidates.links(self.limits.judged_cosine):
+            if later not in self.keepers:
+                near[later].append(earlier)
+            elif earlier not in self.keepers:
+                near[earlier].append(later)
+        return near
+
+    def _place(self, text: int, neighbours: list[int]) -> tuple[int, int] | None:
+        """Place the text if that can be done yet. Otherwise give the pair that must be judged first, if any."""
         if any(neighbour not in self.keepers for neighbour in neighbours):
-            return []
-        unjudged = []
-        for place, keeper in enumerate(dict.fromkeys(self.keepers[neighbour] for neighbour in neighbours)):
-            if self._is_closed(keeper, bundle):
+            return None
+        strangers = {self.keepers.get(other) for other in self.constraints.apart.get(text, ())}
+        keepers = {self.keepers[neighbour] for neighbour in neighbours} - strangers
+        cosines = {keeper: self.candidates.cosine(keeper, text) for keeper in keepers}
+        for keeper in sorted(keepers, key=lambda keeper: (-cosines[keeper], keeper))[: self.limits.candidates]:
+            if cosines[keeper] < self.limits.judged_cosine or self.judge.conflict(self._rows(keeper, text)):
                 continue
-            missing = [(keeper, rank) for rank in bundle if keeper not in self._judged.get(rank, ())]
-            if not missing:
-                self.keepers |= dict.fromkeys(bundle, keeper)
-                return []
-            if may_ask and place < self._candidates:
-                return missing
-            unjudged.append(place)
-        self.keepers |= dict.fromkeys(bundle, bundle[0])
-        self.unjudged += len(unjudged)
-        self.owed += sum(place < self._candidates for place in unjudged)
-        return []
+            if (keeper, text) not in self.verdicts:
+                return keeper, text
+            if self.verdicts[keeper, text].outcome == "same":
+                self.keepers[text] = keeper
+                return None
+        self.keepers[text] = text
+        return None
 
-    def groups(self) -> list[DuplicateGroup]:
-        members: dict[int, dict[int, float | None]] = {self.keepers[rank]: {} for rank in self._shortlist.repeated}
-        for rank, keeper in self.keepers.items():
-            if rank != keeper:
-                is_tied = self._turn(rank) == self._turn(keeper)
-                members.setdefault(keeper, {})[rank] = None if is_tied else self._judged[rank][keeper]
-        return [DuplicateGroup(keeper, members[keeper]) for keeper in sorted(members)]
+    def link_likely(self, progress: Progress) -> dict[int, Link]:
+        """The closest links that close no circle: Kruskal's forest. So n duplicates cost n - 1 decisions."""
+        apart = {
+            (self.keepers[one], self.keepers[other]) for one, them in self.constraints.apart.items() for other in them
+        }
+        links = self.candidates.links(self.limits.likely_cosine)
+        forest, likely, refusals = DisjointSet(self.keepers.values()), {}, Counter[int]()
+        for done, (texts, cosine) in enumerate(links.items()):
+            if done % AT_ONCE == 0:
+                progress("Finding likely duplicates", done, len(links))
+            one, other = (self.keepers[text] for text in texts)
+            if forest.connected(one, other) or refusals[other] >= self.limits.candidates:
+                continue
+            if (one, other) in apart:
+                forest.merge(one, other)  # or each "different" would only bring up the next, less likely, link
+            elif self._differ(one, other):
+                refusals[other] += 1
+            else:
+                forest.merge(one, other)
+                likely[one, other] = cosine
+        return self._directed(likely)
 
-    def _turn(self, rank: int) -> int:
-        return self._turns.get(rank, rank)
+    def _differ(self, one: int, other: int) -> bool:
+        verdict = self.verdicts.get((one, other)) or self.verdicts.get((other, one))
+        if verdict:
+            return verdict.outcome == "different" and verdict.score < self.limits.likely_score
+        return self.judge.conflict(self._rows(one, other))
 
-    def _earlier_neighbours(self, bundle: Bundle) -> list[int]:
-        """A text that it has been judged against counts as one. A chosen keeper has none, so it joins nobody."""
-        if bundle[0] in self._constraints.chosen:
-            return []
-        near = (n for rank in bundle for n in (*self._shortlist.near.get(rank, ()), *self._judged.get(rank, ())))
-        return [neighbour for neighbour in near if self._turn(neighbour) < self._turn(bundle[0])]
+    def _directed(self, likely: dict[tuple[int, int], float]) -> dict[int, Link]:
+        """Each link points towards the best keeper of its tree, which itself is no possible duplicate."""
+        graph, seen = Graph(likely), set[int]()
+        roots = sorted(graph.neighbours, key=lambda n: (n not in self.constraints.keepers, self.candidates.ranks[n]))
+        walked = (text for root in roots if root not in seen for text in graph.walk(root, seen))
+        order = {text: place for place, text in enumerate(walked)}
+        possible = {}
+        for pair, cosine in likely.items():
+            original, text = sorted(pair, key=lambda text: order[text])
+            possible[text] = Link(original, cosine)
+        return possible
 
-    def _is_closed(self, keeper: int, bundle: Bundle) -> bool:
-        return any(self.keepers.get(other) == keeper for rank in bundle for other in self._different_from(rank))
-
-    def _different_from(self, rank: int) -> Iterator[int]:
-        yield from self._constraints.apart.get(rank, ())
-        yield from (other for other, x in self._judged.get(rank, {}).items() if not is_same(x, self._threshold))
+    def _rows(self, one: int, other: int) -> RowPair:
+        return self.candidates.repeats.texts[one], self.candidates.repeats.texts[other]

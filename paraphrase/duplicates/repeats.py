@@ -1,32 +1,45 @@
 """Exact repeats, which no model needs to see."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
+from paraphrase.text.literals import repeat_key
+
+Text = tuple[str, ...]  # a row's cells in the columns that are compared
 
 
-def folded(text: str) -> str:
-    return identity(text.casefold())
+def joined(text: Text) -> str:
+    """As it is shown, and as a label holds it."""
+    return "\n".join(cell for cell in text if cell.strip())
 
 
 class Repeats:
-    """A list's distinct texts, numbered in the order given. Case tells two apart only where a label has said so."""
+    """A table's distinct texts, numbered in the order given. A label can tell two spellings of one text apart."""
 
-    def __init__(self, by_line: Mapping[int, str], different: Iterable[Pair] = ()) -> None:
-        self._cased = {folded(a) for a, b in different if folded(a) == folded(b)}
-        copies: dict[str, list[int]] = {}
+    def __init__(self, by_line: Mapping[int, Text], different: Iterable[Pair] = ()) -> None:
+        self._told_apart = {repeat_key(a) for a, b in different if repeat_key(a) == repeat_key(b)}
+        copies: dict[Text, list[int]] = {}
         for line, text in by_line.items():
-            copies.setdefault(self._key(text), []).append(line)
-        self._numbers = {key: n for n, key in enumerate(copies)}
+            copies.setdefault(tuple(map(self._key, text)), []).append(line)
+        self._numbers = {key: number for number, key in enumerate(copies)}
         self.lines = list(copies.values())
         self.texts = [by_line[lines[0]] for lines in self.lines]
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def find(self, text: str) -> int | None:
-        return self._numbers.get(self._key(text))
+    def find(self, text: Text) -> int | None:
+        return self._numbers.get(tuple(map(self._key, text)))
 
-    def _key(self, text: str) -> str:
-        return identity(text) if (key := folded(text)) in self._cased else key
+    def find_labelled(self, text: str) -> int | None:
+        return self._joined_numbers.get(self._key(text))
+
+    @cached_property
+    def _joined_numbers(self) -> dict[str, int]:
+        return {self._key(joined(text)): number for number, text in enumerate(self.texts)}
+
+    def _key(self, cell: str) -> str:
+        key = repeat_key(cell)
+        return identity(cell) if key in self._told_apart else key

@@ -1,7 +1,7 @@
 """POST /dedupe and /match, and the stored lists that /match can name."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from anyio import CapacityLimiter
 from fastapi import APIRouter, Response
@@ -11,16 +11,15 @@ from paraphrase.api.duplicates import lists
 from paraphrase.api.duplicates.dedupe import find_duplicates
 from paraphrase.api.duplicates.listing import Listing, read_listing
 from paraphrase.api.duplicates.match import find_matches
-from paraphrase.api.exports import Export
-from paraphrase.api.workspace import current_workspace
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
+from paraphrase.files.output import Output
 from paraphrase.http.bodies import MAX_ROWS, Answer, Body, answer, with_options
 from paraphrase.http.caller import Caller
 
 router = APIRouter(tags=["Tables"])
 
-FEW_ROWS = 20
+FEW_ROWS = 20  # to judge or to embed, in a request that does not wait for the long ones
 _long_runs = CapacityLimiter(2)
 _look_ups = CapacityLimiter(8)  # so that one new ticket never waits for somebody's whole table
 
@@ -35,7 +34,7 @@ class TableBody(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"rows": _FAQ, "column": "question"}]})
 
     rows: Rows
-    column: str | None = Field(None, description="The key of the texts, where it is not found by itself.")
+    column: str | list[str] | None = Field(None, description="The key of the texts, or several, if they are not found.")
 
 
 @with_options(
@@ -45,7 +44,7 @@ class DedupeBody(TableBody):
     pass
 
 
-@with_options(find_matches, "against_column", "top", "scorer", "threshold", "candidates")
+@with_options(find_matches, "against_column", "top", "scorer", "threshold", "candidates", "project")
 class MatchBody(TableBody):
     model_config = ConfigDict(json_schema_extra={"examples": [{"rows": ["I forgot my password"], "against": _FAQ}]})
 
@@ -59,6 +58,7 @@ class NotCompared(Answer):
 
 class Summary(Answer):
     text: str
+    remarks: list[str]
     rows: int
     judged: int
     not_compared: int
@@ -75,6 +75,7 @@ class DedupedRow(Answer, extra="allow"):
     keep: bool
     duplicate_of: int | None
     score: float | None
+    possible_duplicate_of: int | None
 
 
 class CloseCall(Answer):
@@ -85,14 +86,20 @@ class CloseCall(Answer):
     paraphrase: bool
 
 
+class RemovedRow(Answer):
+    line: int
+    duplicate_of: int
+
+
 class DedupeSummary(Summary):
     kept: int
     removed: int
+    possible_duplicates: int
     groups: int
     exact_repeats: int
-    unjudged: int
     min_cosine: float
-    closest_calls: list[CloseCall]
+    closest_calls: list[CloseCall] = Field(description="The least sure removals.")
+    removed_rows: list[RemovedRow] | None = Field(description="With `kept_only`.")
 
 
 class DedupeAnswer(Answer):
@@ -104,8 +111,11 @@ class DedupeAnswer(Answer):
 class Match(Answer):
     line: int
     text: str
+    verdict: Literal["exact", "paraphrase", "unsure", "no match"]
     score: float
     paraphrase: bool
+    sure: bool
+    reasons: list[str]
     row: dict[str, Any]
 
 
@@ -119,6 +129,7 @@ class MatchedRow(Answer, extra="allow"):
 class MatchSummary(Summary):
     matched: int
     exact: int
+    unsure: int
     against_not_compared: int
 
 
@@ -140,11 +151,11 @@ class ListsAnswer(Answer):
 
 @router.post("/dedupe", response_model=DedupeAnswer)
 async def dedupe(body: DedupeBody, caller: Caller) -> Response:
-    """Group the rows that mean the same, and mark one of each group to keep."""
+    """Mark the rows that surely repeat another for removal, and point out those that may."""
 
     def work(progress: Progress) -> Response:
         deduped = find_duplicates(_checked(body.rows, "rows"), body.column, **body.options, progress=progress)
-        return _answer(deduped.table(kept_only=deduped.kept_only), deduped.report(), deduped.listing)
+        return _answer(deduped.output(kept_only=deduped.kept_only), deduped.report(), deduped.listing)
 
     return await caller.run(work, _threads(body), scorer=body.scorer_name)
 
@@ -155,21 +166,21 @@ async def match(body: MatchBody, caller: Caller) -> Response:
 
     def work(progress: Progress) -> Response:
         is_stored = isinstance(body.against, str)
-        against = lists.load(current_workspace(), body.against) if is_stored else _checked(body.against, "against")
+        against = lists.load(body.against) if is_stored else _checked(body.against, "against")
         matched = find_matches(_checked(body.rows, "rows"), against, body.column, **body.options, progress=progress)
-        return _answer(matched.nested_table(), matched.report(), matched.listing)
+        return _answer(matched.output(nested=True), matched.report(), matched.listing)
 
     return await caller.run(work, _threads(body), scorer=body.scorer_name)
 
 
 @router.put("/lists/{name}", response_model=StoredAnswer)
 async def store_list(name: str, body: TableBody, caller: Caller) -> Response:
-    """Store rows with their vectors, in the place of any list of this name. For owners."""
+    """Store rows to match against, in the place of any list of this name. For owners."""
 
     def work(progress: Progress) -> Response:
         listing = read_listing(_checked(body.rows, "rows"), body.column)
-        lists.store(current_workspace(), caller.request.user, name, listing, progress)
-        return answer({"name": name, "rows": len(listing.rows), "not_compared": _rejected(listing)})
+        lists.store(caller.request.user, name, listing, progress)
+        return answer({"name": name, "rows": len(listing.cells), "not_compared": _rejected(listing)})
 
     return await caller.run(work, _threads(body))
 
@@ -177,17 +188,21 @@ async def store_list(name: str, body: TableBody, caller: Caller) -> Response:
 @router.get("/lists")
 async def stored_lists(caller: Caller) -> ListsAnswer:
     """The names of the stored lists."""
-    return ListsAnswer(lists=await caller.run(lambda _: lists.names(current_workspace()), _look_ups))
+    return ListsAnswer(lists=await caller.run(lambda _: lists.names(), _look_ups))
 
 
 @router.delete("/lists/{name}", status_code=204)
 async def remove_list(name: str, caller: Caller) -> None:
     """For owners."""
-    await caller.run(lambda _: lists.remove(current_workspace(), caller.request.user, name), _look_ups)
+    await caller.run(lambda _: lists.remove(caller.request.user, name), _look_ups)
 
 
 def _threads(body: TableBody) -> CapacityLimiter:
-    return _look_ups if len(body.rows) <= FEW_ROWS else _long_runs
+    """A match's size takes in the rows that it brings to match against, and each match that it asks for."""
+    size = len(body.rows)
+    if isinstance(body, MatchBody):
+        size = size * body.options["top"] + (len(body.against) if isinstance(body.against, list) else 0)
+    return _look_ups if size <= FEW_ROWS else _long_runs
 
 
 def _checked(rows: Any, key: str) -> list[Any]:
@@ -204,6 +219,7 @@ def _rejected(listing: Listing) -> list[dict[str, Any]]:
     return [rejection._asdict() for rejection in listing.rejected]
 
 
-def _answer(table: Export, summary: dict[str, Any], listing: Listing) -> Response:
-    rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+def _answer(output: Output, summary: dict[str, Any], listing: Listing) -> Response:
+    columns, values = output.flat()
+    rows = [dict(zip(columns, row, strict=True)) for row in values]
     return answer({"rows": rows, "summary": summary, "not_compared": _rejected(listing)})

@@ -11,9 +11,10 @@ import requests
 
 from paraphrase import dedupe, match
 from paraphrase.errors import InputError
+from paraphrase.http import duplicates as http
 from tests.access.api import serving_api
 
-pytestmark = pytest.mark.usefixtures("ruler")
+pytestmark = [pytest.mark.usefixtures("ruler"), pytest.mark.filterwarnings("ignore:Removed rows differ")]
 
 FAQ = [
     {"id": 7, "question": "cat 0", "group": "a"},
@@ -42,10 +43,36 @@ def objects(result):
 
 def test_the_command_gives_the_table_back_and_overwrites_no_column(cli, faq):
     result = cli("dedupe", faq, "--json")
+    added = {"line": 4, "group": 1, "keep": False, "duplicate_of": 2, "score": 0.96}
     own = {"id": "9", "question": "cat 4", "group (2)": "c"}
-    assert objects(result)[2] == own | {"line": 4, "group": 1, "keep": False, "duplicate_of": 2, "score": 0.96}
-    assert "0.96 same      line 2 'cat 0' and line 4 'cat 4'" in result.err and "2 kept and 1 removed" in result.err
-    assert all(row["keep"] for row in objects(cli("dedupe", faq, "--json", "--threshold", 0.97)))
+    assert objects(result)[2] == own | added | {"possible_duplicate_of": None}
+    assert "2 kept and 1 removed. 0 possible duplicates kept for review" in result.err
+    assert 'differ from their keepers in "group" (1 row)' in result.err
+    raised = cli("dedupe", faq, "--json", "--threshold", 0.97)
+    assert [row["possible_duplicate_of"] for row in objects(raised)] == [None, None, 2]
+    assert "line 4 'cat 4' may repeat line 2 'cat 0'" in raised.err
+
+
+def test_the_column_option_may_be_repeated(cli, tmp_path):
+    (path := tmp_path / "tickets.csv").write_text("title,body\ncat 0,dog 0\ntea 0,dog 0\ncat 1,dog 1\n")
+    options = "--column", "title", "--column", "body", "--json"
+    assert [row["keep"] for row in objects(cli("dedupe", path, *options))] == [True, True, False]
+    assert [row["matches"][0]["line"] for row in objects(cli("match", path, "--against", path, *options))] == [2, 3, 4]
+
+
+def test_with_the_kept_rows_alone_the_removed_ones_are_listed_or_put_in_a_file(cli, faq, tmp_path):
+    assert "Removed:\n  line 4 'cat 4' repeats line 2 'cat 0'\n" in cli("dedupe", faq, "--kept-only").err
+    (path := tmp_path / "many.txt").write_text("cat 0\n" + "cat 1\n" * 40)
+    result = cli("dedupe", path, "--kept-only", "--keep", "first", "--output", tmp_path / "clean.txt")
+    listed = tmp_path / "clean.txt.removed.csv"
+    assert str(listed) in result.err
+    assert listed.read_text(encoding="utf-8-sig").splitlines()[1:] == [f"{n},cat 1,1,cat 0,0.99" for n in range(2, 42)]
+
+
+def test_json_is_refused_for_a_workbook_before_any_work(cli, faq, tmp_path, ruler):
+    assert (cli("dedupe", faq, "--json", "--output", tmp_path / "x.xlsx").code, ruler.embedded) == (2, [])
+    cli("dedupe", faq, "--json", "--output", path := tmp_path / "x.json")
+    assert len(json.loads(path.read_text())) == 3
 
 
 def test_the_kept_rows_are_written_as_they_came(cli, faq, tickets, tmp_path, ruler):
@@ -60,6 +87,7 @@ def test_match_lists_the_best_rows_even_where_none_is_good_enough(cli, faq, tick
     result = cli("match", tickets, "--against", faq, "--json")
     row = {"id": "9", "question": "cat 4", "group": "c"}
     exact = {"line": 4, "text": "cat 4", "score": 1, "paraphrase": True, "row": row}
+    exact |= {"verdict": "exact", "sure": True, "reasons": []}
     assert objects(result)[0] == {"column 1": "CAT 4", "line": 1, "matches": [exact]}
     assert "2 of 3 rows have a paraphrase in faq.csv, 1 of them word for word" in result.err
     assert "CAT 4" not in ruler.embedded
@@ -71,6 +99,28 @@ def test_match_lists_the_best_rows_even_where_none_is_good_enough(cli, faq, tick
         ("paraphrase", "8"),
     ]
     assert [(row["line"], row["rank"], row["verdict"]) for row in rows[4:]] == [("3", n, "no match") for n in "12"]
+
+
+def test_a_match_is_sure_unsure_or_none_and_costs_one_judgement_unless_it_has_a_rival(ruler):
+    result = match(["cat 5", "dog 15", "tea 50"], ["cat 0", "cat 30", "dog 0", "tea 0"])
+    assert result[["verdict", "paraphrase", "sure"]].values.tolist() == [
+        ["paraphrase", True, True],
+        ["unsure", True, False],
+        ["no match", False, True],
+    ]
+    assert len(ruler.judged) == 3
+
+
+def test_rows_are_matched_whole_against_a_table_of_one_column():
+    tickets = [{"title": "cat 0", "body": "dog 0"}]
+    assert match(tickets, ["dog 0", "cat 1"], ["title", "body"])["match_text"].tolist() == ["cat 1"]
+
+
+def test_whole_number_ids_stay_exact_beside_a_row_with_no_match():
+    against = pd.DataFrame({"id": [2**53 + 1, 2**53 + 3], "text": ["cat 0", "dog 0"]})
+    with pytest.warns(UserWarning, match="Line 2 is not compared"):
+        result = match(pd.Series(["dog 1", pd.NA, "cat 1"], index=[7, 8, 9], name="ticket"), against)
+    assert result["match_id"].to_dict() == {7: 2**53 + 3, 8: None, 9: 2**53 + 1}
 
 
 def test_the_judge_reorders_what_the_embedder_proposes(ruler, monkeypatch):
@@ -101,6 +151,14 @@ def test_polars_gives_polars_and_dictionaries_keep_their_values():
     assert match(pd.DataFrame(FAQ), frame)["match_id"].tolist() == [7, 8, 9]
     with pytest.raises(InputError, match="against_column="):
         match(TICKETS, [{"one": "cat 1", "other": "cat 2"}])
+
+
+def test_a_match_that_brings_many_rows_to_match_against_waits_with_the_long_requests():
+    def is_long(**body):
+        return http._threads(http.MatchBody(rows=["cat 0"], **body)) is http._long_runs
+
+    assert [is_long(against="faq"), is_long(against=TICKETS)] == [False, False]
+    assert [is_long(against=TICKETS * 100), is_long(against="faq", top=100)] == [True, True]
 
 
 def test_http_dedupes_and_matches_against_rows_or_a_stored_list(workspace, ruler):

@@ -56,11 +56,10 @@ def test_groups_hold_paraphrases_and_repeats_but_no_near_miss(mine):
     assert groups[0]["sentences"] == ["cat is in", "cat is inside", "cat is home"]
 
 
-def test_groups_do_not_chain_and_keep_to_the_limit(mine, monkeypatch):
+def test_groups_do_not_chain(mine, monkeypatch):
     scores = {frozenset(["cat is in", "cat is inside"]): 0.9, frozenset(["cat is inside", "cat is home"]): 0.9}
     monkeypatch.setattr(Negation, "score", lambda _, pairs: np.array([scores.get(frozenset(x), 0.1) for x in pairs]))
     assert [group["lines"] for group in mine("--groups")[0]] == [[1, 3], [2, 6]]
-    assert "1 candidate pair judged, 1 with the same meaning. Left unjudged: 3" in mine("--groups", "--judge", 1)[1]
 
 
 def test_what_was_left_unjudged_is_said(mine):

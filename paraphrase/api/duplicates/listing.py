@@ -1,52 +1,74 @@
-"""A user's table with one column of texts, held whole so that every row and column can be given back."""
+"""A user's table with the texts that are compared, held whole so that every row and column can be given back."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from math import inf, isnan
 from pathlib import Path
 from typing import Any
 
-from paraphrase.api import frames
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.frames import extended, is_polars, own_frame, to_frame
+from paraphrase.api.workspace import current_workspace
+from paraphrase.duplicates.repeats import Repeats, Text, joined
 from paraphrase.errors import InputError, Remedy
-from paraphrase.files import names
 from paraphrase.files.columns import Choice, locate
-from paraphrase.files.formats.sheet import cell_text
+from paraphrase.files.output import Output, OutputRow
 from paraphrase.files.reader import Rejection, SentenceList, read_sentences
 from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
-from paraphrase.files.table import TableSource, about_file, name_of
-from paraphrase.files.writer import Columns, Format, Rows, format_of
+from paraphrase.files.table import Table, TableSource, about_file, name_of
+from paraphrase.text.language import ENGLISH, language, list_language
+
+TextColumns = str | list[str] | None
 
 NAMED_FAULTS = 3
+SAMPLED_TEXTS = 200
 
 
 @dataclass(frozen=True)
 class Listing:
     name: str
-    columns: Columns
-    rows: dict[int, Sequence[Any]]  # by line
-    texts: dict[int, str]  # by line, for the rows that can be compared
-    rejected: list[Rejection] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    frame: Any = field(default=None, compare=False, repr=False)  # the caller's own, if they gave one
+    table: Table
+    compared: list[str]  # the columns that hold the texts
+    texts: dict[int, Text]  # by line, for the rows that can be compared
+    rejected: Sequence[Rejection] = ()
+    notes: Sequence[str] = ()
+    source: object = None  # as the caller gave it
 
-    def result_frame(self, lines: Sequence[int], columns: Columns, rows: Rows, summary: dict[str, Any]) -> Any:
-        """A result whose first columns are this table's at these `lines`. The caller's frame gives those itself."""
-        if self.frame is None:
-            frame = frames.to_frame(columns, rows)
-        else:
-            own = len(self.columns)
-            frame = frames.extended(self.frame, lines, dict([*columns.items()][own:]), (row[own:] for row in rows))
-        if not frames.is_polars(frame):
-            frame.attrs["summary"] = summary
-        return frame
+    @classmethod
+    def of(cls, name: str, listed: SentenceList, source: object = None) -> "Listing":
+        return cls(name, listed.table, listed.columns, listed.parts, listed.rejected, listed.notes, source)
 
-    def beside(self, added: Collection[str]) -> Columns:
-        """The table's own columns, with a suffix on any whose name is among the `added`."""
-        renamed = suffixed(self.columns, added)
-        return {renamed.get(name, name): kind for name, kind in self.columns.items()}
+    @cached_property
+    def cells(self) -> dict[int, list[str]]:
+        """Every row as text, by line."""
+        return {line: cells for line, cells, _ in self.table.rows(once=True)}
+
+    @cached_property
+    def records(self) -> dict[int, dict[str, Any]]:
+        """Every row's own values, by line and column."""
+        columns, rows = Output(self.table, map(OutputRow, self.cells)).flat()
+        return {line: dict(zip(columns, row, strict=True)) for line, row in zip(self.cells, rows, strict=True)}
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(self.texts)
+
+    @cached_property
+    def language(self) -> str:
+        """English, unless a tenth of the rows are not."""
+        return list_language(self._sample)
+
+    @cached_property
+    def is_mostly_english(self) -> bool:
+        return 2 * sum(language(text) == ENGLISH for text in self._sample) > len(self._sample) or not self._sample
+
+    def text(self, line: int) -> str:
+        return joined(self.texts[line])
+
+    def as_one_column(self) -> "Listing":
+        return replace(self, compared=self.compared[:1], texts={line: (self.text(line),) for line in self.texts})
 
     def remarks(self) -> list[str]:
         """What was assumed about the table, and the first rows that cannot be compared."""
@@ -54,13 +76,13 @@ class Listing:
         more = len(self.rejected) - len(faults)
         return [*self.notes, *faults, *([f"Nor are {more:,} more."] if more else [])]
 
-    def highest_first(self, column: str) -> dict[int, str]:
+    def highest_first(self, column: str) -> dict[int, Text]:
         """The texts by a column of numbers or dates. Empty cells come last."""
         with about_file(self.name):
-            index = locate(list(self.columns), column)
+            index = locate(self.table.columns, column)
         heights = {}
         for line in self.texts:
-            cell = cell_text(self.rows[line][index]).strip()
+            cell = self.cells[line][index].strip()
             try:
                 heights[line] = _height(cell)
             except ValueError:
@@ -68,48 +90,45 @@ class Listing:
                 raise InputError(cause, Remedy("mend it, or choose another column", ("keep_highest",))) from None
         return {line: self.texts[line] for line in sorted(heights, key=lambda line: -heights[line])}
 
+    def frame(self, output: Output, summary: Mapping[str, Any]) -> Any:
+        """A caller's frame gives its own rows, with their types and index."""
+        columns, rows = output.flat()
+        own = own_frame(self.source)
+        if own is None:
+            frame = to_frame(columns, rows)
+        else:
+            width = list(columns).index(next(iter(output.added))) if output.added else len(columns)
+            added = dict(list(columns.items())[width:])
+            frame = extended(own, [row.line for row in output.rows], added, (row[width:] for row in rows))
+        if not is_polars(frame):
+            frame.attrs["summary"] = summary
+        return frame
 
-def suffixed(own: Collection[str], added: Collection[str]) -> dict[str, str]:
-    """New names for those of a table's `own` columns that are among the `added`."""
-    clashing = [name for name in own if name in added]
-    return dict(zip(clashing, names.distinct(clashing, taken=[*added, *own]), strict=True))
+    @cached_property
+    def _sample(self) -> list[str]:
+        return [self.text(line) for line in list(self.texts)[:: 1 + len(self.texts) // SAMPLED_TEXTS]]
 
 
 def read_listing(
-    source: TableSource | Listing, column: str | None = None, *, sheet: str | None = None, header: bool | None = None
+    source: TableSource | Listing, column: TextColumns = None, *, sheet: str | None = None, header: bool | None = None
 ) -> Listing:
-    """A file's cells are text. Rows that are mappings keep their values as they are."""
     if isinstance(source, Listing):
         return source
-    source, frame = list(source) if isinstance(source, Iterator) else source, frames.own_frame(source)
-    listed = read_sentences(source if frame is None else frame, Choice(a=column, sheet=sheet, header=header))
-    listing = replace(from_sentences(name_of(source), listed), frame=frame)
-    if frame is not None:
-        source = _records(frame)
-    if not (isinstance(source, list) and all(isinstance(row, Mapping) for row in source)) or not source:
-        return listing
-    keys = list(dict.fromkeys(key for row in source for key in row))
-    rows: dict[int, Sequence[Any]] = {line: [row.get(key) for key in keys] for line, row in enumerate(source, 1)}
-    return replace(listing, columns=dict.fromkeys(map(str, keys), object), rows=rows)
-
-
-def _records(frame: Any) -> list[dict[Any, Any]]:
-    if frames.is_polars(frame):
-        return list(frame.iter_rows(named=True))
-    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+    choice = Choice(columns=_names(column), sheet=sheet, header=header)
+    return Listing.of(name_of(source), read_sentences(source, choice), source)
 
 
 def read_against(
     source: TableSource | Listing,
-    column: str | None,
-    first_column: str | None,
+    column: TextColumns,
+    first_column: TextColumns,
     *,
     sheet: str | None = None,
     header: bool | None = None,
 ) -> Listing:
     """The second table of a match. Unless its `column` is given, the first table's is tried before any is guessed."""
-    source = list(source) if isinstance(source, Iterator) else source
-    if column is None and first_column and not first_column.isdecimal():
+    if not column and first_column and not any(name.isdecimal() for name in _names(first_column)):
+        source = list(source) if isinstance(source, Iterator) else source
         with suppress(InputError):
             return read_listing(source, first_column, sheet=sheet, header=header)
     try:
@@ -119,35 +138,19 @@ def read_against(
         raise InputError(error.cause, *own) from None
 
 
-def from_sentences(name: str, listed: SentenceList) -> Listing:
-    table = listed.table
-    rows: dict[int, Sequence[Any]] = {line: list(map(names.storable, row)) for line, row, _ in table.rows(once=True)}
-    blank = [line for line in range(1, (table.sheet.height or 0) + 1) if line not in rows]  # a frame keeps its own
-    rows = dict(sorted((rows | dict.fromkeys(blank, [""] * len(table.columns))).items()))
-    rejected = sorted([*listed.rejected, *(Rejection(line, "the row is empty") for line in blank)])
-    return Listing(name, dict.fromkeys(table.columns, str), rows, listed.sentences, rejected, listed.notes)
-
-
-def check_output(workspace: Workspace, output: Path, *sources: Path) -> None:
+def check_output(output: Path, *sources: Path) -> None:
     """Before the long work, refuse a place that its result could not or should not be written to."""
     if any(is_same_file(output, source) for source in sources):
         raise InputError(f"{output} is a file being read.", Remedy("give another name", ("output",)))
     check_writable(output)
+    workspace = current_workspace()
     check_not_live(output, workspace.settings.home, workspace.store.database.path)
 
 
-def format_for(path: Path | None, columns: Columns) -> Format:
-    """The format that a file's name asks for. A .txt file of one column has a text a line, and no header."""
-    return _LINES if path and path.suffix.lower() == ".txt" and len(columns) == 1 else format_of(path)
-
-
-_LINES = Format(
-    "txt",
-    "text",
-    "text/plain",
-    lambda file, _, rows: file.writelines(f"{' '.join(str(text).splitlines())}\n".encode() for (text,) in rows),
-    is_text=True,
-)
+def _names(column: TextColumns) -> tuple[str, ...]:
+    if column is None:
+        return ()
+    return tuple(column) if isinstance(column, list | tuple) else (column,)
 
 
 def _height(cell: str) -> float:

@@ -1,103 +1,145 @@
-"""The embedder and the judge of one run, here or on a cluster. What either has answered before is not asked again."""
-
-from __future__ import annotations
+"""The embedder and the judge of one run, here or on a cluster, and how far the run may trust them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from functools import partial
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from functools import cache, partial
+from math import inf
 
-from paraphrase import scorers
+import numpy as np
+
+from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.score import worker_scorer
-from paraphrase.api.workspace import Workspace, current_workspace
-from paraphrase.cache import Encode
+from paraphrase.api.workspace import current_workspace
+from paraphrase.catalogue import MULTILINGUAL_BASE
+from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, Verdict
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress
+from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.long_pairs import judge_pairs
-from paraphrase.duplicates import Judge
-from paraphrase.duplicates.judging import close_band, with_close_calls
-from paraphrase.duplicates.matching import Ranking, by_score, by_score_and_cosine
+from paraphrase.duplicates.grouping import Limits
+from paraphrase.duplicates.judging import RowJudge
 from paraphrase.errors import InputError
-from paraphrase.scorers import Scores
+from paraphrase.scorers import Judge, checks
 from paraphrase.scorers.cluster import Cluster, ClusterJudge
-from paraphrase.scorers.versions import SHIPPED
-from paraphrase.text.embeddings import Vectors
+from paraphrase.scorers.function import ScoreFunction
+from paraphrase.scorers.models import SHIPPED
+from paraphrase.text.embeddings import Embedder, Vectors
+from paraphrase.text.language import ENGLISH, language_name
 
-if TYPE_CHECKING:
-    from paraphrase.scorers.function import ScoreFunction
+# These were chosen on the development lists of benchmarks.duplicates. The longer a list, the closer its unrelated texts
+# come by chance, so two of the limits are given for lists of these lengths.
+LENGTHS = 500, 10_000, 100_000
+LIKELY_COSINES = 0.6, 0.7, 0.75
+ANY_SCORER_COSINES = 0.3, 0.6, 0.65  # a scorer other than ours may see a duplicate where the embedder does not
+REMOVAL_COSINE = 0.8
+RIVAL_MARGIN = 0.03  # a match's candidates with a cosine so near the best one's are judged too
 
-QUICK, CAREFUL = "intent-fast", "intent"
+NOT_ENGLISH = "No model is reliable enough to decide on texts that are not in English."
 
 
 class RunModels:
-    """With no scorer named, `intent-fast` judges and `intent` decides its close calls.
-
-    They do so at `intent`'s threshold, which is raised to `least_threshold` unless somebody chose it.
-    Once a model trained here is `intent`, it judges every pair: `intent-fast` has not learnt what that one has.
-    """
+    """With no scorer named, `intent` judges English and `multilingual` the other languages, where it is never sure."""
 
     def __init__(
         self,
-        workspace: Workspace,
+        listings: Sequence[Listing],
         scorer: str | ScoreFunction | None,
         threshold: float | None,
         project: str | None,
         cluster: Cluster | None,
-        least_threshold: float,
     ) -> None:
-        self._workspace, self._cluster = workspace, cluster
-        self._vectors: dict[str, Vectors] = {}
-        name = CAREFUL if scorer is None else scorer
-        is_usual = scorer is None and workspace.scorers.model(CAREFUL).name in SHIPPED
-        if is_usual and threshold is None and (own := workspace.scorers.threshold(CAREFUL, project)).source == "model":
-            threshold = max(own.value, least_threshold)
-        deciding = workspace.scorers.get(name, project, threshold)
-        self.name, self.threshold, self.signature = deciding.name, deciding.threshold, deciding.signature
-        self._judge = self._judge_by(name, deciding)
-        self.ranking: Ranking = by_score
-        if is_usual:
-            quick, (low, high) = workspace.scorers.get(QUICK), close_band(self.threshold)
-            self._judge = with_close_calls(self._judge_by(QUICK, quick), self._judge, self.threshold)
-            self.ranking = partial(by_score_and_cosine, self.threshold)
-            self.name = f"{QUICK}, then {CAREFUL}"
-            self.signature = f"{quick.signature}; from {low:.2f} to {high:.2f}: {deciding.signature}"
+        self._workspace, self._cluster = current_workspace(), cluster
+        self._language = next((one.language for one in listings if one.language != ENGLISH), ENGLISH)
+        self.embedder = _embedder("requests" if self._language == ENGLISH else "multilingual")
+        self._is_foreign = scorer is None and not all(listing.is_mostly_english for listing in listings)
+        name = scorer or (MULTILINGUAL if self._is_foreign else QUESTION_SCORERS["request"])
+        self._is_ours = scorer is None and self._workspace.scorers.model(str(name)).name in SHIPPED
 
-    def embed(self, texts: Sequence[str], progress: Progress) -> Vectors:
-        here: Encode = partial(map, self._workspace.embedder.sentences)
-        encode = partial(self._cluster.map, _worker_vectors) if self._cluster else here
-        vectors = self._workspace.cache.vectors(self._workspace.embedder.revision, texts, encode, progress)
-        return self.remember(texts, vectors)
+        usual = self._workspace.scorers.get(name, project)
+        low, high = usual.unsure or (usual.threshold, usual.threshold)
+        self.sure_from = 1.0 if self._is_foreign else max(high, usual.threshold)  # unless a threshold is given
+        self.scorer = usual if threshold is None else self._workspace.scorers.get(name, project, threshold)
+        self.removes_from = self.sure_from if threshold is None else threshold
+        self._likely_score = min(low, self.scorer.threshold)
+        self._never_sure = self._is_foreign and threshold is None
 
-    def remember(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
-        """Keep these vectors for the judge, whose score may take in their cosine."""
-        self._vectors.update(zip(texts, vectors, strict=True))
-        return vectors
-
-    def judge(self, pairs: Sequence[Pair], progress: Progress) -> Scores:
-        return self._judge(pairs, progress)
-
-    def _judge_by(self, name: str | ScoreFunction, scorer: scorers.Judge) -> Judge:
-        if self._cluster:
+        self._judge: Judge = self.scorer
+        if cluster:
             if not isinstance(name, str):
                 raise InputError("A cluster's workers build the scorer from its name. Give a name, not a function.")
-            build = partial(worker_scorer, name, scorer.threshold)
-            scorer = ClusterJudge(self._cluster, build, scorer, judge_pairs)
-        return partial(self._workspace.predictions.complete, scorer, vectors=self._vectors)
+            self._judge = ClusterJudge(cluster, partial(worker_scorer, name, threshold), self.scorer, judge_pairs)
+        self.rows = RowJudge(self.judge, self._conflict)
+
+    @property
+    def margin(self) -> float:
+        return RIVAL_MARGIN if self._is_ours else inf
+
+    def limits(self, texts: int, min_cosine: float | None, candidates: int) -> Limits:
+        """The network is slow, so by default it reads only the pairs that are close enough to be sure duplicates."""
+        likely = _for_length(texts, LIKELY_COSINES) if min_cosine is None else min_cosine
+        if not self._is_ours:
+            judged = _for_length(texts, ANY_SCORER_COSINES) if min_cosine is None else min_cosine
+        elif self.removes_from < self.sure_from:
+            judged = likely
+        else:
+            judged = inf if self._is_foreign else max(likely, REMOVAL_COSINE)
+        return Limits(judged, likely, self._likely_score, candidates)
+
+    def embed(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        encode = partial(self._cluster.map if self._cluster else map, partial(_vectors, self.embedder.name))
+        return self._workspace.cache.vectors(self.embedder.revision, texts, encode, progress)
+
+    def judge(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Verdict]:
+        vectors = {}
+        if self._never_sure or self.scorer.embedder == self.embedder.name:
+            texts = [text for pair in pairs for text in pair]
+            vectors = dict(zip(texts, self.embed(texts), strict=True))
+        if not self._never_sure:
+            return self._workspace.predictions.judge(self._judge, pairs, progress, vectors)
+        verdicts = self._workspace.predictions.judge(self._judge, pairs, progress)
+        for n, (pair, verdict) in enumerate(zip(pairs, verdicts, strict=True)):
+            is_likely = verdict.same or vectors[pair.a] @ vectors[pair.b] >= LIKELY_COSINES[0]
+            if is_likely and not self._conflict(pair):
+                verdicts[n] = replace(verdict, sure=False, reasons=(NOT_ENGLISH,))
+        return verdicts
+
+    def remarks(self) -> list[str]:
+        if self._language == ENGLISH:
+            return []
+        name = language_name(self._language)
+        if not self._is_foreign:
+            return [f"Some rows look like {name}, so the multilingual embedder found the candidates."]
+        used = f"the multilingual embedder and `{MULTILINGUAL}` (licence: {MULTILINGUAL_BASE.licence})"
+        only_exact = (
+            " Only exact repeats are sure, since no model is reliable enough in it." if self._never_sure else ""
+        )
+        return [f"The rows look like {name}, so the models are {used}.{only_exact}"]
+
+    def _conflict(self, pair: Pair) -> bool:
+        objections = checks.literals(pair, self.scorer.question) if "literals" in self.scorer.checks else []
+        return any(objection.kind == "different" for objection in objections)
 
 
 @contextmanager
-def models(
-    workspace: Workspace,
+def run_models(
+    listings: Sequence[Listing],
     scorer: str | ScoreFunction | None,
     *,
     threshold: float | None = None,
     project: str | None = None,
     cluster: str | None = None,
-    least_threshold: float = 0,
 ) -> Iterator[RunModels]:
     with nullcontext() if cluster is None else closing(Cluster(cluster)) as workers:
-        yield RunModels(workspace, scorer, threshold, project, workers, least_threshold)
+        yield RunModels(listings, scorer, threshold, project, workers)
 
 
-def _worker_vectors(texts: Sequence[str]) -> Vectors:
-    return current_workspace().embedder.sentences(texts)
+def _for_length(texts: int, cosines: Sequence[float]) -> float:
+    return round(float(np.interp(np.log(max(texts, 1)), np.log(LENGTHS), cosines)), 2)
+
+
+_embedder = cache(Embedder)
+
+
+def _vectors(embedder: str, texts: Sequence[str]) -> Vectors:
+    """Here, or on a worker."""
+    return _embedder(embedder).sentences(texts)

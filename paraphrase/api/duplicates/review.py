@@ -1,131 +1,175 @@
-"""Review the groups of a de-duplicated table. Each decision is stored as labels in a project, which bind later runs."""
+"""A person's decisions on duplicates and matches. A project stores them, mostly as labels, and they bind later runs."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import threading
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from paraphrase.api.duplicates.dedupe import Deduped, decisions, keepers_key
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.duplicates.dedupe import Deduped
+from paraphrase.api.duplicates.match import Matched
+from paraphrase.api.duplicates.project import TableProject
 from paraphrase.core.pair import Pair
-from paraphrase.duplicates.decisions import Decisions
-from paraphrase.duplicates.grouping import DuplicateGroup
-from paraphrase.errors import InputError
-from paraphrase.store.records import Event, Item, Project, answer_for, check_name
+from paraphrase.duplicates.decisions import ChosenRow, Decisions
+from paraphrase.errors import Remedy, StaleError
+from paraphrase.store.records import Event
+from paraphrase.text.literals import repeat_key
 
-SHOWN_TEXTS = 30  # of one group at a time, since accepting it labels all that were shown
-
-
-class GroupRow(NamedTuple):
-    line: int
-    text: str
-    copies: int  # rows with this very text
-    score: float | None  # against the keeper; None for the keeper, and where a label put it there
+_one_at_a_time = threading.Lock()  # so that no tab writes between another's check and its own write
 
 
-class ShownGroup(NamedTuple):
-    rows: list[GroupRow]  # the keeper, then the least sure first
-    size: int  # in rows of the table
-    more: int  # texts that are not shown
+class Change(NamedTuple):
+    labels: Sequence[tuple[Pair, int]]
+    chosen: Sequence[ChosenRow] = ()
+    no_longer_chosen: Sequence[ChosenRow] = ()
 
 
-def by_need(current: Deduped, first_seen: Deduped) -> tuple[list[DuplicateGroup], list[DuplicateGroup]]:
-    """The groups that rest on a score, and those that labels or exact repeats have settled.
-
-    The largest and least sure come first, as they were when `first_seen`, so that no decision makes a group jump.
-    """
-    order = sorted(first_seen.grouping.groups, key=lambda group: (-first_seen.size(group), _least_score(group)))
-    places = {rank: place for place, group in enumerate(order) for rank in (group.keeper, *group.members)}
-    groups = sorted(current.grouping.groups, key=lambda group: places.get(group.keeper, len(order)))
-    return [group for group in groups if not _is_settled(group)], list(filter(_is_settled, groups))
-
-
-def shown(deduped: Deduped, group: DuplicateGroup) -> ShownGroup:
-    found = deduped.shortlist
-    members = sorted(group.members.items(), key=lambda member: (member[1] is None, member[1], member[0]))
-    rows = [
-        GroupRow(found.lines(rank)[0], found.text(rank), len(found.lines(rank)), score)
-        for rank, score in [(group.keeper, None), *members][:SHOWN_TEXTS]
-    ]
-    return ShownGroup(rows, deduped.size(group), 1 + len(members) - len(rows))
-
-
-def _least_score(group: DuplicateGroup) -> float:
-    return min((score for score in group.members.values() if score is not None), default=1.0)
-
-
-def _is_settled(group: DuplicateGroup) -> bool:
-    return all(score is None for score in group.members.values())
-
-
-@dataclass(frozen=True)
-class Reversal:
-    """What takes one decision back."""
-
-    events: list[Event]
-    texts: Sequence[str] = ()  # whose standing as chosen keepers it changed
-    chosen: Sequence[str] = ()  # those of them that were chosen before
+class _Step(NamedTuple):
+    texts: Collection[str]
+    change: Change
+    reversals: list[Event]
+    after: Decisions
 
 
 class Review:
-    """Decisions in one project. A new project is made by the first of them, so that a mere look leaves none behind."""
+    """One person's sitting. A decision is refused if those on its texts have changed since the person saw them."""
 
-    def __init__(self, workspace: Workspace, project: str | Project) -> None:
-        if isinstance(project, str):
-            check_name(project, "project's name")
-        self._workspace, self._project = workspace, project
-        self.name = project if isinstance(project, str) else project.name
+    def __init__(self, project: TableProject) -> None:
+        self._project = project
+        self.steps: list[_Step] = []
 
-    @property
-    def project(self) -> Project | None:
-        """None until it has been made. From then on, a rename or a deletion makes its use a StaleError."""
-        if isinstance(self._project, str):
-            with suppress(InputError):
-                self._project = self._workspace.store.projects.get(self._project)
-        return None if isinstance(self._project, str) else self._project
+    def decide(
+        self, annotator: str, texts: Collection[str], seen: Decisions, make: Callable[[Decisions], Change]
+    ) -> None:
+        with _one_at_a_time:
+            change = make(self._unchanged(texts, seen))
+            reversals = [self._project.label(annotator, pair, label) for pair, label in change.labels]
+            self._project.choose(change.chosen, instead_of=change.no_longer_chosen)
+            self.steps.append(_Step(texts, change, reversals[::-1], self._project.decisions()))
 
-    def decisions(self) -> Decisions:
-        return decisions(self._workspace, self.project)
+    def undo(self) -> None:
+        with _one_at_a_time:
+            step = self.steps.pop()
+            self._unchanged(step.texts, step.after)
+            self._project.record(step.reversals)
+            self._project.choose(step.change.no_longer_chosen, instead_of=step.change.chosen)
 
-    def accept(self, annotator: str, keeper: str, others: Sequence[str]) -> Reversal:
-        """Label each of the `others` the same as the keeper."""
-        return Reversal([self._label(annotator, Pair(keeper, text), 1) for text in others])
+    def _unchanged(self, texts: Collection[str], seen: Decisions) -> Decisions:
+        now = self._project.decisions()
+        changed = [text for pair, _ in {*now.labels} ^ {*seen.labels} for text in pair]
+        changed += [row.text for row in {*now.chosen} ^ {*seen.chosen}]
+        if {*map(repeat_key, changed)} & {*map(repeat_key, texts)}:
+            raise StaleError("These rows were decided on elsewhere after you saw them.", Remedy("look at them again"))
+        return now
 
-    def keep(self, annotator: str, keeper: str, others: Sequence[str]) -> Reversal:
-        """Accept the group, with a keeper of the person's own choice."""
-        texts = [keeper, *others]
-        chosen = [text for text in self.decisions().keepers if text in texts]
-        reversal = self.accept(annotator, keeper, others)
-        self._choose([keeper], among=texts)
-        return replace(reversal, texts=texts, chosen=chosen)
 
-    def take_out(self, annotator: str, text: str, keeper: str, others: Sequence[str]) -> Reversal:
-        """Label the text different from the keeper, and from any of the `others` that a label ties it to."""
-        keys = [Pair(text, other).key() for other in others if other != keeper]
-        tied = [item.pair for item in self._workspace.store.labels.items(self._made(), keys) if item.label]
-        return Reversal([self._label(annotator, pair, 0) for pair in (Pair(keeper, text), *tied)])
+# Duplicates. A group is given by the lines that the person saw, its keeper first.
 
-    def undo(self, reversal: Reversal) -> None:
-        self._workspace.store.labels.record(self._made(), reversal.events)
-        if reversal.texts:
-            self._choose(reversal.chosen, among=reversal.texts)
 
-    def _label(self, annotator: str, pair: Pair, label: int) -> Event:
-        """Returns the event that takes it back. Where others have answered it is a ruling, so that it binds."""
-        project, labels = self._made(), self._workspace.store.labels
-        item = labels.item(project, pair.key()) or Item(pair.key(), pair)
-        is_ruling = bool(item.ruling) or any(vote.annotator != annotator for vote in item.votes)
-        event = Event(item.key, annotator, answer_for(label), adjudication=is_ruling, chosen_by_model=True)
-        labels.record(project, [event], adding=pair)
-        before = item.ruling if is_ruling else item.vote_of(annotator)
-        return replace(before, annotator=annotator, token=None) if before else replace(event, answer="undo")
+def accept(deduped: Deduped, keeper: int, lines: Sequence[int], decisions: Decisions) -> Change:
+    """The rows are all the same as the keeper, which stays their keeper from now on."""
+    numbers = {deduped.numbers[line] for line in lines}
+    among = [label for label in _labels(deduped, decisions) if label.numbers <= numbers]
+    known = {label.numbers for label in among}
+    pairs = [label.pair for label in among if not label.same]
+    for line in _one_a_text(deduped, [keeper, *lines])[1:]:
+        if frozenset([deduped.numbers[keeper], deduped.numbers[line]]) not in known:
+            pairs.append(_pair(deduped, keeper, line))
+    replaced = [
+        row
+        for line, row in deduped.find_chosen(decisions).items()
+        if line in lines or (deduped.numbers[line] in numbers and not row.alone)
+    ]
+    return Change([(pair, 1) for pair in pairs], [deduped.chosen_row(keeper)], replaced)
 
-    def _choose(self, keepers: Sequence[str], among: Sequence[str]) -> None:
-        self._workspace.store.preferences.update(
-            keepers_key(self._made()), lambda chosen: [*keepers, *(text for text in chosen or () if text not in among)]
-        )
 
-    def _made(self) -> Project:
-        projects = self._workspace.store.projects
-        self._project = self.project or projects.change(projects.create(self.name), question="request")
-        return self._project
+def tell_apart(deduped: Deduped, one: int, other: int, decisions: Decisions) -> Change:
+    return Change([(_pair(deduped, one, other), 0)])
+
+
+def take_out(deduped: Deduped, line: int, lines: Sequence[int], decisions: Decisions) -> Change:
+    """The row leaves with its exact repeats, and is kept from now on. Rows that were tied through it stay together.
+
+    An exact repeat of the keeper leaves alone, and by no label, since its text is the keeper's.
+    """
+    keeper, number = lines[0], deduped.numbers[line]
+    others = [other for other in _one_a_text(deduped, lines) if deduped.numbers[other] != number]
+    chosen = deduped.find_chosen(decisions)
+    replaced = [row for at, row in chosen.items() if deduped.numbers[at] == number and not row.alone]
+    if deduped.numbers[keeper] == number and (line != keeper or not others):
+        heir = lines[1] if line == keeper else keeper
+        return Change([], [deduped.chosen_row(heir), deduped.chosen_row(line, alone=True)], replaced)
+
+    ties = [label for label in _labels(deduped, decisions) if label.same and number in label.numbers]
+    tied = [deduped.candidates.repeats.lines[partner][0] for label in ties for partner in label.numbers - {number}]
+    strangers = others if line == keeper else [keeper]
+    tied_numbers = {deduped.numbers[partner] for partner in tied}
+    labels = [(label.pair, 0) for label in ties]
+    labels += [(_pair(deduped, other, line), 0) for other in strangers if deduped.numbers[other] not in tied_numbers]
+    if tied:
+        heir, *rest = _one_a_text(deduped, sorted(tied, key=lambda at: deduped.numbers[at] != deduped.numbers[keeper]))
+        labels += [(_pair(deduped, heir, other), 1) for other in rest]
+    return Change(labels, [deduped.chosen_row(line)], replaced)
+
+
+def is_accepted(deduped: Deduped, keeper: int) -> bool:
+    """Whether a person has settled every text of this keeper's group."""
+    settled = deduped.grouping.constraints.keepers
+    return all(deduped.numbers[line] in settled for line in (keeper, *deduped.groups.get(keeper, ())))
+
+
+def kept_apart(deduped: Deduped) -> list[tuple[int, int]]:
+    """The lines of kept rows that a person has told apart, in twos. The latest come first."""
+
+    def kept(number: int) -> int:
+        return deduped.kept_lines[deduped.grouping.keepers[number]]
+
+    repeats = [(kept(deduped.numbers[line]), line) for line, row in deduped.chosen.items() if row.alone]
+    different = (label for label in reversed(_labels(deduped, deduped.decisions)) if not label.same)
+    labelled = [(min(both), max(both)) for label in different if (both := [*map(kept, label.numbers)])]
+    return [(one, other) for one, other in dict.fromkeys([*labelled, *repeats]) if one != other]
+
+
+class _Label(NamedTuple):
+    pair: Pair  # as it is stored
+    numbers: frozenset[int]
+    same: bool
+
+
+def _labels(deduped: Deduped, decisions: Decisions) -> list[_Label]:
+    """Those on two of this table's texts."""
+    labels = []
+    for pair, label in decisions.labels:
+        numbers = {number for number in map(deduped.candidates.repeats.find_labelled, pair) if number is not None}
+        if len(numbers) == 2:
+            labels.append(_Label(pair, frozenset(numbers), bool(label)))
+    return labels
+
+
+def _one_a_text(deduped: Deduped, lines: Iterable[int]) -> list[int]:
+    firsts: dict[int, int] = {}
+    for line in lines:
+        firsts.setdefault(deduped.numbers[line], line)
+    return list(firsts.values())
+
+
+def _pair(deduped: Deduped, one: int, other: int) -> Pair:
+    return Pair(deduped.listing.text(one), deduped.listing.text(other))
+
+
+# Matches
+
+
+def choose_match(matched: Matched, line: int, chosen: int, shown: int | None, decisions: Decisions) -> Change:
+    """The `chosen` line of the other table is the row's match. One that was `shown` as such instead is wrong."""
+    wrong = reject_matches(matched, line, [] if shown in (None, chosen) else [shown], decisions)
+    return Change([*wrong.labels, *((pair, 1) for pair in _spellings(matched, line, chosen, decisions))])
+
+
+def reject_matches(matched: Matched, line: int, rejected: Sequence[int], decisions: Decisions) -> Change:
+    return Change([(pair, 0) for other in rejected for pair in _spellings(matched, line, other, decisions)])
+
+
+def _spellings(matched: Matched, line: int, other: int, decisions: Decisions) -> list[Pair]:
+    """The pair as earlier labels spell it, so that a new label replaces them; or else as the tables do."""
+    pair = Pair(matched.listing.text(line), matched.against.text(other))
+    keys = set(map(repeat_key, pair))
+    return [stored for stored, _ in decisions.labels if set(map(repeat_key, stored)) == keys] or [pair]

@@ -1,96 +1,137 @@
-"""A de-duplicated table: its groups to review, beside the threshold and the downloads."""
+"""A de-duplicated table: its rows to review, beside the counts and the downloads."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from paraphrase.api.duplicates import review
 from paraphrase.api.duplicates.dedupe import Deduped
+from paraphrase.core.decision import Verdict
 from paraphrase.core.messages import counted
-from paraphrase.ui.duplicates import panel, runs
-from paraphrase.ui.duplicates.board import Board
-from paraphrase.ui.visitor import named_visitor
+from paraphrase.ui.duplicates import panel
+from paraphrase.ui.duplicates.board import JOIN, Action, Board, Card, Row
+from paraphrase.ui.duplicates.runs import DedupeRun
+from paraphrase.ui.session import errors_shown
 
-PAGE_GROUPS = 20
+POSSIBLE, REMOVED, ACCEPTED, APART = "Possible duplicates", "Removed", "Accepted", "Kept apart"
+NOTES = {
+    POSSIBLE: "Both rows are kept until you say that they are the same.",
+    REMOVED: "These rows were removed as sure duplicates. The least sure come first.",
+    ACCEPTED: "These keepers stay, whatever rows are added.",
+    APART: "You said that these rows differ, or that a repeat stays.",
+}
+GROUP_KEYS = {"a": "Accept", "x": "Take row out", "k": "Accept, keep this row", JOIN: "Join"}
+PAIR_KEYS = {"a": "Same", "x": "Different", "k": "Same, keep this row", JOIN: "Join"}
+SHOWN_ROWS = 30  # of one group at a time, since accepting it labels all that were shown
+
+Keepers = tuple[int, ...]  # the lines of the one or two kept rows that a card is about
 
 
-@dataclass
-class _Regroupings:
-    """One result at other thresholds, kept between reruns because a long table takes a moment to regroup."""
-
-    judged: Deduped
-    undecided: Deduped  # at the slider's threshold, without the decisions made since
-    current: Deduped
-    removed: list[int] = field(default_factory=list)  # at each threshold of the plot
-
-
-def show(run: runs.DedupeRun, judged: Deduped) -> None:
-    board: Board = st.session_state.setdefault(f"board {run.id}", Board(run))
-    board.carry_out(named_visitor().name)
-    listed, beside = st.columns([5, 3], gap="large")
+def show(run: DedupeRun, first: Deduped) -> None:
+    board = Board.after_keys(run, lambda lines, decisions: review.accept(first, lines[0], lines, decisions))
+    deduped = run.current(first)
+    listed, beside = st.columns([2, 1], gap="large")
     with beside:
-        top = st.container()
-        kept = _regrouped(run, judged, panel.threshold(run.id, judged.threshold))
-        deduped, count = kept.current, kept.current.counts()
-        with top:
-            panel.counts({name: count[name] for name in ("rows", "kept", "removed", "groups")})
-        plot = st.container()
-        _downloads(run, deduped)
-        _details(deduped)
+        count = deduped.counts()
+        panel.counts({name: count[name] for name in ("rows", "kept", "removed")} | {"to review": len(deduped.possible)})
+        now = partial(run.current, first)
+        panel.download("Clean table", run.listing, "clean", lambda: now().output(kept_only=True), primary=True)
+        panel.download("Every row, with its group", run.listing, "groups", lambda: now().output())
+        panel.threshold(run, deduped.models, "Remove from a score of")
+        new = [f"{counted(len(run.new_lines), 'row')} new since the last review."] if run.new_lines else []
+        panel.remarks(run, deduped.models, [*new, *deduped.remarks()])
     with listed:
-        _groups(run, board, kept)
-    with plot:  # last, since it regroups the table many times
-        kept.removed = kept.removed or [judged.regrouped(x, judged.decisions).removed for x in panel.PLOTTED]
-        panel.plot("Rows removed", kept.removed, (deduped.threshold, deduped.removed))
+        _Cards(run, first, deduped).draw(board)
 
 
-def _regrouped(run: runs.DedupeRun, judged: Deduped, threshold: float) -> _Regroupings:
-    kept: _Regroupings | None = st.session_state.get("regroupings")
-    if kept is None or kept.judged is not judged:
-        kept = st.session_state["regroupings"] = _Regroupings(judged, judged, judged)
-    if kept.undecided.threshold != threshold:
-        kept.current = kept.undecided = judged.regrouped(threshold, judged.decisions)
-    kept.current = kept.current.regrouped(threshold, run.review.decisions())
-    return kept
+@dataclass(frozen=True)
+class _Cards:
+    run: DedupeRun
+    first: Deduped  # what the actions refer to, so that old cards hold no later grouping in memory
+    deduped: Deduped
 
+    def draw(self, board: Board) -> None:
+        views = self._views()
+        view, wanted = panel.view(self.run, {name: len(items) for name, items in views.items()})
+        items, note = views[view], f"{len(views[view]):,} here. {NOTES[view]}" if views[view] else "Nothing here."
+        lines = panel.found(self.run.listing, wanted) if wanted else []
+        if wanted:
+            view, note = "", f"{counted(len(lines), 'row')} found. Click one, and press J to join it with another."
+            items = list(dict.fromkeys((self.deduped.removed.get(line, line),) for line in lines))
 
-def _groups(run: runs.DedupeRun, board: Board, kept: _Regroupings) -> None:
-    unsettled, settled = review.by_need(kept.current, kept.undecided)
-    view = st.segmented_control(
-        "Groups", ["To review", "Settled"], default="To review", required=True, label_visibility="collapsed"
-    )
-    groups = settled if view == "Settled" else unsettled
-    most = st.session_state.setdefault(key := f"groups shown {run.id} {view}", PAGE_GROUPS)
-    if kept.current.grouping.groups:
-        note = f"{counted(len(unsettled), 'group')} to review, {len(settled):,} settled."
-    else:
-        note = "No duplicates at this threshold."
-    board.draw([review.shown(kept.current, group) for group in groups[:most]], note, settled=view == "Settled")
-    if groups[most:]:
-        st.button("Show more", on_click=lambda: st.session_state.update({key: most + PAGE_GROUPS}))
+        def draw(some: Sequence[Keepers]) -> None:
+            verdicts = self._judged(some) if view == POSSIBLE else {}
+            cards = [self._card(keepers, view, verdicts.get(keepers), set(lines)) for keepers in some]
+            board.draw(cards, self.deduped.decisions, PAIR_KEYS if view in (POSSIBLE, APART) else GROUP_KEYS, note)
 
+        panel.paged(f"{self.run.id} {view}", items, draw)
 
-def _downloads(run: runs.DedupeRun, deduped: Deduped) -> None:
-    with st.container(horizontal=True):
-        panel.download("Clean table", deduped.listing, "clean", partial(deduped.table, kept_only=True), primary=True)
-        panel.download("Every row, with its group", deduped.listing, "groups", deduped.table)
-    if owed := deduped.grouping.owed:
-        st.button(
-            f"Judge {counted(owed, 'new candidate')}",
-            help="The groups have changed. These rows stay apart until they are judged against their new neighbours.",
-            icon=":material/refresh:",
-            on_click=runs.judge_again,
-            args=(run, deduped.threshold),
-        )
-    panel.remarks(
-        deduped.summary(), *deduped.listing.remarks(), f"Your decisions are labels in the project “{run.review.name}”."
-    )
+    def _views(self) -> dict[str, list[Keepers]]:
+        """New rows come first. Groups keep the order that they had at first, so that no decision makes one jump."""
+        deduped, first, new = self.deduped, self.first, self.run.new_lines
 
+        def need(keeper: int) -> tuple[bool, float]:
+            lines = first.groups.get(first.removed.get(keeper, keeper), [])
+            return new.isdisjoint([keeper, *lines]), min((first.fates[line].score or 0 for line in lines), default=1)
 
-def _details(deduped: Deduped) -> None:
-    with st.expander("Closest calls, and the judge"):
-        if calls := deduped.closest_calls():
-            rows = [{"Score": round(call.score, 2), "One row": call.a, "The other": call.b} for call in calls]
-            st.dataframe(rows, hide_index=True)
-        panel.remarks(f"Judged by {deduped.scorer}. Signature: {deduped.signature}")
+        groups = sorted(deduped.groups, key=need)
+        possible = sorted(deduped.possible.items(), key=new.isdisjoint)
+        return {
+            POSSIBLE: [self._best_first(*two) for two in possible],
+            REMOVED: [(keeper,) for keeper in groups if not review.is_accepted(deduped, keeper)],
+            ACCEPTED: [(keeper,) for keeper in groups if review.is_accepted(deduped, keeper)],
+            APART: [self._best_first(*two) for two in review.kept_apart(deduped)],
+        }
+
+    def _best_first(self, *lines: int) -> Keepers:
+        """The first stays if the two are the same: one that was chosen before, or else by the keep rule."""
+        deduped = self.deduped
+
+        def rank(line: int) -> tuple[bool, int]:
+            is_chosen = line in deduped.chosen and not deduped.chosen[line].alone
+            return not is_chosen, deduped.candidates.ranks[deduped.numbers[line]]
+
+        return tuple(sorted(lines, key=rank))
+
+    def _judged(self, pairs: Sequence[Keepers]) -> dict[Keepers, Verdict]:
+        """The run judged only would-be removals, so the rest are judged as they are opened."""
+        texts = self.run.listing.texts
+        with errors_shown(), st.spinner("Judging these rows"):
+            verdicts = self.deduped.models.rows.judge([(texts[one], texts[other]) for one, other in pairs])
+            return dict(zip(pairs, verdicts, strict=True))
+        return {}
+
+    def _card(self, keepers: Keepers, view: str, verdict: Verdict | None, wanted: set[int]) -> Card:
+        groups = [self._shown(keeper, wanted) for keeper in keepers]
+        lines = [line for group in groups for line in group]
+        rows = [self._row(line, group, keepers, lines, view) for group in groups for line in group]
+        size = sum(1 + len(self.deduped.groups.get(keeper, ())) for keeper in keepers)
+        heading = counted(size, "row") + (f", of which {len(lines)} are shown" if size > len(lines) else "")
+        if verdict:
+            heading = " ".join([f"Score {verdict.score:.2f}.", *verdict.reasons])
+        cursor = keepers[1] if keepers[1:] else lines[min(1, len(lines) - 1)]
+        return Card(heading, rows, next((line for line in lines if line in wanted), cursor))
+
+    def _shown(self, keeper: int, wanted: set[int]) -> list[int]:
+        """The keeper, then what was searched for, then the least sure rows."""
+        members = self.deduped.groups.get(keeper, [])
+        members = sorted(members, key=lambda line: (line not in wanted, self.deduped.fates[line].score))
+        return [keeper, *members][:SHOWN_ROWS]
+
+    def _row(self, line: int, group: list[int], keepers: Keepers, lines: list[int], view: str) -> Row:
+        first, fate, actions = self.first, self.deduped.fates[line], {}
+        if lines[1:]:
+            ends = view not in (ACCEPTED, "")
+            actions["k"] = Action(partial(review.accept, first, line, lines), ends)
+            if view != ACCEPTED:
+                actions["a"] = Action(partial(review.accept, first, lines[0], lines), ends)
+            if line not in keepers or len(keepers) == 1:
+                actions["x"] = Action(partial(review.take_out, first, line, group), ends and len(lines) == 2)
+            elif view == POSSIBLE:
+                actions["x"] = Action(partial(review.tell_apart, first, *keepers))
+        is_repeat = first.numbers[line] == first.numbers[group[0]]
+        standing = "Kept" if fate.keep else "Repeat" if is_repeat else "Removed"
+        score = None if fate.score == 1 else fate.score
+        return Row(first.listing, line, standing, actions, score, fate.keep, line in self.run.new_lines, group)

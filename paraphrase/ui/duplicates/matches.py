@@ -1,64 +1,74 @@
-"""A table matched against another: each row's best matches, beside the threshold and the downloads."""
+"""A table matched against another: each row's candidates to review, beside the counts and the downloads."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
+from paraphrase.api.duplicates import review
 from paraphrase.api.duplicates.match import Matched
-from paraphrase.ui import widgets
+from paraphrase.core.messages import counted
+from paraphrase.duplicates.matching import CHOSEN, REJECTED
 from paraphrase.ui.duplicates import panel
+from paraphrase.ui.duplicates.board import Action, Board, Card, Row
 from paraphrase.ui.duplicates.runs import MatchRun
 
-SHOWN_ROWS = 2_000
-VIEWS = {"All": ("exact", "paraphrase", "no match"), "Matched": ("exact", "paraphrase"), "No match": ("no match",)}
+KEYS = {"a": "Choose this match", "x": "Reject it", "n": "None of these"}
+HEADINGS = {"exact": "Word for word.", "paraphrase": "A sure match.", "unsure": "Unsure.", "no match": "No match."}
 
 
-def show(run: MatchRun, judged: Matched) -> None:
-    listed, beside = st.columns([5, 3], gap="large")
+def show(run: MatchRun, first: Matched) -> None:
+    board = Board.after_keys(run)
+    matched = run.current(first)
+    listed, beside = st.columns([2, 1], gap="large")
     with beside:
-        top = st.container()
-        matched = replace(judged, threshold=panel.threshold(run.id, judged.threshold))
         count = matched.counts()
-        with top:
-            panel.counts({name: count[name] for name in ("rows", "matched", "exact")})
-        rows = [judged.matched_at(threshold) for threshold in panel.PLOTTED]
-        panel.plot("Rows matched", rows, (matched.threshold, count["matched"]))
-        with st.container(horizontal=True):
-            panel.download("Matches", matched.listing, "matches", matched.table, primary=True)
-            panel.download("Rows with no match", matched.listing, "unmatched", matched.unmatched)
-        theirs = (f"In {matched.against.name}: {remark}" for remark in matched.against.remarks())
-        panel.remarks(matched.summary(), *matched.listing.remarks(), *theirs)
-        with st.expander("The judge"):
-            panel.remarks(f"Judged by {matched.scorer}. Signature: {matched.signature}")
+        panel.counts({name: count[name] for name in ("rows", "matched", "unsure")})
+        now = partial(run.current, first)
+        panel.download("Matches", run.listing, "matches", lambda: now().output(with_refused=False), primary=True)
+        panel.download("Rows with no sure match", run.listing, "unmatched", lambda: now().unmatched())
+        panel.threshold(run, matched.models, "Match from a score of")
+        panel.remarks(run, matched.models, [matched.summary(), *matched.remarks()])
     with listed:
-        _grid(matched)
+        _cards(run, board, first, matched)
 
 
-def _grid(matched: Matched) -> None:
+def _cards(run: MatchRun, board: Board, first: Matched, matched: Matched) -> None:
     """A row belongs to a view by its best match."""
-    view = st.segmented_control("Rows", list(VIEWS), default="All", required=True, label_visibility="collapsed")
-    lines = sorted(line for line, hits in matched.hits.by_line.items() if matched.verdict(hits[0]) in VIEWS[view])
-    rows = [
-        {
-            "Line": line,
-            "Text": matched.listing.texts[line],
-            "Match": matched.against.texts[hit.line],
-            "Score": hit.score,
-            "Verdict": matched.verdict(hit),
-        }
-        for line in lines[:SHOWN_ROWS]
-        for hit in matched.hits.by_line[line]
-    ]
-    if not rows:
-        st.caption("No such rows at this threshold.")
-        return
-    columns = {
-        "Line": st.column_config.NumberColumn(width=45),
-        "Text": st.column_config.TextColumn(width=240),
-        "Match": st.column_config.TextColumn(width=240),
-        "Score": st.column_config.NumberColumn(format="%.2f", width=55),
-        "Verdict": st.column_config.TextColumn(width=90),
+    sure = matched.lines("exact", "paraphrase")
+    views = {
+        "Unsure": matched.lines("unsure"),
+        "Matched": [line for line in sure if matched.matches[line][0].verdict != CHOSEN],
+        "No match": matched.lines("no match"),
+        "Chosen": [line for line in sure if matched.matches[line][0].verdict == CHOSEN],
     }
-    widgets.sentence_grid(rows, columns, in_view=8)
-    if lines[SHOWN_ROWS:]:
-        st.caption(f"The first {SHOWN_ROWS:,} of {len(lines):,} rows. The download has them all.")
+    view, wanted = panel.view(run, {name: len(lines) for name, lines in views.items()})
+    lines = panel.found(matched.listing, wanted) if wanted else views[view]
+    queries = {line: query for query, copies in enumerate(matched.candidates.queries.lines) for line in copies}
+
+    def draw(some: Sequence[int]) -> None:
+        cards = [_card(first, matched, line, queries[line], "" if wanted else view) for line in some]
+        board.draw(cards, matched.decisions, KEYS, f"{counted(len(lines), 'row')} here.")
+
+    panel.paged(f"{run.id} {view}", lines, draw)
+
+
+def _card(first: Matched, matched: Matched, line: int, query: int, view: str) -> Card:
+    """The judged candidates, best first, and then the others that the embedder found."""
+    verdicts = {hit.target: hit.verdict for hit in matched.hits[query]}
+    targets = sorted(verdicts | matched.candidates.closest[query], key=lambda one: verdicts.get(one) == REJECTED)
+    theirs = {target: matched.candidates.targets.lines[target][0] for target in targets}
+    best = matched.matches[line][0]
+    shown = None if best.title == "no match" else best.line
+    none = Action(partial(review.reject_matches, first, line, list(theirs.values())), view not in ("", "No match"))
+    rows = []
+    for target, other in theirs.items():
+        verdict = verdicts.get(target)
+        actions = {"a": Action(partial(review.choose_match, first, line, other, shown), view not in ("", "Chosen"))}
+        if verdict != REJECTED:
+            actions["x"] = Action(partial(review.reject_matches, first, line, [other]), ends_card=False)
+        standing = "Rejected" if verdict == REJECTED else "Match" if other == shown else "Other"
+        score = None if verdict in (None, CHOSEN, REJECTED) else verdicts[target].score
+        rows.append(Row(matched.against, other, standing, actions | {"n": none}, score, is_kept=other == shown))
+    heading = " ".join([HEADINGS[best.title], *best.verdict.reasons])
+    return Card(heading, rows, rows[0].line, subject=Row(matched.listing, line, "Row"))

@@ -7,22 +7,26 @@ from uuid import uuid4
 
 import streamlit as st
 
-from paraphrase.api.duplicates.dedupe import Deduped, Keep, find_duplicates
+from paraphrase.api.duplicates.dedupe import Deduped, find_duplicates
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.duplicates.match import Matched, find_matches
-from paraphrase.api.duplicates.review import Review
+from paraphrase.api.duplicates.project import Settings, TableProject
 from paraphrase.core.jobs import Result
 from paraphrase.core.progress import Progress
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, workspace
 
 RUNS_KEPT = 8  # each holds a whole table in memory
+QUICK_SECONDS = 2  # a run that takes less, as at a new threshold, shows no progress
 
 
 @dataclass
 class TableRun(ABC, Generic[Result]):
     listing: Listing
-    id: str = field(default_factory=lambda: uuid4().hex[:12], kw_only=True)
+    project: TableProject
+    id: str = field(default_factory=lambda: uuid4().hex[:12], init=False)
+    threshold: float | None = field(default=None, init=False)
+    latest: Result | None = field(default=None, init=False)
 
     @property
     def title(self) -> str:
@@ -31,23 +35,55 @@ class TableRun(ABC, Generic[Result]):
     @abstractmethod
     def work(self, progress: Progress) -> Result: ...
 
+    @abstractmethod
+    def current(self, first: Result) -> Result:
+        """The `first` result of its work, under the decisions that stand now."""
+
+    def set_threshold(self, threshold: float | None, usual: float = 1) -> None:
+        """Scores are cached, so only the pairs that are new cost any time."""
+        self.threshold = threshold
+        workspace().jobs.forget(self.id)
+
+    def remember(self) -> None:
+        """Called with each decision."""
+
+    def _project_name(self) -> str | None:
+        return self.project.name if self.project.found else None
+
 
 @dataclass
 class DedupeRun(TableRun[Deduped]):
-    review: Review
-    keep: Keep
-    keep_highest: str | None
-    threshold: float | None = None
+    settings: Settings
+    new_lines: set[int]
+    is_remembered: bool = False
 
     def work(self, progress: Progress) -> Deduped:
+        keep, keep_highest, _ = self.settings
         return find_duplicates(
             self.listing,
             threshold=self.threshold,
-            keep=self.keep,
-            keep_highest=self.keep_highest,
-            project=self.review.project,
+            keep=keep,
+            keep_highest=keep_highest,
+            project=self._project_name(),
             progress=progress,
         )
+
+    def current(self, first: Deduped) -> Deduped:
+        latest = self.latest if self.latest and self.latest.models is first.models else first
+        self.latest = latest = latest.regrouped(self.project.decisions())
+        return latest
+
+    def set_threshold(self, threshold: float | None, usual: float = 1) -> None:
+        raised = threshold if threshold is not None and threshold > usual else None
+        if raised != self.settings.threshold:
+            self.settings = self.settings._replace(threshold=raised)
+            self.project.remember(self.listing, self.settings)
+        super().set_threshold(threshold)
+
+    def remember(self) -> None:
+        if not self.is_remembered:
+            self.project.remember(self.listing, self.settings)
+            self.is_remembered = True
 
 
 @dataclass
@@ -60,7 +96,15 @@ class MatchRun(TableRun[Matched]):
         return f"{self.listing.name} against {self.against.name}"
 
     def work(self, progress: Progress) -> Matched:
-        return find_matches(self.listing, self.against, top=self.top, progress=progress)
+        project = self._project_name()
+        return find_matches(
+            self.listing, self.against, top=self.top, threshold=self.threshold, project=project, progress=progress
+        )
+
+    def current(self, first: Matched) -> Matched:
+        latest = self.latest if self.latest and self.latest.models is first.models else first
+        self.latest = latest = latest.rematched(self.project.decisions())
+        return latest
 
 
 @st.cache_resource(show_spinner=False)
@@ -84,7 +128,7 @@ def current() -> DedupeRun | MatchRun | None:
     if not wanted:
         return None
     if (run := _runs().get(wanted)) is None:
-        st.info("That table is no longer on the server. Upload it again: its scores and your decisions were kept.")
+        st.info("That table is no longer on the server. Upload it again, and the decisions that were saved will apply.")
     elif (st.query_params.get("run"), st.session_state.get("table run")) != (wanted, wanted):
         st.session_state["table run"] = st.query_params["run"] = wanted
     return run
@@ -95,13 +139,12 @@ def result(run: TableRun[Result]) -> Result | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(literal(run.title), anchor=False)
         st.button("Another table", type="tertiary", icon=":material/upload:", on_click=_leave, args=(run,))
-    return background(run.id, run.work, cancellable=True).result
-
-
-def judge_again(run: DedupeRun, threshold: float) -> None:
-    """Scores are cached, so only the pairs that are new cost any time."""
-    run.threshold = threshold
-    workspace().jobs.forget(run.id)
+    if workspace().jobs.get(run.id) is None:
+        workspace().jobs.start(run.id, run.work).wait(QUICK_SECONDS)
+    job = background(run.id, run.work, cancellable=True)
+    if job.state not in ("running", "done") and run.threshold is not None:
+        st.button("Go back to the usual threshold", on_click=run.set_threshold, args=(None,))
+    return job.result
 
 
 def _leave(run: TableRun[Any]) -> None:

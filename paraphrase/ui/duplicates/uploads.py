@@ -1,24 +1,20 @@
 """Upload one table or two, check their columns, and start."""
 
-from typing import NamedTuple
-
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from paraphrase.api.duplicates.dedupe import Keep
-from paraphrase.api.duplicates.listing import from_sentences
-from paraphrase.api.duplicates.review import Review
+from paraphrase.api.duplicates.listing import Listing
+from paraphrase.api.duplicates.project import Settings, TableProject, projects_with_decisions
+from paraphrase.core.messages import counted
+from paraphrase.files.columns import Choice
 from paraphrase.files.names import storable
-from paraphrase.files.reader import SentenceList
+from paraphrase.files.reader import list_sentences
 from paraphrase.ui.duplicates import runs
 from paraphrase.ui.projects import preview, upload
-from paraphrase.ui.session import errors_shown, workspace
+from paraphrase.ui.session import errors_shown, literal
 
 MOST_MATCHES = 10
-
-
-class _Uploaded(NamedTuple):
-    name: str
-    listed: SentenceList | None  # None while something about the file is unsettled
 
 
 def form() -> None:
@@ -27,42 +23,69 @@ def form() -> None:
         "Find the rows of a table that ask the same thing, review them, and download it clean. "
         "With a second table, find each row's best match there."
     )
-    left, right = st.columns(2, gap="large")
-    with left:
-        first = _upload("Your table: CSV, TSV, Excel, JSON, JSON Lines, Parquet, or a text a line")
-    with right:
-        second = _upload("Optional: a table to match it against, such as a FAQ or a training set")
-    if not (first and first.listed):
+    titles = (
+        "Your table: CSV, TSV, Excel, JSON, JSON Lines, Parquet, or a text a line",
+        "Optional: a table to match it against, such as a FAQ or a training set",
+    )
+    uploaded: dict[int, Listing | None] = {}  # None while something about a file is unsettled
+    for side, (column, title) in enumerate(zip(st.columns(2, gap="large"), titles, strict=True)):
+        with column:
+            if file := st.file_uploader(title):
+                uploaded[side] = _listing(file)
+    if not (first := uploaded.get(0)):
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"), errors_shown():
-        if second is None:
-            _offer_dedupe(first.name, first.listed)
-        elif second.listed:
-            _offer_match(first.name, first.listed, second.name, second.listed)
+    with errors_shown():
+        if 1 not in uploaded:
+            _offer_dedupe(first)
+        elif second := uploaded[1]:
+            _offer_match(first, second)
 
 
-def _upload(title: str) -> _Uploaded | None:
-    file = st.file_uploader(title)
-    return None if file is None else _Uploaded(storable(file.name), preview.sentences(file))
+def _listing(file: UploadedFile) -> Listing | None:
+    if not (listed := preview.sentences(file)):
+        return None
+    if others := [column for column in listed.table.columns if column not in listed.columns]:
+        help = "Rows are then the same only if they are so in all these columns, such as a title and a body."
+        if also := st.multiselect("Also compare", others, help=help, key=f"also {file.file_id}", select_all=False):
+            listed = list_sentences(listed.table, Choice(columns=(*listed.columns, *also)))
+    return Listing.of(storable(file.name), listed)
 
 
-def _offer_dedupe(name: str, listed: SentenceList) -> None:
-    rules: dict[str, tuple[Keep, str | None]] = {"The most central": ("central", None), "The first": ("first", None)}
-    if len(listed.table.columns) > 1:
-        rules |= {f"The highest in {column}": ("central", column) for column in listed.table.columns}
-    rule = st.selectbox("Row to keep", rules, help="The highest needs a column of numbers or dates.", width=280)
-    with st.container(width=280):
-        project = upload.destination(name, key=f"decisions of {name}", title="Keep my decisions in project")
-    if st.button("Find duplicates", type="primary", icon=":material/search:"):
-        listing, (keep, column) = from_sentences(name, listed), rules[rule]
-        if column:
-            listing.highest_first(column)  # refused here, where another can still be chosen
+def _offer_dedupe(listing: Listing) -> None:
+    rules = {"The most central": Settings("central"), "The first": Settings("first")}
+    if len(listing.table.columns) > 1:
+        rules |= {f"The highest in {column}": Settings("central", column) for column in listing.table.columns}
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    project = _project(row, listing)
+    remembered = project.settings()
+    index = next((n for n, rule in enumerate(rules.values()) if rule[:2] == remembered[:2]), 0)
+    rule = row.selectbox("Row to keep", rules, index, help="The highest needs a column of numbers or dates.", width=280)
+    if remembered.threshold:
+        st.caption(f"Its threshold was raised to {remembered.threshold:g}, and stays so.")
+    if row.button("Find duplicates", type="primary", icon=":material/search:"):
+        settings = rules[rule]._replace(threshold=remembered.threshold)
+        if settings.keep_highest:
+            listing.highest_first(settings.keep_highest)  # refused here, where another can still be chosen
         preview.forget()
-        runs.begin(runs.DedupeRun(listing, Review(workspace(), project), keep, column))
+        runs.begin(runs.DedupeRun(listing, project, settings, project.new_lines(listing)))
 
 
-def _offer_match(name: str, listed: SentenceList, other_name: str, other: SentenceList) -> None:
-    top = st.number_input("Matches for each row", 1, MOST_MATCHES, width=180)
-    if st.button("Find matches", type="primary", icon=":material/search:"):
+def _offer_match(listing: Listing, against: Listing) -> None:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    project = _project(row, listing, against)
+    top = row.number_input("Matches for each row", 1, MOST_MATCHES, width=180)
+    if row.button("Find matches", type="primary", icon=":material/search:"):
         preview.forget()
-        runs.begin(runs.MatchRun(from_sentences(name, listed), from_sentences(other_name, other), top))
+        runs.begin(runs.MatchRun(listing, project, against, top))
+
+
+def _project(row: DeltaGenerator, *listings: Listing) -> TableProject:
+    """By default the project that holds most decisions on these rows, or else one named after the file."""
+    held = projects_with_decisions(listings)
+    best, name = next(iter(held), None), listings[0].name
+    with row.container(width=280):
+        key = f"decisions of {name} {best}"
+        project = TableProject(upload.destination(name, key=key, title="Keep my decisions in project", default=best))
+    if holder := (project.name if project.name in held else best):
+        st.caption(literal(f"The project “{holder}” already holds {counted(held[holder], 'decision')} on these rows."))
+    return project

@@ -6,9 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.api import mine as service
-from paraphrase.duplicates.mining import Mined
-from paraphrase.files.writer import FORMATS
+from paraphrase.api.duplicates.listing import Listing
+from paraphrase.api.mine import Mined, mine_list
 from paraphrase.ui import widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload
@@ -23,8 +22,7 @@ class MiningRequest:
     """Kept in the session, so that the result is still here after a visit to another page."""
 
     key: Hashable
-    source: str
-    lines: dict[int, str]
+    listing: Listing
     judged: int
 
 
@@ -33,7 +31,7 @@ def mining_panel() -> None:
     if request is None:
         _choose_list()
         return
-    mine = partial(service.mine_lines, workspace(), request.lines, judge=request.judged)
+    mine = partial(mine_list, request.listing, judge=request.judged)
     job = background(request.key, lambda progress: mine(progress=progress), cancellable=True)
     if job.state == "done" and job.result:
         _show(request, job.result)
@@ -55,36 +53,34 @@ def _choose_list() -> None:
                 help="The most similar pairs are judged first. More find more, and take longer.",
             )
             if st.button("Find pairs", type="primary", icon=":material/search:"):
-                st.session_state["mining"] = MiningRequest(("mine", file.file_id), file.name, listed.sentences, judged)
+                listing = Listing.of(file.name, listed)
+                st.session_state["mining"] = MiningRequest(("mine", file.file_id), listing, judged)
                 st.rerun()
 
 
 def _show(request: MiningRequest, mined: Mined) -> None:
-    st.caption(literal(f"{request.source}: {mined.summary()}"))
-    if not mined.candidates:
+    st.caption(literal(f"{request.listing.name}: {mined.summary()}"))
+    if not mined.pairs:
         st.info("No two different sentences in this list are close in meaning.")
     else:
-        shown = mined.candidates[:SHOWN_PAIRS]
-        rows = [{"First sentence": pair.a, "Second sentence": pair.b, "Score": score} for pair, score, _ in shown]
+        shown = mined.pairs[:SHOWN_PAIRS]
+        rows = [{"First sentence": a, "Second sentence": b, "Score": verdict.score} for (a, b), verdict, _ in shown]
         columns = dict.fromkeys(rows[0], st.column_config.TextColumn(width=240))
         columns["Score"] = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=110)
         widgets.sentence_grid(rows, columns, in_view=5)
         _offer_queue(request, mined)
-    if mined.groups:
-        groups = partial(service.group_table, mined, request.lines)
-        widgets.download(f"Download the groups of duplicates ({len(mined.groups):,})", "groups", FORMATS["csv"], groups)
 
 
 def _offer_queue(request: MiningRequest, mined: Mined) -> None:
-    most = len(mined.candidates)
+    most = len(mined.pairs)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        project = upload.destination(request.source, key="mined into")
+        project = upload.destination(request.listing.name, key="mined into")
         help = "Likely paraphrases, by turns with pairs that look alike but are judged different."
         count = st.number_input("Pairs to queue", 1, most, min(most, 500), help=help, width=150)
         pressed = st.button("Queue and label", type="primary", icon=":material/playlist_add:")
     if pressed:
         with errors_shown():
-            upload.finish(service.queue(workspace(), mined, project, request.source, count))
+            upload.finish(mined.queue(project, count))
 
 
 def _drop(request: MiningRequest) -> None:

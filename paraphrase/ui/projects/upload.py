@@ -45,15 +45,15 @@ def upload_panel() -> None:
                 finish(import_file(workspace(), project, file, replace=replace))
 
 
-def destination(file_name: str, *, key: str, title: str = "Into project") -> str | Project:
-    """Draw the choice of project: by default one named after the file. One that exists is given as it was seen."""
+def destination(file_name: str, *, key: str, title: str = "Into project", default: str | None = None) -> str | Project:
+    """Draw the choice of project: the `default`, or one named after the file. One that exists is given as seen."""
     existing = {project.name: project for project in projects.listed(workspace(), built_in=False)}
     seen = st.session_state.get(f"{key} offered", existing)
     st.session_state[f"{key} offered"] = existing
     named = _tidy(storable(PurePath(file_name).stem)[:MAX_NAME]) or "pairs"
     chosen = st.selectbox(
         title,
-        list(dict.fromkeys([named, *existing, *seen])),
+        list(dict.fromkeys([default or named, named, *existing, *seen])),
         accept_new_options=True,
         key=key,
         help="Choose a project, or type a name to make a new one.",
