@@ -136,4 +136,4 @@ def test_the_released_commands_run(cli, tmp_path, monkeypatch):
         result = cli(*shlex.split(line))
         assert result.code == 0, (line, result.err)
     assert cli("diff", "draft.md", "rewrite.md").code == 1
-    assert (len(pd.read_excel("clean.xlsx")), len(pd.read_parquet("tickets.parquet"))) == (2, 3)
+    assert (len(pd.read_excel("clean.xlsx", engine="openpyxl")), len(pd.read_parquet("tickets.parquet"))) == (2, 3)

@@ -32,7 +32,7 @@ class PlainJudge:
         return self._scorer.score(pairs)
 
     def judge(self, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> list[Verdict]:
-        return self.verdicts(pairs, self.score(pairs))
+        return self.verdicts(pairs, self.score(pairs)) if pairs else []
 
     def verdicts(self, pairs: Sequence[Pair], scores: Scores) -> list[Verdict]:
         return [Verdict(score, is_same(score, self.threshold), sure=True) for score in scores.tolist()]
