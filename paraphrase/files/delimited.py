@@ -14,8 +14,9 @@ from paraphrase.files.table import MAX_BYTES, MAX_ROWS, STRAY_QUOTE, Dialect, Sh
 
 DELIMITERS = ",;|\t"
 NO_DELIMITER = "\x1f"
-SAMPLE_LINES = 30
+SAMPLE_ROWS = 30
 MAX_LINE_CHARACTERS = 10_000_000
+QUOTED_CELL = re.compile(r'(?<![^,;|\t\r\n])"(?:[^"]|"")*+"(?![^,;|\t\r\n])')
 DECLARATION = re.compile(r'"?sep=([^"\r\n ])"?[,;\t]*\s*', re.IGNORECASE)
 
 # What a spreadsheet would run, behind any apostrophes: escaping those too makes the escape reversible.
@@ -56,9 +57,8 @@ def read_lines(data: bytes, dialect: Dialect) -> Sheet:
 
 def read_delimited(data: bytes, dialect: Dialect, suffix: str, *, prose: bool) -> Sheet:
     """With `prose`, the file may be a single column of sentences, whose commas are punctuation."""
-    head = list(islice(filter(str.strip, dialect.lines(data)), SAMPLE_LINES)) or ["\n"]
-    sample = [line[:5_000].rstrip("\r\n") + "\n" for line in head]
-    declared = DECLARATION.fullmatch(sample[0])
+    first = next(filter(str.strip, dialect.lines(data)), "")
+    declared, sample = DECLARATION.fullmatch(first), _sample(data, dialect)
     delimiter = declared[1] if declared else _find_delimiter(sample)
     is_spaced = delimiter != "\t" and _is_spaced(sample, delimiter)
     if not declared and _is_one_column(sample, delimiter, prose):
@@ -70,9 +70,16 @@ def read_delimited(data: bytes, dialect: Dialect, suffix: str, *, prose: bool) -
         return islice(_split(lines) if is_literal else _parse(lines, delimiter, is_spaced), bool(declared), None)
 
     format = suffix if suffix in ("csv", "tsv", "txt") else "tsv" if delimiter == "\t" else "csv"
-    newline = head[0][len(head[0].rstrip("\r\n")) :] or "\r\n"
+    newline = first[len(first.rstrip("\r\n")) :] or "\r\n"
     written = dialect._replace(delimiter=delimiter.replace(NO_DELIMITER, "\t" if format == "tsv" else ","))
     return Sheet(rows, format, data, dialect=written._replace(newline=newline))
+
+
+def _sample(data: bytes, dialect: Dialect) -> list[str]:
+    """The first rows, with nothing in their quoted cells that could be taken for a delimiter or the end of a row."""
+    text = "".join(islice(dialect.lines(data), 1_000))[:500_000].replace("\0", "")
+    text = QUOTED_CELL.sub(lambda cell: re.sub(r"[,;|\r\n]", " ", cell[0]), text)
+    return [f"{line[:5_000]}\n" for line in re.split(r"[\r\n]+", text) if line.strip()][:SAMPLE_ROWS] or ["\n"]
 
 
 def _find_delimiter(sample: list[str]) -> str:
@@ -81,7 +88,7 @@ def _find_delimiter(sample: list[str]) -> str:
     # Prose is full of commas, which can outvote a header's own delimiter or a tab in every line.
     marks = [mark for mark in DELIMITERS if any(_is_header(line.split(mark)) for line in sample)]
     marks = marks or (["\t"] if 2 * sum("\t" in line for line in sample) > len(sample) else list(DELIMITERS))
-    found = clevercsv.Detector().detect("".join(sample).replace("\0", ""), delimiters=marks)
+    found = clevercsv.Detector().detect("".join(sample), delimiters=marks)
     return found.delimiter if found and found.delimiter in marks else max(marks, key="".join(sample).count)
 
 

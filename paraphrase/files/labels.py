@@ -105,7 +105,11 @@ def meanings(
     may_be_answer = is_one_sided and not all(cell.startswith(NO_ANSWER) for cell in unknown)
     if may_be_answer or share(unknown) > 0.5 or share(cell for cell in unknown if given[cell] > 1) > STRAY_SHARE:
         other = Remedy("choose another column", ("label",))
-        which = "which are" if len(unknown) == len(given) else f"and {listed(unknown)} {'are' if unknown[1:] else 'is'}"
+        which = (
+            "which are"
+            if len(unknown) == len(given)
+            else f"of which {listed(unknown)} {'are' if unknown[1:] else 'is'}"
+        )
         raise InputError(f"{holds}, {which} not yes or no.", NAME_SAME, other, IGNORE)
     return found
 

@@ -55,7 +55,7 @@ REFUSALS = {"reject", "rejected", "discarded", "declined", "denied", "wrong", "i
 PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 
-_LABELS = LABELS | LABEL_WORDS | LIKELY_LABELS
+_LABELS = LABELS | LABEL_WORDS | LIKELY_LABELS | {verb + word for verb in ("", "is", "are") for word in ALIKE}
 _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE_SENTENCE | LABELS | {*IDS}
 
 

@@ -100,3 +100,17 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     projects = workspace.store.projects
     sizes = {project.name: projects.totals(project.name).pairs for project in projects.all()}
     assert sizes == {"one-bad-row": 0, "no-header": 3, "annotator-is-a-number": 3, "corrections": 0}
+
+
+def test_the_page_asks_what_two_labels_mean(serve, page, workspace):
+    rows = b"a,b,label\nIt is shut.,It is closed.,Equivalent\nIt rains.,Prices are up.,Distinct\n"
+    page.goto(f"{serve().url}/projects")
+    file = {"name": "pairs.csv", "mimeType": "text/csv", "buffer": rows}
+    page.get_by_role("tabpanel", name="Upload pairs").locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("'Distinct' is not yes or no")).to_be_visible()
+    choose(page, "Labels that mean the same", "Equivalent")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Read as different meaning")).to_contain_text("Distinct")
+    press(page, "Import and label")
+    expect(page.get_by_text("2 labels imported")).to_be_visible()
+    assert [item.label for item in workspace.store.labels.final("pairs")] == [1, 0]

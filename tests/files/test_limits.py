@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -119,12 +120,15 @@ def test_ordinary_text_of_full_length_is_within_every_limit(sentence):
 
 
 def write_workbook(path, rows, shared=""):
-    """Our own small workbook, with other XML for its rows and shared strings."""
+    """A small workbook, with other XML for its rows and shared strings."""
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     parts = {
-        "xl/worksheets/sheet1.xml": [b"<worksheet><sheetData>", *rows, b"</sheetData></worksheet>"],
-        "xl/sharedStrings.xml": [f"<sst><si><t>{shared}</t></si></sst>".encode()],
+        "xl/worksheets/sheet1.xml": [f"<worksheet {space}><sheetData>".encode(), *rows, b"</sheetData></worksheet>"],
+        "xl/sharedStrings.xml": [f"<sst {space}><si><t>{shared}</t></si></sst>".encode()],
     }
-    original = zipfile.ZipFile(io.BytesIO(FORMATS["xlsx"].to_bytes(*TABLE)))
+    with xlsxwriter.Workbook(saved := io.BytesIO()) as book:
+        book.add_worksheet().write("A1", "a shared string")
+    original = zipfile.ZipFile(saved)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name in original.namelist():
             with archive.open(name, "w") as part:
@@ -140,11 +144,12 @@ def test_input_past_each_limit_is_refused_within_a_gigabyte(tmp_path):
         file.truncate(50 * MAX_BYTES)
     (folder / "rows.csv").write_text("a,b\n" + "x,y\n" * (MAX_ROWS + 1))
     (folder / "columns.csv").write_text("x," * 501)
-    (folder / "line.csv").write_text("a,b\nx,y\n" + "," * 5_000_000)
+    (folder / "line.csv").write_text("a,b\nx,y\n" + "," * 10_000_001)
     (folder / "text.csv").write_text("a,b\n" + "x" * 2001 + ",y\n")
     (folder / "nested.json").write_text("[" * 1_000_000)
     write_workbook(folder / "inflates.xlsx", [b" " * 2**20] * 401)
-    write_workbook(folder / "corner.xlsx", [b'<row><c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row>'])
+    write_workbook(folder / "corner.xlsx", [b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'])
+    write_workbook(folder / "grid.xlsx", [b'<row><c r="SF1"><v>1</v></c></row>' * 20_001])
     write_workbook(folder / "repeats.xlsx", [b'<row><c t="s"><v>0</v></c></row>' * 100_000], "x" * 100_000)
     repeated = pa.DictionaryArray.from_arrays(np.zeros(100_000, dtype=np.int32), ["x" * 500_000])
     pq.write_table(pa.table({"a": repeated}), folder / "repeats.parquet", store_schema=False, compression="zstd")
@@ -159,14 +164,15 @@ def test_input_past_each_limit_is_refused_within_a_gigabyte(tmp_path):
         "large.csv": "larger than 200 MB",
         "rows.csv": "more than 1,000,000 rows",
         "columns.csv": "more than 500 columns",
-        "line.csv": "the row is too long",
+        "line.csv": "line 3 has more than 10,000,000 characters",
         "text.csv": "the limit is 2,000",
         "nested.json": "nested too deeply",
-        "inflates.xlsx": "unpacks to more than 400 MB",
-        "corner.xlsx": "more than 10,000,000 cells",
-        "repeats.xlsx": "unpacks to more than 400 MB",
-        "repeats.parquet": "unpacks to more than 400 MB",
-        "category.parquet": "unpacks to more than 400 MB",
+        "inflates.xlsx": "more than 400 MB unpacked",
+        "corner.xlsx": "more than 500 columns",
+        "grid.xlsx": "more than 10,000,000 cells",
+        "repeats.xlsx": "more than 400 MB unpacked",
+        "repeats.parquet": "more than 400 MB unpacked",
+        "category.parquet": "more than 400 MB unpacked",
         "rows.parquet": "more than 1,000,000 rows",
     }.items():
         assert cause in said[name], name

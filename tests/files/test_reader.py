@@ -61,6 +61,7 @@ LAYOUTS = {
     "one and minus one": f"a,b,label\n{A},{B},+1\n{C},{D},-1\n",
     "a text column beside usual names": f"note,s1,s2,label\nlook at this,{A},{B},1\nand at this,{C},{D},0\n",
     "languages named source and target": f"source,target,x,y,label\nen,en,{A},{B},1\nen,en,{C},{D},0\n",
+    "similar": f"question_1,question_2,similar\n{A},{B},1\n{C},{D},0\n",
     "original and paraphrase": f"original,paraphrase,same\n{A},{B},y\n{C},{D},n\n",
     "json lists": json.dumps(LABELLED),
     "json under a key": json.dumps({"version": 2, "data": [{"a": a, "b": b, "label": y} for a, b, y in LABELLED]}),
@@ -119,6 +120,13 @@ def test_bad_json_lines_are_rejected_one_by_one():
         (4, "a sentence is a list or an object, not text"),
         (5, "the first sentence holds bytes that are not text"),
     ]
+
+
+@pytest.mark.parametrize("delimiter", ",;|\t")
+def test_cells_of_many_lines_full_of_commas_do_not_hide_the_delimiter(delimiter):
+    mail = "Hallo,\n" + "erstens, zweitens, drittens\nund so weiter\n" * 25
+    text = f'Betreff~Inhalt\nWo ist mein Paket~"{mail}"\nWie kann ich zahlen~"{mail}"\n'.replace("~", delimiter)
+    assert read(text) == [("Wo ist mein Paket", mail, None), ("Wie kann ich zahlen", mail, None)]
 
 
 def test_two_stray_quotes_in_a_tsv_file_merge_no_rows():
