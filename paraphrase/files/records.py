@@ -57,13 +57,14 @@ def read_parquet(data: bytes) -> Sheet:
         largest = max([1, *(group.total_byte_size for group in groups)])
         batch_size = max(1, min(1024, LIMITS["MB unpacked"] * MEGABYTE // 4 // largest))
         names, classes = distinct(file.schema_arrow.names), _class_names(file.schema_arrow)
-        rows, size = list[Fields](), 0
-        for batch in file.iter_batches(batch_size, use_threads=False):
-            columns = [c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in batch.columns]
-            size += sum(column.nbytes for column in columns)
+        size = 0
+        for column in (
+            column for batch in file.iter_batches(batch_size, use_threads=False) for column in batch.columns
+        ):
+            size += (column.dictionary_decode() if pa.types.is_dictionary(column.type) else column).nbytes
             check_limit(size / MEGABYTE, "MB unpacked")
-            for values in zip(*(column.to_pylist() for column in columns), strict=True):
-                rows.append(_with_class_names(dict(zip(names, values, strict=True)), classes))
+        columns = (column.to_pylist() for column in file.read(use_threads=False).columns)
+        rows = [_with_class_names(dict(zip(names, row, strict=True)), classes) for row in zip(*columns, strict=True)]
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, TypeError, OverflowError) as error:

@@ -62,6 +62,8 @@ def _read_grids(data: bytes) -> dict[str, dict[int, list[Any]]]:
         sheet.reset_dimensions()  # some programs write wrong ones
         grid, formulas, width = dict[int, list[Any]](), set[tuple[int, int]](), 0
         for line, row in enumerate(sheet.iter_rows(), 1):
+            if not row and line <= SHEET_ROWS:
+                continue
             values = [_value(cell) for cell in row]
             while values and values[-1] is None:
                 values.pop()

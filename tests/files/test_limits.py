@@ -149,7 +149,9 @@ def test_input_past_each_limit_is_refused_within_a_gigabyte(tmp_path):
     (folder / "nested.json").write_text("[" * 1_000_000)
     write_workbook(folder / "inflates.xlsx", [b" " * 2**20] * 401)
     write_workbook(folder / "corner.xlsx", [b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'])
-    write_workbook(folder / "grid.xlsx", [b'<row><c r="SF1"><v>1</v></c></row>' * 20_001])
+    write_workbook(
+        folder / "grid.xlsx", [b'<row><c r="SF1"><v>1</v></c></row>', b"<row><c><v>1</v></c></row>" * 20_000]
+    )
     write_workbook(folder / "repeats.xlsx", [b'<row><c t="s"><v>0</v></c></row>' * 100_000], "x" * 100_000)
     repeated = pa.DictionaryArray.from_arrays(np.zeros(100_000, dtype=np.int32), ["x" * 500_000])
     pq.write_table(pa.table({"a": repeated}), folder / "repeats.parquet", store_schema=False, compression="zstd")
