@@ -22,6 +22,7 @@ from paraphrase.files.table import MEGABYTE, NotText, Sheet, TableRow, cell_text
 SHEET_ROWS = 1_048_576
 CELL_CHARACTERS = 32_767
 EXACT_DIGITS = 15
+EXACT_LIMIT: int = 10**EXACT_DIGITS
 # What XML cannot hold is written as `_x000D_`, and so is the underscore of a text that looks like that.
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
@@ -126,7 +127,7 @@ def fill(cell: Any, value: Any, line: int) -> Any:
 def _has_type(value: Any) -> bool:
     match value:
         case int():
-            return abs(value) < 10**EXACT_DIGITS
+            return -EXACT_LIMIT < value < EXACT_LIMIT
         case float():
             return math.isfinite(value)
         case Decimal():

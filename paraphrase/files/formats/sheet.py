@@ -1,3 +1,0 @@
-"""Moved to `files.table`."""
-
-from paraphrase.files.table import cell_text  # noqa: F401
