@@ -7,15 +7,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors.torch import load, save
 from torch import Tensor
 
 from paraphrase.catalogue import MULTILINGUAL_BASE, NLI_BASE, SMALL_BASE
-from paraphrase.core.pair import LabelledPair
+from paraphrase.core.decision import Band
+from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.core.progress import Progress
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.resources import Resources
 from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
+from paraphrase.scorers.pipeline import NeuralScorer
+from paraphrase.scorers.transformer.scorer import cosines
 from paraphrase.training import adapter
+from paraphrase.training.calibration import calibrated, with_record
 from paraphrase.training.examples import as_examples, development_pairs
 from paraphrase.training.loop import Example, Schedule, example_loss
 from paraphrase.training.runs import Reporter
@@ -24,9 +30,32 @@ from recipes.lessons import lesson_loss
 
 DEVELOPMENT_PAIRS = 400  # of each corpus
 
-GENERAL = ModelRecord("transformer", "", 0, NLI_BASE.name, non_commercial=True)
-STRICT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="facts", orders="least")
-INTENT = ModelRecord("transformer", "", 0, NLI_BASE.name, question="request", head="request", cosine_weight=8.0)
+
+_BARE = ModelRecord("transformer", "", 0, NLI_BASE.name)
+GENERAL = replace(
+    _BARE, non_commercial=True, checks=("shared sentences", "literals", "english"), both_orders=(0.07, 0.93)
+)
+STRICT = replace(
+    _BARE,
+    question="facts",
+    orders="least",
+    checks=("sentences", "literals", "small edits", "english"),
+    both_orders=(0.1, 1.0),
+)
+INTENT = replace(
+    _BARE,
+    question="request",
+    head="request",
+    cosine_weight=16.0,
+    scale=0.4,  # where calibration starts from
+    offset=-5.0,
+    embedder="requests",
+    checks=("shared passages", "literals", "english"),
+    both_orders=(0.15, 0.97),
+)
+STRICT_FAST = replace(STRICT, base=SMALL_BASE.name)
+INTENT_FAST = replace(INTENT, base=SMALL_BASE.name, orders="one", both_orders=None, network_cosines=(0.68, 0.95))
+MULTILINGUAL = replace(STRICT, base=MULTILINGUAL_BASE.name, checks=("sentences", "literals", "small edits"))
 
 
 @dataclass(frozen=True)
@@ -39,6 +68,8 @@ class Recipe:
     loss: Callable[[Any, Any], Tensor] = example_loss
     after: "Recipe | None" = None  # whose weights this one starts from
     kept: float = 1  # the share of its own change that it keeps. The rest goes back to what it started from
+    passed: float = 0.02  # the share of different pairs that may be surely the same
+    refused: float = 0.02  # and of same pairs that may be surely different
 
     def train(self, seed: int, resources: Resources, folder: Path, checkpoint: Path, reporter: Reporter) -> None:
         """Each stage has its own checkpoint, so on a resume a finished stage takes no step."""
@@ -50,10 +81,23 @@ class Recipe:
         # Lessons teach the request output too, whichever output the finished model reads.
         record = replace(self.record, head="request") if self.loss is lesson_loss else self.record
         adapter.train(record, file if start else None, examples, schedule, folder, checkpoint, reporter, self.loss)
-        file.write_bytes(save(shrunk(load(file.read_bytes()), start, self.kept)))
+        file.write_bytes(save(_shrunk(load(file.read_bytes()), start, self.kept)))
+
+    def calibrated(self, scorer: NeuralScorer, rows: Sequence[LabelledPair], progress: Progress) -> ModelRecord:
+        if band := scorer.record.network_cosines:
+            typical = _typical_log_odds(scorer, [row.pair for row in rows], band)
+            scorer = with_record(scorer, replace(scorer.record, typical_log_odds=typical))
+        return calibrated(scorer, rows, progress, self.passed, self.refused)
 
 
-def shrunk(end: dict[str, Tensor], start: dict[str, Tensor] | None, kept: float) -> dict[str, Tensor]:
+def _typical_log_odds(scorer: NeuralScorer, pairs: list[Pair], band: Band) -> Band:
+    """The network's median answer for pairs whose cosine is below the band, and for those above it."""
+    cosine, log_odds = cosines(pairs, scorer.record.embedder), scorer.transformer.log_odds(pairs)
+    below, above = (round(float(np.median(log_odds[side])), 2) for side in (cosine < band[0], cosine > band[1]))
+    return below, above
+
+
+def _shrunk(end: dict[str, Tensor], start: dict[str, Tensor] | None, kept: float) -> dict[str, Tensor]:
     """An adapter part of the way from `start`, or from the bare base model, to `end`."""
     if start:
         return {name: start[name].float().lerp(end[name].float(), kept).half() for name in end}
@@ -83,9 +127,14 @@ def _general(resources: Resources) -> list[Example]:
 
 
 _NEWS, _NEWS_AND_TWEETS = ("msrpc", "paws"), ("msrpc", "paws", "pit")
-_CLEAN = Recipe(GENERAL, _NEWS, _clean, Schedule(1, 4e-4), partial(_development, _NEWS))
-_MIXED = Recipe(
-    GENERAL, _NEWS_AND_TWEETS, _mixed, Schedule(1, 3e-4, seed=1), partial(_development, _NEWS_AND_TWEETS), after=_CLEAN
+_CLEAN = Recipe(GENERAL, _NEWS, _clean, Schedule(1, 4e-4), partial(_development, _NEWS), passed=0.05, refused=0.05)
+_MIXED = replace(
+    _CLEAN,
+    corpora=_NEWS_AND_TWEETS,
+    examples=_mixed,
+    schedule=Schedule(1, 3e-4, seed=1),
+    development=partial(_development, _NEWS_AND_TWEETS),
+    after=_CLEAN,
 )
 _STRICT = Recipe(
     STRICT,
@@ -94,8 +143,9 @@ _STRICT = Recipe(
     Schedule(1, 6e-4, batch_size=24, by_length=False),
     curricula.edits_development,
     lesson_loss,
+    kept=0.8,
 )
-_INTENT = replace(_STRICT, record=INTENT, development=curricula.requests_development)
+_INTENT = replace(_STRICT, record=INTENT, development=curricula.requests_development, passed=0.025, refused=0.01)
 _FAST_SCHEDULE = replace(_STRICT.schedule, learning_rate=1e-3)
 
 RECIPES = {
@@ -104,16 +154,15 @@ RECIPES = {
     "general": replace(_MIXED, examples=_general, schedule=Schedule(1, 3e-4, seed=2), after=_MIXED, kept=0.5),
     "strict": _STRICT,
     "intent": _INTENT,
-    "strict-fast": replace(_STRICT, record=replace(STRICT, base=SMALL_BASE.name), schedule=_FAST_SCHEDULE),
-    "intent-fast": replace(
-        _INTENT, record=replace(INTENT, base=SMALL_BASE.name, orders="one"), schedule=_FAST_SCHEDULE
-    ),
+    "strict-fast": replace(_STRICT, record=STRICT_FAST, schedule=_FAST_SCHEDULE),
+    "intent-fast": replace(_INTENT, record=INTENT_FAST, schedule=_FAST_SCHEDULE),
     "multilingual": Recipe(
-        replace(STRICT, base=MULTILINGUAL_BASE.name),
+        MULTILINGUAL,
         ("paws", "pawsx", "condaqa", "iterater"),
         curricula.translated,
         Schedule(1, 5e-4, batch_size=8, by_length=False),
         curricula.translated_development,
         lesson_loss,
+        kept=0.8,
     ),
 }

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 
-from paraphrase.catalogue import EMBEDDER
 from paraphrase.core.decision import QUESTION_TITLES
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.scorers.transformer import hub
 from paraphrase.scorers.transformer.network import SUREST, Network, load_network
+from paraphrase.text.embeddings import ENCODERS
 from paraphrase.training.terms import enclose_terms, licence, restricted_by
 
 CARD = Path(__file__).with_name("card.md")
+TUNED_FILE = "embedder.safetensors"
 
 _TOKENISER_FILES = ("*token*.json", "vocab.*", "merges.txt", "*.model")
 _EMBEDDER_FILES = ("modules.json", "*sentence*.json", "1_Pooling/config.json")
@@ -32,12 +33,15 @@ def probability(a: str, b: str) -> float:
 _COSINE = """\
 embedder_tokeniser = AutoTokenizer.from_pretrained({source})
 embedder = AutoModel.from_pretrained({source})
-
+{tuning}
 
 def vector(text: str) -> torch.Tensor:
     with torch.no_grad():
         states = embedder(**embedder_tokeniser(text, truncation=True, return_tensors="pt")).last_hidden_state
     return {pooled}
+"""
+_TUNING = f"""\
+embedder.load_state_dict(safetensors.torch.load_file(folder + "/{TUNED_FILE}"), strict=False)
 """
 _EMBEDDER = """\
 {cosine}
@@ -71,6 +75,8 @@ def export_model(model: Model, folder: Path) -> None:
             for file in network.folder.glob(pattern):
                 (copy := draft / file.relative_to(network.folder)).parent.mkdir(exist_ok=True)
                 shutil.copyfile(file, copy)
+        if record.cosine_weight and (tuned := ENCODERS[record.embedder].tuned):
+            shutil.copyfile(tuned, draft / TUNED_FILE)
         (draft / "README.md").write_text(_card(model, network), encoding="utf-8")
         enclose_terms(restricted_by(model), draft)
         if folder.exists():
@@ -106,7 +112,7 @@ def _card(model: Model, network: Network) -> str:
 def _log_odds(record: ModelRecord, network: Network) -> str:
     """The card's lines that do what `Network.log_odds` and the scorer do."""
     if record.kind == "embedder":
-        cosine = _COSINE.format(source="folder", pooled=_POOLED[hub.pooling(network.folder)])
+        cosine = _COSINE.format(source="folder", tuning="", pooled=_POOLED[hub.pooling(network.folder)])
         return _EMBEDDER.format(cosine=cosine, surest=SUREST)
     if record.head == "request" or len(network.classes) == 1:
         by_order = "logits[:, -1]"
@@ -114,7 +120,9 @@ def _log_odds(record: ModelRecord, network: Network) -> str:
         match = hub.matching_class(str(record.base), network.classes)
         others = [index for index in range(len(network.classes)) if index != match]
         by_order = f"logits[:, {match}] - logits[:, {others}].logsumexp(dim=1)"
-    embedder = _COSINE.format(source=f'"{EMBEDDER.name}", revision="{EMBEDDER.revision}"', pooled=_POOLED["mean"])
+    encoder = ENCODERS[record.embedder]
+    source = f'"{encoder.base.name}", revision="{encoder.base.revision}"'
+    embedder = _COSINE.format(source=source, tuning=_TUNING if encoder.tuned else "", pooled=_POOLED["mean"])
     weighted = f" + {record.cosine_weight} * torch.cosine_similarity(vector(a), vector(b))"
     return _CROSS_ENCODER.format(
         cosine=embedder if record.cosine_weight else "",

@@ -67,7 +67,7 @@ class AdapterLearner:
         read = in_orders(pairs, "least") if record.orders == "least" else pairs
         log_odds = self.base.log_odds(self.outputs(read).unflatten(0, (len(pairs), -1)), record)
         if record.cosine_weight:
-            log_odds = log_odds + record.cosine_weight * log_odds.new_tensor(cosines(pairs))
+            log_odds = log_odds + record.cosine_weight * log_odds.new_tensor(cosines(pairs, record.embedder))
         return record.scale * log_odds + record.offset
 
     def save(self, folder: Path) -> None:

@@ -2,15 +2,13 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import LabelledPair, Pair
@@ -23,13 +21,14 @@ from paraphrase.resources import Resources
 from paraphrase.scorers import Judge, Scores
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, Model, ModelRecord
+from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.plain import PlainJudge
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.versions import Models
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.training import adapter
-from paraphrase.training.calibration import calibrate
+from paraphrase.training.calibration import calibrated, with_record
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
 from paraphrase.training.examples import as_examples, built_in, development_pairs
 from paraphrase.training.holdout import sentences
@@ -120,7 +119,8 @@ class Trainer:
         parent = self.scorers.model(plan.parent).verified() if plan.parent else None
         is_ours = plan.parent in self.models.names()
         if parent and not is_ours:  # a cosine, for one, is far from a probability that turns at one half
-            parent = self._calibrated(parent, plan.part("train")[:GENERAL_PAIRS], reporter)
+            rows = plan.part("train")[:GENERAL_PAIRS]
+            parent = replace(parent, record=calibrated(self.scorers.transformer(parent), rows, reporter))
         inherited = restricted_by(parent) if parent else []
         start = parent.record if parent else _bare(self.models.active(plan.question).record)
         record = replace(
@@ -133,6 +133,7 @@ class Trainer:
             question=plan.question,
             non_commercial=start.non_commercial or bool(plan.restricted_by),
             weights_of=None,
+            network_cosines=None,  # a label can teach nothing about a pair that the network never reads
         )
 
         reporter(choosing := "Choosing pairs to rehearse")
@@ -144,7 +145,7 @@ class Trainer:
         replayed, note = replay(self.resources, plan.question, teacher, origin, len(labelled), own)
         weights = parent.adapter if parent else None
         adapter.retrain(record, weights, labelled + replayed, draft, _checkpoint(draft), reporter)
-        scorer = self._finished(record, draft, plan.part("calibrate"), reporter)
+        scorer = self._finished(record, draft, partial(calibrated, rows=plan.part("calibrate"), progress=reporter))
         restrictions = list(dict.fromkeys(inherited + plan.restricted_by))
         return Trained(scorer, self._active(plan), plan.part("holdout"), [note, *plan.notes], restrictions)
 
@@ -154,7 +155,7 @@ class Trainer:
         recipe.train(plan.seed, self.resources, draft, _checkpoint(draft), reporter)
         record = replace(recipe.record, created=_now(), seed=plan.seed, recipe=name)
         development = recipe.development(self.resources)
-        scorer = self._finished(record, draft, development, reporter)
+        scorer = self._finished(record, draft, partial(recipe.calibrated, rows=development, progress=reporter))
         note = "These are development pairs, on which the model was calibrated."
         restrictions = list(filter(bars_commercial_use, recipe.corpora))
         return Trained(scorer, self._active(plan), development, [note], restrictions)
@@ -178,35 +179,13 @@ class Trainer:
             return self.scorers.for_question(plan.question)
 
     def _finished(
-        self,
-        record: ModelRecord,
-        draft: Path,
-        rows: list[LabelledPair],
-        reporter: Reporter,
-    ) -> Judge:
+        self, record: ModelRecord, draft: Path, calibrate: Callable[[NeuralScorer], ModelRecord]
+    ) -> NeuralScorer:
         record.write(draft)
-        model = replace(Model.read(draft), name="the new model")
-        model = self._calibrated(model, rows, reporter, firmly=record.parent is not None)
-        model.record.write(draft)
-        return self.scorers.transformer(model)
-
-    def _calibrated(
-        self,
-        model: Model,
-        rows: list[LabelledPair],
-        reporter: Reporter,
-        *,
-        firmly: bool = False,
-    ) -> Model:
-        """The offset moves the boundary between the verdicts, so the threshold itself stays at one half."""
-        scorer, record = self.scorers.transformer(model), model.record
-        log_odds = np.zeros(len(rows))
-        for done, row in enumerate(rows):
-            reporter(f"Calibrating {model.name}", done, len(rows))
-            log_odds[done] = scorer.log_odds([row.pair])[0]
-        labels = np.array([row.label for row in rows], float)
-        scale, offset = calibrate(log_odds, labels, record.scale, record.offset, firmly=firmly)
-        return replace(model, record=replace(record, scale=scale, offset=offset))
+        scorer = self.scorers.transformer(replace(Model.read(draft), name="the new model"))
+        record = calibrate(scorer)
+        record.write(draft)
+        return with_record(scorer, record)
 
     def _scores(self, scorer: Judge, reporter: Reporter, stage: str, pairs: Sequence[Pair]) -> Scores:
         def progress(note: str, done: float = 0, total: float | None = None) -> None:

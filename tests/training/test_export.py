@@ -23,11 +23,14 @@ def add(workspace, base, **fields):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "reading", [{"orders": "least"}, {"orders": "one"}, {"head": "request", "cosine_weight": 2.0}], ids=str
+    "reading",
+    [{"orders": "least"}, {"orders": "one"}, {"head": "request", "cosine_weight": 2.0, "embedder": "requests"}],
+    ids=str,
 )
-def test_the_card_gives_our_probability_however_the_model_is_read(workspace, tiny_base, tmp_path, reading):
+def test_the_card_gives_our_probability_however_the_model_is_read(workspace, tiny_base, tmp_path, reading, monkeypatch):
     from sentence_transformers import CrossEncoder
 
+    monkeypatch.setenv("PARAPHRASE_PRECISION", "fp32")
     model, folder = add(workspace, tiny_base, **reading), tmp_path / "exported"
     models.export_model(model.name, folder)
     card = assert_card_reproduces(folder, model)

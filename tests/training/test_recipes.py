@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import torch
 
+import paraphrase
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import likeness
 from paraphrase.corpora import others
@@ -41,8 +43,9 @@ def test_each_shipped_transformer_is_what_its_recipe_makes_and_all_are_small():
     models = [Model.read(folder).verified() for folder in SHIPPED.values()]
     for model in (each for each in models if each.record.kind == "transformer"):
         record, recipe = model.record, RECIPES[model.name.removeprefix("general-")]
-        assert replace(record, created="", recipe=None, scale=1, offset=0, digest="", weights_of=None) == recipe.record
-    assert sum(file.stat().st_size for folder in SHIPPED.values() for file in folder.iterdir()) < 60e6
+        fitted = ("created", "recipe", "scale", "offset", "digest", "weights_of", "unsure", "typical_log_odds")
+        assert replace(record, **{name: getattr(recipe.record, name) for name in fitted}) == recipe.record
+    assert sum(file.stat().st_size for file in Path(paraphrase.__file__).parent.rglob("*.safetensors")) < 60e6
 
 
 def test_no_request_is_drawn_from_the_third_that_is_held_out(mirror, workspace):
