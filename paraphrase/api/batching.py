@@ -1,5 +1,6 @@
 """Score for many callers at once: their pairs share batches, and nobody waits for the whole of a large request."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,14 +11,19 @@ from paraphrase.api.score import Answer, BadRows, answers, as_verdicts, chosen_s
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
+from paraphrase.errors import UnavailableError
 from paraphrase.scorers import Judge
 
 LookUp = Callable[[], Judge]
+Queue = tuple[LookUp, bool]  # a scorer, and whether the requests hold long pairs
 
 BATCH_SECONDS = 0.4  # what a batch should take, and so about what a newcomer waits
 FIRST_SHARE = 4
 LARGEST_SHARE = 256
 REPORT_SECONDS = 0.2
+FEW_SENTENCES = 6  # in the two texts together. A pair with more may cost as much as many pairs.
+
+_SENTENCE_BREAK = re.compile(r"[.!?;]\s|[。！？\n]")
 
 
 @dataclass
@@ -39,10 +45,13 @@ class _Request:
 
 
 class Batcher:
-    """A batch holds a share of each waiting request. Each scorer has a thread, so a slow one delays no other."""
+    """A batch holds a share of each waiting request.
+
+    Each scorer has a thread, so a slow one delays no other, and a second thread for the requests with long pairs.
+    """
 
     def __init__(self) -> None:
-        self._arrived: dict[LookUp, list[_Request]] = {}  # a key is here for as long as its thread runs
+        self._arrived: dict[Queue, list[_Request]] = {}  # a key is here for as long as its thread runs
         self._lock = threading.Lock()
 
     def judge(self, look_up: LookUp, pairs: Sequence[Pair], progress: Progress = silent) -> tuple[Judge, list[Answer]]:
@@ -50,10 +59,11 @@ class Batcher:
         if not pairs:
             return look_up(), []
         request = _Request(pairs)
+        queue = look_up, any(len(_SENTENCE_BREAK.split("\n".join(pair))) > FEW_SENTENCES for pair in pairs)
         with self._lock:
-            if look_up not in self._arrived:
-                threading.Thread(target=self._serve, args=(look_up,), daemon=True).start()
-            self._arrived.setdefault(look_up, []).append(request)
+            if queue not in self._arrived:
+                threading.Thread(target=self._serve, args=(queue,), daemon=True).start()
+            self._arrived.setdefault(queue, []).append(request)
         try:
             progress("Scoring", 0, len(pairs))
             while not request.ended.wait(REPORT_SECONDS):
@@ -64,16 +74,16 @@ class Batcher:
             raise request.error
         return request.scorer, request.answers
 
-    def _serve(self, look_up: LookUp) -> None:
+    def _serve(self, queue: Queue) -> None:
         running: list[_Request] = []
         while True:
             with self._lock:
-                arrived = self._arrived.pop(look_up)
+                arrived = self._arrived.pop(queue)
                 if not (arrived or running):
                     return
-                self._arrived[look_up] = []
+                self._arrived[queue] = []
             if arrived:
-                _give_scorer(arrived, look_up)
+                _give_scorer(arrived, queue[0])
             running = [request for request in running + arrived if not request.ended.is_set()]
             for _, requests in groupby(running, key=lambda request: request.signature):
                 _score_batch(list(requests))
@@ -93,10 +103,15 @@ def _give_scorer(requests: list[_Request], look_up: LookUp) -> None:
 
 
 def _score_batch(requests: list[_Request]) -> None:
+    def stop_if_abandoned(note: str, done: float = 0, total: float | None = None) -> None:
+        if all(request.ended.is_set() for request in requests):
+            raise UnavailableError("Nobody is waiting for these scores.")
+
     began = monotonic()
     batch = [(request, pair) for request in requests for pair in request.next_pairs()]
     try:
-        scored = list(zip(batch, answers(requests[0].scorer, [pair for _, pair in batch]), strict=True))
+        found = answers(requests[0].scorer, [pair for _, pair in batch], progress=stop_if_abandoned)
+        scored = list(zip(batch, found, strict=True))
     except Exception as error:
         if len(requests) == 1:
             requests[0].fail(error)

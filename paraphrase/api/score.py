@@ -109,10 +109,12 @@ def chosen_scorer(
     return ByLanguage(get("neural"), get(MULTILINGUAL)) if name is None else get(name)
 
 
-def answers(scorer: Judge, pairs: Sequence[Pair], vectors: TextVectors | None = None) -> list[Answer]:
+def answers(
+    scorer: Judge, pairs: Sequence[Pair], vectors: TextVectors | None = None, progress: Progress = silent
+) -> list[Answer]:
     """A pair that trips a fault in our code does not cost the others their verdicts."""
     try:
-        return list(judge_pairs(scorer, pairs, vectors))
+        return list(judge_pairs(scorer, pairs, vectors, progress))
     except ParaphraseError:
         raise
     except Exception:

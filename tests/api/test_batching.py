@@ -8,7 +8,8 @@ import pytest
 from paraphrase.api import batching
 from paraphrase.api.batching import Batcher
 from paraphrase.core.pair import Pair
-from paraphrase.errors import InputError
+from paraphrase.documents import long_pairs
+from paraphrase.errors import InputError, UnavailableError
 from tests.judging import SureOfItsScores
 
 PATIENCE_SECONDS = 60
@@ -101,6 +102,33 @@ def test_a_slow_scorer_delays_no_other(send):
     waiting = send(slow, [1])
     assert (send(quick, [2]).result(), waiting.done()) == ([2], False)
     slow.release.set()
+
+
+def test_a_long_pair_delays_no_short_one_and_stops_once_its_client_has_left(monkeypatch):
+    batcher, scorer, entered, leaves, stopped = Batcher(), HeldScorer(), *(threading.Event() for _ in range(3))
+    scorer.release.set()
+
+    def sentence_by_sentence(scorer, pair, progress):
+        try:
+            while pair.a != "1":
+                entered.set()
+                progress("Comparing sentences")
+                stopped.wait(0.01)
+        except UnavailableError:
+            stopped.set()
+            raise
+
+    def client(*_):
+        if leaves.is_set():
+            raise ConnectionError
+
+    monkeypatch.setattr(long_pairs, "diff_of", sentence_by_sentence)
+    with ThreadPoolExecutor() as pool:
+        long = pool.submit(batcher.judge, scorer.look_up, [Pair("One. " * 20, "Two. " * 20)], client)
+        assert entered.wait(PATIENCE_SECONDS)
+        assert batcher.judge(scorer.look_up, [Pair("1", "b")])[1][0].score == 1
+        leaves.set()
+        assert isinstance(long.exception(), ConnectionError) and stopped.wait(PATIENCE_SECONDS)
 
 
 def test_a_pair_that_fails_fails_only_its_own_request(send):
