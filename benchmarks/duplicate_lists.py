@@ -1,21 +1,26 @@
-"""The lists on which `benchmarks.duplicates` measures, each with a development list that its thresholds come from."""
+"""The lists on which `benchmarks.duplicates` measures, each with a development list to choose limits on."""
 
+import csv
+import hashlib
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from paraphrase.core.pair import LabelledPair
-from paraphrase.core.sentences import Graph
+from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.core.sentences import Graph, identity
 from paraphrase.corpora import others
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.duplicates.repeats import folded
 from paraphrase.resources import Resources
+from recipes.mirror import mirrored
 
 Meanings = dict[str, int]  # distinct texts in a random order; two have the same number if they are duplicates
 
 QUORA_PAIRS = 600
 QUORA_MATCH_PAIRS, QUORA_QUERIES = 1_500, 300
 CLINC_REQUESTS = 6  # of each intent
+SHOPS = "curekart", "sofmattress"
+FAQS = "en-cdc", "de-rki", "pl-government"
+NO_ANSWER = -1
 
 
 class Lists(NamedTuple):
@@ -70,6 +75,47 @@ LISTS: dict[str, Callable[[Resources, str], Lists]] = {
     "CLINC150": clinc150,
     "StackFAQ": stackfaq,
 }
+
+
+def german(split: str) -> Meanings:
+    """COVID-QA's German questions with their rephrasings. Half of the questions, by their hash, are for development."""
+    rows = [
+        LabelledPair(Pair(row["question_1"], row["question_2"]), 1)
+        for row in _records("covid-qa/eval_question_similarity_de.csv")
+        if row["similar"] == "1"
+        and (hashlib.sha256(row["question_1"].encode()).digest()[0] % 2 == 0) == (split == "dev")
+    ]
+    return _poured(rows)
+
+
+def hint3(shop: str, split: str) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
+    """Customers' messages and the shop's examples, each with its request's number. Many messages have NO_ANSWER.
+
+    For development, half of the examples stand for messages, and a third of the requests lose their other examples.
+    """
+    rows = _records(f"hint3/{shop}_train.csv")
+    numbers = {name: n for n, name in enumerate(sorted({row["label"] for row in rows}))}
+    examples = [(row["sentence"], numbers[row["label"]]) for row in rows]
+    if split == "test":
+        messages = _records(f"hint3/{shop}_test.csv")
+        return [(row["sentence"], numbers.get(row["label"], NO_ANSWER)) for row in messages], examples
+    random.Random(0).shuffle(examples)
+    asked = [(text, n if n % 3 else NO_ANSWER) for text, n in examples[::2]]
+    return asked, [(text, n) for text, n in examples[1::2] if n % 3]
+
+
+def published_faq(name: str) -> list[str]:
+    """A publisher lists each question once, so nearly all are distinct."""
+    return [row["question"] for row in _records(f"published-faqs/{name}.csv")]
+
+
+def folded(text: str) -> str:
+    return identity(text.casefold())
+
+
+def _records(path: str) -> list[dict[str, str]]:
+    with mirrored(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def _poured(rows: Sequence[LabelledPair]) -> Meanings:

@@ -1,163 +1,175 @@
-"""`dedupe` and `match` beside semhash and plain cosine, all with the same embedder: the tables of docs/duplicates.md.
+"""`dedupe` and `match` beside semhash and plain cosine: the tables of docs/duplicates.md.
 
-    python -m benchmarks.duplicates [LIST...] [--only dedupe|match] [--scorer S] [--errors]
+    python -m benchmarks.duplicates [TABLE...] [--split dev] [--errors]
 
-Each method's threshold is the one with the best F1 on the development list. Vectors and scores are cached in the home
-folder, so a stopped run resumes.
+Limits are chosen with `--split dev`. Vectors and scores are cached in the home folder, so a stopped run resumes.
 """
 
 import argparse
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from math import comb
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+from numpy.typing import NDArray
 from semhash import SemHash
 
-from benchmarks.duplicate_lists import LISTS, Lists, Meanings
-from paraphrase.api.duplicates.dedupe import Deduped, find_duplicates
+from benchmarks.duplicate_lists import FAQS, LISTS, NO_ANSWER, SHOPS, Meanings, german, hint3, published_faq
+from paraphrase.api.duplicates.dedupe import find_duplicates
 from paraphrase.api.duplicates.match import find_matches
-from paraphrase.api.duplicates.models import models
-from paraphrase.api.workspace import Workspace
-from paraphrase.core.progress import silent
-from paraphrase.duplicates.decisions import Decisions
-from paraphrase.duplicates.matching import CLOSEST_JUDGED, candidates_of
-from paraphrase.text.embeddings import Vectors
+from paraphrase.api.workspace import current_workspace
+from paraphrase.text.embeddings import Embedder
 
-Grouper = Callable[[float], Sequence[Hashable]]  # from a threshold to each text's group
+Row = Sequence[object]
+Labelled = Sequence[tuple[str, int]]
 
-COSINES = [step / 100 for step in range(40, 100, 2)]
-SCORES = [0.01, 0.02, *(step / 20 for step in range(1, 20))]
+THRESHOLDS = 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98
+WANTED_PRECISION = 0.9
 SHOWN_ERRORS = 12
 
 
-class PairFigures(NamedTuple):
-    """Over all pairs of texts that share a group."""
+class Links(NamedTuple):
+    """Of rows to the rows that they were found to repeat."""
 
-    f1: float
-    precision: float
-    recall: float
+    right: int
+    wrong: int
+    repeats: int  # the rows that do repeat another: all but one of each meaning
 
+    @classmethod
+    def of(cls, meanings: Meanings, originals: Mapping[int, int]) -> "Links":
+        numbers = list(meanings.values())
+        right = sum(numbers[line - 1] == numbers[original - 1] for line, original in originals.items())
+        return cls(right, len(originals) - right, len(numbers) - len(set(numbers)))
 
-def pair_figures(meanings: Meanings, groups: Sequence[Hashable]) -> PairFigures:
-    def pairs(keys: Iterable[Hashable]) -> int:
-        return sum(comb(size, 2) for size in Counter(keys).values())
+    @property
+    def recall(self) -> float:
+        return self.right / self.repeats
 
-    right, found, wanted = pairs(zip(meanings.values(), groups, strict=True)), pairs(groups), pairs(meanings.values())
-    return PairFigures(2 * right / (found + wanted), right / max(found, 1), right / wanted)
-
-
-def best_threshold(meanings: Meanings, grouper: Grouper, thresholds: list[float]) -> float:
-    return max(thresholds, key=lambda threshold: pair_figures(meanings, grouper(threshold)).f1)
-
-
-def by_cosine(texts: list[str], vectors: Vectors) -> Grouper:
-    """Every pair at or above the threshold is joined."""
-    cosines = vectors @ vectors.T
-    return lambda threshold: list(connected_components(cosines >= threshold, directed=False)[1])
+    @property
+    def precision(self) -> float:
+        return self.right / (self.right + self.wrong) if self.right else 0
 
 
-def by_semhash(texts: list[str], vectors: Vectors) -> Grouper:
-    no_encoder: Any = None  # it is only asked about new texts
-    index = SemHash.from_embeddings(vectors, texts, no_encoder)
+class Trial(NamedTuple):
+    split: str
+    shows_errors: bool
 
-    def groups(threshold: float) -> list[str]:
-        originals = {found.record: found.duplicate_of for found in index.self_deduplicate(threshold).filtered}
-        return [originals.get(text, text) for text in texts]
+    def dedupe(self) -> Iterator[Row]:
+        yield "List", "Rows", "Repeats removed", "Removals right", "Repeats removed or offered", "Offers right"
+        rows = []
+        for name, meanings in self._lists():
+            deduped = find_duplicates(list(meanings))
+            removed, offered = Links.of(meanings, deduped.removed), Links.of(meanings, deduped.possible)
+            rows.append([removed.recall, removed.precision, removed.recall + offered.recall, offered.precision])
+            yield name, f"{len(meanings):,}", *rows[-1]
+            self._errors(meanings, deduped.removed)
+        yield "Mean", "", *map(fmean, zip(*rows, strict=True))
 
-    return groups
-
-
-def groups_of(deduped: Deduped) -> list[int]:
-    return [fate.group for fate in deduped.fates]
-
-
-def candidate_recall(meanings: Meanings, deduped: Deduped) -> float:
-    """Of the texts with a duplicate that ranks before them, the share with one among their candidates."""
-    found = deduped.shortlist
-    by_rank = [meanings[found.text(rank)] for rank in range(len(found))]
-    held = sum(by_rank[rank] in (by_rank[other] for other in near) for rank, near in found.near.items())
-    return held / (len(by_rank) - len(set(by_rank)))
-
-
-class Trial:
-    """Measures one scorer, or the default judge, and prints a table's row for each list."""
-
-    def __init__(self, workspace: Workspace, scorer: str | None, *, errors: bool) -> None:
-        self._workspace, self._scorer, self._shows_errors = workspace, scorer, errors
-
-    def dedupe(self, name: str, development: Lists, test: Lists) -> None:
-        dev, meanings = development.dedupe, test.dedupe
-
-        def cell(groups: Sequence[Hashable], threshold: float) -> str:
-            f1, precision, recall = pair_figures(meanings, groups)
-            return f"{f1:.3f} ({precision:.2f}, {recall:.2f}) at {threshold:g}"
-
-        cells = []
-        for peer in (by_cosine, by_semhash):
-            threshold = best_threshold(dev, peer(list(dev), self._vectors(dev)), COSINES)
-            cells.append(cell(peer(list(meanings), self._vectors(meanings))(threshold), threshold))
-        tried = self._deduped(dev)
-        threshold = best_threshold(dev, lambda x: groups_of(tried.regrouped(x, Decisions())), SCORES)
-        tuned, default = self._deduped(meanings, threshold), self._deduped(meanings)
-        cells += [cell(groups_of(deduped), deduped.threshold) for deduped in (tuned, default)]
-        _print_row(name, f"{len(meanings):,}", *cells, f"{candidate_recall(meanings, default):.3f}")
-        texts = list(meanings)
-        merges = [(texts[fate.line - 1], texts[fate.duplicate_of - 1]) for fate in default.fates if fate.duplicate_of]
-        self._errors("merged", [(a, b) for a, b in merges if meanings[a] != meanings[b]])
-        judged = (
-            default.shortlist.pair(*ranks) for ranks, x in default.grouping.scores.items() if x < default.threshold
+    def semhash(self) -> Iterator[Row]:
+        """semhash as it comes: its own embedder, and a threshold of 0.9. Ours is moved until it is as precise."""
+        yield (
+            "List",
+            "semhash: recall",
+            "Precision",
+            "Wrong removals",
+            "Our wrong removals",
+            "Our recall at its precision",
         )
-        self._errors("kept apart", [(a, b) for a, b in judged if meanings[a] == meanings[b]])
+        for name, meanings in self._lists():
+            texts, lines = list(meanings), {text: line for line, text in enumerate(meanings, 1)}
+            filtered: Any = SemHash.from_records(texts).self_deduplicate().filtered
+            theirs = Links.of(meanings, {lines[found.record]: lines[found.duplicate_of] for found in filtered})
+            ours = [Links.of(meanings, find_duplicates(texts, threshold=x).removed) for x in (None, *THRESHOLDS)]
+            best = max((links.recall for links in ours if links.precision >= theirs.precision), default="Not reached")
+            yield name, theirs.recall, theirs.precision, theirs.wrong, ours[0].wrong, best
 
-    def match(self, name: str, development: Lists, test: Lists) -> None:
-        _, queries, against = test
-        wanted, offered = np.array([*queries.values()]), np.array([*against.values()])
-        asked, vectors = self._vectors(queries), self._vectors(against)
-        matched = find_matches(list(queries), list(against), scorer=self._scorer)
-        firsts = np.array([matched.hits.by_line[line][0].line - 1 for line in matched.listing.rows])
-        peer, ours = offered[(asked @ vectors.T).argmax(axis=1)] != wanted, offered[firsts] != wanted
-        candidates = candidates_of(asked, vectors, CLOSEST_JUDGED)
-        held = np.mean([meaning in offered[[*rows]] for meaning, rows in zip(wanted, candidates, strict=True)])
-        sizes, fewer = f"{len(queries):,} in {len(against):,}", f"{1 - ours.sum() / max(peer.sum(), 1):.0%}"
-        _print_row(name, sizes, peer.sum(), ours.sum(), fewer, f"{held:.3f}")
-        self._errors("matched", [([*queries][n], [*against][firsts[n]]) for n in np.flatnonzero(ours)])
+    def faqs(self) -> Iterator[Row]:
+        yield "Published FAQ", "Rows", "Removed", "Offered"
+        for name in FAQS if self.split == "test" else ():
+            deduped = find_duplicates(texts := published_faq(name))
+            yield name, len(texts), len(deduped.removed), len(deduped.possible)
+            self._errors(dict(zip(texts, range(len(texts)), strict=True)), deduped.removed)
 
-    def _deduped(self, meanings: Meanings, threshold: float | None = None) -> Deduped:
-        return find_duplicates(list(meanings), scorer=self._scorer, threshold=threshold)
+    def german(self) -> Iterator[Row]:
+        """What `multilingual` would remove if it were trusted, and what is offered instead."""
+        yield "German COVID-QA", "Rows", "Repeats found", "Right"
+        meanings = german(self.split)
+        for threshold in 0.5, 0.8:
+            removed = Links.of(meanings, find_duplicates(list(meanings), threshold=threshold).removed)
+            yield (
+                f"Removed with `--threshold {threshold}`",
+                removed.right + removed.wrong,
+                removed.recall,
+                removed.precision,
+            )
+        offered = Links.of(meanings, find_duplicates(list(meanings)).possible)
+        yield "Offered by default", offered.right + offered.wrong, offered.recall, offered.precision
 
-    def _vectors(self, meanings: Meanings) -> Vectors:
-        with models(self._workspace, self._scorer) as run:
-            return run.embed(list(meanings), silent)
+    def hint3(self) -> Iterator[Row]:
+        """The last three are the answerable messages matched at the best cut-off that has a precision of 0.9."""
+        yield "Shop", "Messages", "Answerable, matched surely", "Precision", "By score", "Tuned cosine", "Plain cosine"
+        for shop in SHOPS:
+            messages, examples = hint3(shop, self.split)
+            answerable = sum(number != NO_ANSWER for _, number in messages)
+            matched = find_matches([text for text, _ in messages], [text for text, _ in examples])
+            found = [(matches[0], messages[line - 1][1]) for line, matches in matched.matches.items() if matches]
+            right = np.array([examples[best.line - 1][1] == number for best, number in found])
+            sure = np.array([best.verdict.outcome == "same" for best, _ in found])
+            curves = [(np.array([best.verdict.score for best, _ in found]), right)]
+            curves += [_by_cosine(embedder, messages, examples) for embedder in ("requests", "minilm")]
+            recalls = (_right_at_precision(*curve) / answerable for curve in curves)
+            yield shop, len(messages), right[sure].sum() / answerable, right[sure].mean(), *recalls
 
-    def _errors(self, kind: str, pairs: list[tuple[str, str]]) -> None:
-        for a, b in pairs[: SHOWN_ERRORS * self._shows_errors]:
-            print(f"    wrongly {kind}: {a!r} and {b!r}")
+    def match(self) -> Iterator[Row]:
+        yield "List", "Rows", "Plain cosine's wrong first answers", "`match`'s"
+        for name, read in LISTS.items():
+            _, queries, against = read(current_workspace().resources, self.split)
+            numbers = list(against.values())
+            firsts = [matches[0].line for matches in find_matches(list(queries), list(against)).matches.values()]
+            ours = sum(numbers[line - 1] != number for line, number in zip(firsts, queries.values(), strict=True))
+            _, right = _by_cosine("minilm", list(queries.items()), list(against.items()))
+            yield name, f"{len(queries):,} in {len(against):,}", int((~right).sum()), ours
+
+    def _lists(self) -> Iterator[tuple[str, Meanings]]:
+        for name, read in LISTS.items():
+            if (name, self.split) != ("COVID-QA", "dev"):
+                yield name, read(current_workspace().resources, self.split).dedupe
+
+    def _errors(self, meanings: Meanings, removed: Mapping[int, int]) -> None:
+        texts = list(meanings)
+        pairs = [(texts[line - 1], texts[kept - 1]) for line, kept in removed.items()]
+        for a, b in [(a, b) for a, b in pairs if meanings[a] != meanings[b]][: SHOWN_ERRORS * self.shows_errors]:
+            print(f"    wrongly removed: {a!r} for {b!r}")
 
 
-def _print_row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+def _by_cosine(embedder: str, queries: Labelled, against: Labelled) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """Each query's highest cosine, and whether that answer is right."""
+    asked, offered = (Embedder(embedder).sentences([text for text, _ in rows]) for rows in (queries, against))
+    cosines = asked @ offered.T
+    answers = np.array([number for _, number in against])[cosines.argmax(axis=1)]
+    return cosines.max(axis=1), answers == np.array([number for _, number in queries])
+
+
+def _right_at_precision(scores: NDArray[Any], right: NDArray[np.bool_]) -> int:
+    accepted = (right[scores >= cut] for cut in np.unique(scores))
+    return max((int(some.sum()) for some in accepted if some.mean() >= WANTED_PRECISION), default=0)
 
 
 def main() -> None:
+    tables = "dedupe", "semhash", "faqs", "german", "hint3", "match"
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("lists", nargs="*", default=list(LISTS), help=", ".join(LISTS))
-    parser.add_argument("--only", choices=("dedupe", "match"))
-    parser.add_argument("--scorer", help="instead of the default judge")
-    parser.add_argument("--errors", action="store_true", help="also print some of the errors")
-    options, workspace = parser.parse_args(), Workspace()
-    trial = Trial(workspace, options.scorer, errors=options.errors)
-    tables = {
-        "dedupe": (trial.dedupe, "List | Rows | Cosine | semhash | `dedupe` | `dedupe`, untuned | Candidates"),
-        "match": (trial.match, "List | Rows | Cosine's errors | `match`'s errors | Fewer by | Candidates"),
-    }
-    for task in [options.only] if options.only else tables:
-        measure, heading = tables[task]
-        print(f"\n| {heading} |\n{'|---' * (heading.count('|') + 1)}|")
-        for name in options.lists:
-            measure(name, *(LISTS[name](workspace.resources, split) for split in ("dev", "test")))
+    parser.add_argument("tables", nargs="*", default=tables, help=", ".join(tables))
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--errors", action="store_true", help="also print some wrong removals")
+    options = parser.parse_args()
+    for table in options.tables:
+        print()
+        for n, row in enumerate(getattr(Trial(options.split, options.errors), table)()):
+            print(
+                f"| {' | '.join(f'{cell:.2f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True
+            )
+            if n == 0:
+                print("|---" * len(row) + "|")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """What `dedupe` costs as a list grows, and how long one new ticket takes to match over HTTP.
 
-    python -m benchmarks.duplicates_speed dedupe WIKIPEDIA_DUMP ROWS...
+    python -m benchmarks.duplicates_speed dedupe ROWS... [--dump WIKIPEDIA_DUMP]
     python -m benchmarks.duplicates_speed match
 
 Of every ten rows, two are a pair of Quora's duplicates, two are one of its near misses, five are short sentences from
-the dump, and one is a row with a word dropped. So a fifth are duplicates, and none is an exact repeat.
+Wikipedia, and one is a row with a word dropped. So a fifth are duplicates, and none is an exact repeat. Without
+--dump the sentences are Simple English Wikipedia's, from the mirror.
 """
 
 import argparse
+import os
 import random
 import re
 import statistics
@@ -16,25 +18,26 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 import requests
 
 from benchmarks.commands import measure
 from benchmarks.duplicate_lists import covid_qa
-from paraphrase.api.workspace import Workspace
+from paraphrase.api.workspace import current_workspace
 from paraphrase.core.progress import silent
-from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.files.writer import FORMATS
 from paraphrase.wikipedia import dumps
+from recipes.mirror import mirrored
 from tests.access.api import serving_api
 
 SHORT_SENTENCE = re.compile(r"(?<=\. )[A-Z][\w ,']{30,70}\.")
 TICKETS, WARM_UP = 60, 20
 
 
-def mixed_list(dump: Path, size: int) -> list[str]:
-    chance, resources = random.Random(0), Workspace().resources
+def mixed_list(dump: Path | None, size: int) -> list[str]:
+    chance, resources = random.Random(0), current_workspace().resources
     quora = [row for split in ("dev", "test") for row in CORPORA["quora"].read(resources, split)]
     same, different = ([row.pair for row in quora if row.label == label] for label in (1, 0))
     sentences, rows = _sentences(dump), list[str]()
@@ -48,16 +51,16 @@ def mixed_list(dump: Path, size: int) -> list[str]:
     return chance.sample(rows, size)
 
 
-def _sentences(dump: Path) -> Iterator[str]:
-    seen = set()
-    for _, text in dumps.read(dump, silent):
+def _sentences(dump: Path | None) -> Iterator[str]:
+    seen, files = set(), [dump] if dump else sorted(mirrored("wikipedia/simple-2021").glob("*.parquet"))
+    for _, text in (article for file in files for article in dumps.read(file, silent)):
         for sentence in SHORT_SENTENCE.findall(text)[:3]:
             if sentence not in seen:
                 seen.add(sentence)
                 yield sentence
 
 
-def time_dedupe(dump: Path, size: int) -> None:
+def time_dedupe(dump: Path | None, size: int) -> None:
     """The whole command, in an empty home."""
     with tempfile.TemporaryDirectory() as home:
         table, log = Path(home, "list.csv"), Path(home, "log")
@@ -69,8 +72,12 @@ def time_dedupe(dump: Path, size: int) -> None:
 
 def time_match() -> None:
     """Tickets that were never seen, one a request, against COVID-QA's questions as a stored list."""
-    _, tickets, faq = covid_qa(Workspace().resources, "test")
-    with tempfile.TemporaryDirectory() as home, serving_api(Workspace(Settings(home=Path(home)))) as url:
+    _, tickets, faq = covid_qa(current_workspace().resources, "test")
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, PARAPHRASE_HOME=home, PARAPHRASE_DATABASE_URL=""),
+        serving_api(current_workspace()) as url,
+    ):
         requests.put(f"{url}/lists/faq", json={"rows": list(faq)}).raise_for_status()
         seconds = []
         for ticket in islice(tickets, WARM_UP + TICKETS):
@@ -86,7 +93,7 @@ def main() -> None:
     tasks = parser.add_subparsers(dest="task", required=True)
     tasks.add_parser("match")
     dedupe = tasks.add_parser("dedupe")
-    dedupe.add_argument("dump", type=Path)
+    dedupe.add_argument("--dump", type=Path)
     dedupe.add_argument("rows", type=int, nargs="+")
     options = parser.parse_args()
     if options.task == "match":
