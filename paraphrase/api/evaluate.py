@@ -4,24 +4,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
-from paraphrase.api.frames import warn
+import numpy as np
+from pydantic import Field
+
+from paraphrase.api.frames import is_polars, to_frame, warn
 from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.core.decision import is_same
 from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
-from paraphrase.evaluation import report
+from paraphrase.evaluation import papers, report
 from paraphrase.evaluation.metrics import AS_OBJECT, TITLES, shown
 from paraphrase.evaluation.report import Evaluation, as_html
 from paraphrase.evaluation.significance import PairedTest, paired_test
 from paraphrase.evaluation.slices import SliceErrors, error_rates
 from paraphrase.evaluation.traits import by_trait
-from paraphrase.evaluation.verdicts import Mask, PairSet
+from paraphrase.evaluation.verdicts import PairSet
 from paraphrase.files.columns import Choice
 from paraphrase.files.reader import PairFile, Rejection, left_out, read_pairs
 from paraphrase.files.table import TableSource
+from paraphrase.scorers import Judge, Scores
 from paraphrase.scorers.function import ScoreFunction
 
 KEPT_SPLITS = 16
@@ -30,18 +34,43 @@ LISTED_TOPICS = 25
 Grid = list[list[str]]  # a header, then rows
 
 
+class Misjudged(NamedTuple):
+    a: str
+    b: str
+    label: int
+    score: float
+    id: str  # the pair's own, or else its line
+    topic: str
+
+
+ERROR_COLUMNS = get_type_hints(Misjudged)
+
+
+@dataclass(frozen=True)
+class ScorerFigures(Evaluation):
+    stored: int  # how many of the pairs had a shipped or cached score, and were not scored again
+    published: papers.Published | None
+
+
 @dataclass(frozen=True, repr=False)
-class Measurement(Evaluation):
-    """A scorer's figures, such as `.f1` and `.accuracy`, with their `.intervals` and its errors by slice."""
+class Measurement(ScorerFigures):
+    """A scorer's figures, such as `.f1` and `.accuracy`, with their `.intervals`, and its `.errors`."""
 
     headline: str  # the figure by which results on these pairs are usually given
     slices: list[SliceErrors]
     rejected: list[Annotated[Rejection, AS_OBJECT]]
-    against: Evaluation | None
+    against: ScorerFigures | None
     paired: PairedTest | None  # this scorer minus the other
+    misjudged: Annotated[list[Misjudged], Field(exclude=True)]
+    as_polars: Annotated[bool, Field(exclude=True)] = False
 
     @property
-    def evaluations(self) -> list[Evaluation]:
+    def errors(self) -> Any:
+        """The misjudged pairs as a frame, the farthest from the threshold first."""
+        return to_frame(ERROR_COLUMNS, self.misjudged, polars=self.as_polars)
+
+    @property
+    def evaluations(self) -> list[ScorerFigures]:
         return [self, self.against] if self.against else [self]
 
     def caption(self) -> str:
@@ -51,13 +80,28 @@ class Measurement(Evaluation):
         )
 
     def figure_grid(self) -> Grid:
+        """A column for each scorer, with its paper's beside it, and one for calling every pair a paraphrase."""
+        columns = [["", *TITLES.values(), "Pearson's r", "Threshold"]]
+        for one in self.evaluations:
+            columns.append([one.scorer, *map(one.shown, TITLES), shown(one.pearson), f"{one.threshold:g}"])
+            if paper := one.published:
+                figures = [shown(paper.figures[metric]) if metric in paper.figures else "" for metric in TITLES]
+                columns.append([paper.name, *figures, "", ""])
+        columns.append(["always yes", *(shown(getattr(self.always_yes, metric)) for metric in TITLES), "", ""])
+        rows = [list(row) for row in zip(*columns, strict=True)]
+        return [row for row in rows if row[0] != "Pearson's r" or self.pearson is not None]
+
+    def notes(self, fresh: str = "fresh=True") -> list[str]:
+        """Where the scores came from, and how our set-up differs from a paper's. `fresh` is that option's spelling."""
         both = self.evaluations
-        return [
-            ["", *(one.scorer for one in both), "always yes"],
-            *([TITLES[m], *(one.shown(m) for one in both), shown(getattr(self.always_yes, m))] for m in TITLES),
-            *([] if self.pearson is None else [["Pearson's r", *(shown(one.pearson) for one in both), ""]]),
-            ["Threshold", *(f"{one.threshold:g}" for one in both), ""],
+        stored = [
+            f"{one.scorer}: stored predictions were used for {one.stored:,} of {one.pairs:,} pairs. "
+            f"Score them again with {fresh}."
+            for one in both
+            if one.stored
         ]
+        caveats = [caveat for one in both if one.published for caveat in one.published.caveats]
+        return list(dict.fromkeys(stored + caveats))
 
     def slice_grids(self) -> list[Grid]:
         """Slices, then topics: of very many, those with most errors."""
@@ -90,7 +134,7 @@ class Measurement(Evaluation):
         return f"Measurement({self.scorer} on {self.pairs:,} pairs: {figures})"
 
     def _repr_html_(self) -> str:
-        return as_html([self.caption(), *self.conclusion()], self.figure_grid(), *self.slice_grids())
+        return as_html([self.caption(), *self.notes(), *self.conclusion()], self.figure_grid(), *self.slice_grids())
 
 
 def evaluate(
@@ -113,6 +157,7 @@ def evaluate(
     """Measure a scorer on labelled pairs: `evaluate("msrpc").accuracy`, `evaluate(frame, my_function).f1`.
 
     The result has an attribute for each key of `paraphrase evaluate --json`. An undefined figure is None.
+    Its `.errors` is a frame of the misjudged pairs, with label and score.
 
     Args:
         pairs: A corpus's name, a file's path, a list of `(a, b, label)`, or a pandas or Polars frame.
@@ -132,7 +177,8 @@ def evaluate(
     workspace = current_workspace()
     labelled = load(workspace, pairs, split, Choice(a, b, label, positive_from, sheet, header).with_same(same))
     warn([*labelled.notes, *left_out(labelled.rejected)])
-    return measure(workspace, labelled, scorer, against=against, threshold=threshold, fresh=fresh, progress=progress)
+    result = measure(workspace, labelled, scorer, against=against, threshold=threshold, fresh=fresh, progress=progress)
+    return replace(result, as_polars=is_polars(pairs))
 
 
 def load(workspace: Workspace, source: TableSource, split: str | None = None, choice: Choice | None = None) -> PairSet:
@@ -177,21 +223,46 @@ def measure(
     if threshold is not None and not 0 <= threshold <= 1:
         remedy = Remedy("give a number from 0 to 1", ("threshold",))
         raise InputError(f"The threshold {threshold} is out of range.", remedy)
-    scorers = [workspace.scorers.get(scorer, threshold=threshold)]
-    if against is not None:
-        scorers.append(workspace.scorers.get(against))
-    items = pairs.items + [item for item in pairs.unlabelled if item.grade is not None]  # Pearson's r uses these too
-    reports: list[Evaluation] = []
-    same: list[Mask] = []
-    for one in scorers:
-        scores = workspace.predictions.complete(one, [item.pair for item in items], progress, fresh=fresh)
-        reports.append(replace(report.evaluate(one, items, scores), unlabelled=len(pairs.unlabelled)))
-        same.append(is_same(scores[: len(pairs.items)], one.threshold))
+    judge = workspace.scorers.get(scorer, threshold=threshold)
+    other = None if against is None else workspace.scorers.get(against)
+    figures, scores = _figures(workspace, pairs, judge, fresh, progress)
+    same = is_same(scores, judge.threshold)
+    other_figures, paired = None, None
+    if other:
+        other_figures, other_scores = _figures(workspace, pairs, other, fresh, progress)
+        paired = paired_test(pairs.labels, before=is_same(other_scores, other.threshold), after=same)
+    misjudged = [
+        Misjudged(item.pair.a, item.pair.b, int(label), float(score), item.id, item.topic)
+        for item, label, verdict, score in zip(pairs.items, pairs.labels, same, scores, strict=True)
+        if verdict != label
+    ]
     return Measurement(
-        **vars(reports[0]),
+        **vars(figures),
         headline=pairs.headline,
-        slices=error_rates(by_trait(pairs.texts, workspace.analyser.wordnet, progress), same[0] != pairs.labels),
+        slices=error_rates(by_trait(pairs.texts, workspace.analyser.wordnet, progress), same != pairs.labels),
         rejected=pairs.rejected,
-        against=None if against is None else reports[1],
-        paired=None if against is None else paired_test(pairs.labels, before=same[1], after=same[0]),
+        against=other_figures,
+        paired=paired,
+        misjudged=sorted(misjudged, key=lambda row: -abs(row.score - judge.threshold)),
     )
+
+
+def _figures(
+    workspace: Workspace, pairs: PairSet, scorer: Judge, fresh: bool, progress: Progress
+) -> tuple[ScorerFigures, Scores]:
+    """One scorer's figures, and its scores for the labelled pairs."""
+    stored = 0 if fresh else int(np.isfinite(workspace.predictions.by_key(scorer.signature, pairs.keys)).sum())
+    items = pairs.items + [item for item in pairs.unlabelled if item.grade is not None]  # Pearson's r uses these too
+    scores = workspace.predictions.complete(scorer, [item.pair for item in items], progress, fresh=fresh)
+    evaluation = replace(report.evaluate(scorer, items, scores), unlabelled=len(pairs.unlabelled))
+    figures = ScorerFigures(**vars(evaluation), stored=stored, published=_published(workspace, pairs, scorer))
+    return figures, scores[: len(pairs.items)]
+
+
+def _published(workspace: Workspace, pairs: PairSet, scorer: Judge) -> papers.Published | None:
+    """A function has no signature, and is no paper's scorer whatever its name."""
+    if not (pairs.corpus and pairs.is_test_split and scorer.signature):
+        return None
+    is_trained = scorer.name in workspace.models.trained()
+    recipe = workspace.models.get(scorer.name).record.recipe if is_trained else None
+    return papers.published(pairs.corpus.name, scorer.name, recipe)

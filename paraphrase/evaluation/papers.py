@@ -1,5 +1,6 @@
 """What the two papers report, to be set beside our figures."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from paraphrase.corpora.benchmarks import Corpus
@@ -85,6 +86,24 @@ CAVEATS = (
         frozenset({"msrpc", "pit"}),
     ),
 )
+
+
+@dataclass(frozen=True)
+class Published:
+    """What a paper reports for one scorer on one corpus's test split."""
+
+    name: str  # such as "SentMod in paper 2"
+    figures: dict[str, float]
+    caveats: list[str]
+
+
+def published(corpus: str, scorer: str, recipe: str | None = None) -> Published | None:
+    """For a shipped scorer, or for a model that was trained by one of paper 2's recipes."""
+    method = (recipe or scorer).removesuffix(f"-{corpus}")
+    if (corpus, method) not in PUBLISHED:
+        return None
+    name = f"{PAPERS_NAMES[method]} in paper {1 if method in PAPER_1 else 2}"
+    return Published(name, PUBLISHED[corpus, method], [caveat.text for caveat in caveats(corpus, recipe or scorer)])
 
 
 def headline(corpus: Corpus) -> str:

@@ -34,6 +34,13 @@ def test_any_table_gives_the_same_figures(kind, tmp_path):
     result = evaluate(tables[kind], "tfidf")
     assert (result.pairs, result.accuracy, result.f1) == (5, 0.6, 0.5)
     assert result.balanced_accuracy == pytest.approx(7 / 12)
+    assert isinstance(result.errors, pl.DataFrame if kind == "polars" else pd.DataFrame)
+    assert dict(zip(result.errors["a"], result.errors["label"], strict=True)) == {ROWS[1][0]: 0, ROWS[2][0]: 1}
+
+
+def test_without_a_misjudged_pair_the_errors_are_an_empty_frame():
+    errors = evaluate([ROWS[0][:3]], "tfidf").errors
+    assert (len(errors), list(errors.columns)[:4]) == (0, ["a", "b", "label", "score"])
 
 
 def test_a_function_is_a_scorer_and_is_never_cached():

@@ -1,8 +1,10 @@
+import csv
 import json
 
 import pytest
 
 from paraphrase.core.pair import Pair
+from paraphrase.evaluation.papers import published
 
 # tfidf scores the same words 1 and no shared word 0.
 ROWS = """a,b,label,topic
@@ -70,6 +72,49 @@ def test_fresh_replaces_a_cached_score(cli, workspace, file):
     assert (report(cli, file)["recall"], report(cli, file, "--fresh")["recall"]) == (1, 0.5)
 
 
+def test_the_report_says_when_scores_were_stored_ones(cli, file):
+    assert [report(cli, file, *options)["stored"] for options in ([], [], ["--fresh"])] == [0, 5, 0]
+    assert "stored predictions were used for 5 of 5 pairs" in cli("evaluate", file, "--scorer", "tfidf").out
+    assert "stored" not in cli("evaluate", file, "--scorer", "tfidf", "--fresh").out
+
+
+def test_the_papers_figure_stands_beside_ours_on_its_test_split_alone(mirror, cli):
+    out = cli("evaluate", "trec9", "--scorer", "tfidf").out
+    accuracy = next(line.split() for line in out.splitlines() if line.startswith("Accuracy"))
+    assert accuracy[-2:] == ["0.475", "0.500"]  # paper 1's table III, then always yes
+    assert "CosSim in paper 1" in out
+    assert "228 TREC-9 pairs are unpublished" in out
+    assert report(cli, "trec9", "--split", "dev")["published"] is None
+
+
+def test_a_model_from_a_papers_recipe_has_the_papers_figure_on_the_corpus_that_it_learnt():
+    paper = published("pit", "augdeep-pit-1", recipe="augdeep-pit")
+    assert (paper.figures["f1"], paper.caveats) == (0.751, [])
+    assert published("msrpc", "augdeep-pit-1", recipe="augdeep-pit") is None
+
+
+def test_errors_writes_the_misjudged_pairs_as_a_file_that_can_be_measured_again(cli, file, tmp_path):
+    assert "misjudged" not in report(cli, file, "--errors", tmp_path / "errors.csv")
+    with (tmp_path / "errors.csv").open(encoding="utf-8-sig") as written:
+        rows = [(row["a"], row["label"], round(float(row["score"])), row["id"]) for row in csv.DictReader(written)]
+    assert rows == [("Prices fell.", "1", 0, "4"), ("The dog chased the cat.", "0", 1, "3")]
+    assert report(cli, tmp_path / "errors.csv")["accuracy"] == 0
+
+
+@pytest.mark.parametrize(
+    ("floors", "code", "message"),
+    [
+        (["accuracy=0.6"], 0, ""),
+        (["Balanced-Accuracy=0.5", "F1=0.51"], 1, "f1 is 0.5, which is under 0.51"),
+        (["pearson=0"], 1, "pearson is undefined"),
+    ],
+)
+def test_fail_under_exits_1_below_a_figure_and_still_reports(cli, file, floors, code, message):
+    result = cli("evaluate", file, "--scorer", "tfidf", "--json", *(f"--fail-under={floor}" for floor in floors))
+    assert (result.code, json.loads(result.out)["pairs"]) == (code, 5)
+    assert message in result.err
+
+
 def test_the_everyday_suite_is_reported_by_kind(cli):
     kinds = {kind["name"]: kind for kind in report(cli, "everyday")["topics"]}
     assert (kinds["plain: swapped role"]["pairs"], kinds["plain: no change"]["errors"]) == (18, 0)
@@ -90,6 +135,16 @@ def test_pit_has_pearsons_r_and_leaves_debatable_pairs_out_of_the_rest(mirror, c
         (["sample", "--against", "bert"], "no scorer named 'bert'"),
         (["sample", "--a", "first"], "is a corpus"),
         (["msrpc"], "data fetch msrpc"),
+        (
+            ["sample", "--against", "augdeep-pit"],
+            "is a recipe, not a scorer. Train a model from it",
+        ),
+        (["sample", "--fail-under", "f1"], "from 0 to 1"),
+        (["sample", "--fail-under", "f1=80"], "from 0 to 1"),
+        (["sample", "--fail-under", "f1=nan"], "from 0 to 1"),
+        (["sample", "--fail-under", "0.8"], "give one of accuracy"),
+        (["sample", "--fail-under", "calibration_error=0.1"], "give one of accuracy"),
+        (["FILE", "--errors", "FILE"], "would replace"),
         (["FILE", "--split", "dev"], "Leave out the split"),
         (["FILE", "--a", "a", "--b", "b", "--label", "none"], "no labelled pairs"),
     ],
