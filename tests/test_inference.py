@@ -19,7 +19,7 @@ from paraphrase.inference.graph import Int8Graph
 from paraphrase.inference.network import CompiledNetwork
 from tests.support import ROOT
 
-LENGTHS = [2, 9, 9, 9, 17, 40, 40, LONG + 1, LONG + 1, 600]
+LENGTHS = [2, 9, 10, 12, 17, 39, 40, LONG + 1, LONG + 2, 600]
 SEQUENCES = [np.random.default_rng(seed).integers(4, 150, length).tolist() for seed, length in enumerate(LENGTHS)]
 
 
@@ -55,9 +55,9 @@ def test_an_int8_layer_survives_huge_features():
     weight, bias = random.standard_normal((64, 256), dtype=np.float32) / 16, np.ones(64, np.float32)
     states[:, :3] *= 100
     graph = Int8Graph([states])
-    output = graph.linear(graph.op("Reshape", graph.words, [-1, 256]), (weight, bias))
+    output = graph.linear(graph.input("states", np.float32, 2), (weight, bias))
     session = runtime.session(graph.serialised(output), unsigned_weights=runtime.needs_unsigned_weights())
-    (found,) = session.run(None, {"words": states[None]})
+    (found,) = session.run(None, {"states": states})
     assert 1e-3 < np.abs(found - (states @ weight.T + bias)).max() < 0.06
 
 

@@ -1,7 +1,6 @@
 """The forward passes of BERT and DeBERTa-v3. They give transformers' outputs, less the work that nobody reads.
 
-A batch holds sequences of one length, so there is no padding and no mask. Outside attention, the states are one matrix
-with a row for each token.
+The sequences of a batch lie end to end, in one matrix with a row for each token. Only attention pads them.
 """
 
 from typing import NamedTuple
@@ -43,8 +42,24 @@ class Encoder:
         self.heads = config.get("num_attention_heads") or config["n_heads"]
         self.depth = config.get("num_hidden_layers") or config["n_layers"]
         self.epsilon = config.get("layer_norm_eps", 1e-12)
-        self.sequences = self.op("Shape", graph.words, start=0, end=1)
-        self.length = self.op("Shape", graph.words, start=1, end=2)
+        self.features = self.width // self.heads
+        self._read_batch()
+
+    def _read_batch(self) -> None:
+        op, graph = self.op, self.graph
+        self.words = graph.input("words", np.float32, 2)  # as (token, feature)
+        self.mask = graph.input("mask", np.bool_, 2)  # as (sequence, place): where the padded layout has a token
+        self.sequences, self.length = op("Shape", self.mask, end=1), op("Shape", self.mask, start=1)
+
+        flat_mask = op("Reshape", self.mask, [-1])
+        self.places = op("Reshape", op("NonZero", flat_mask), [-1])  # each token's, in the padded layout
+        rows = op("Sub", op("CumSum", op("Cast", flat_mask, to=TensorProto.INT64), 0), 1)
+        self.rows = op("Reshape", rows, op("Shape", self.mask))  # each place's token. Padding repeats the last one.
+        self.ignore_padding = op("Unsqueeze", op("Where", self.mask, np.float32(0), np.float32(-1e9)), [1])
+
+        heads = np.arange(self.heads)
+        self._to_heads = op("Add", op("Mul", rows, self.heads), heads[:, None])
+        self._to_tokens = op("Add", op("Unsqueeze", self.places, [1]), op("Mul", op("Size", self.mask), heads))
 
     def output(self) -> Value:
         raise NotImplementedError
@@ -54,7 +69,7 @@ class Encoder:
         return [Parts(*(f"{stack}.{depth}.{part}" for part in self.parts)) for depth in range(self.depth)]
 
     def embedded(self, vectors: Value) -> Value:
-        return self.norm(self.op("Reshape", vectors, [-1, self.width]), f"{self.prefix}embeddings.LayerNorm")
+        return self.norm(vectors, f"{self.prefix}embeddings.LayerNorm")
 
     def projections(self, layer: Parts, scale: float) -> list[Layer]:
         """Query, key and value. The query takes in the scale of the attention scores."""
@@ -77,44 +92,46 @@ class Encoder:
         return self.op("LayerNormalization", states, *self.checkpoint.layer(name), epsilon=self.epsilon)
 
     def by_head(self, states: Value) -> Value:
-        """From (token, feature) to (head, token, feature)."""
-        return self.op("Transpose", self.op("Reshape", states, [0, self.heads, -1]), perm=[1, 0, 2])
+        """From (token, feature) to (head, place, feature), padded."""
+        return self.op("Gather", self.op("Reshape", states, [-1, self.features]), self._to_heads)
 
     def by_token(self, states: Value) -> Value:
-        by_head = self.op("Reshape", states, [self.heads, -1, self.width // self.heads])
-        return self.op("Reshape", self.op("Transpose", by_head, perm=[1, 0, 2]), [-1, self.width])
+        rows = self.op("Gather", self.op("Reshape", states, [-1, self.features]), self._to_tokens)
+        return self.op("Reshape", rows, [-1, self.width])
 
-    def by_sequence(self, states: Value) -> Value:
-        return self.op("Reshape", states, self.graph.shape(self.sequences, self.length, -1))
+    def attention(self, scores: Value, values: Value) -> Value:
+        return self.op("MatMul", self.op("Softmax", self.op("Add", scores, self.ignore_padding)), values)
 
 
 class Bert(Encoder):
-    """Gives the mean of each sequence's last states."""
+    """Gives the sum of each sequence's last states."""
 
     prefix = ""
     parts = Parts("attention.self.query", "attention.self.key", "attention.self.value")
 
     def output(self) -> Value:
-        return self.op("ReduceMean", self.by_sequence(self.states()), [1], keepdims=0)
+        counted = self.op("Unsqueeze", self.op("Cast", self.mask, to=TensorProto.FLOAT), [1])
+        return self.op("Squeeze", self.op("MatMul", counted, self.op("Gather", self.states(), self.rows)), [1])
 
     def positions(self) -> Floats:
         first_segment = self.checkpoint.tensor("embeddings.token_type_embeddings.weight")[0]
         return np.asarray(self.checkpoint.tensor("embeddings.position_embeddings.weight") + first_segment)
 
     def states(self) -> Value:
-        op, features = self.op, self.width // self.heads
-        states = self.embedded(op("Add", self.graph.words, op("Slice", self.positions(), [0], self.length)))
-        blocks = self.graph.shape(-1, self.length, features)  # one for each head of each sequence
+        op = self.op
+        positions = op("Gather", self.positions(), op("Mod", self.places, self.length))
+        states = self.embedded(op("Add", self.words, positions))
+        blocks = self.graph.shape(self.heads, self.sequences, self.length, self.features)
         for layer in self.layers():
-            projected = self.graph.linears(states, self.projections(layer, features**-0.5))
+            projected = self.graph.linears(states, self.projections(layer, self.features**-0.5))
             query, key, value = (op("Reshape", self.by_head(part), blocks) for part in projected)
-            context = op("MatMul", op("Softmax", op("FusedMatMul", query, key, transB=1)), value)
+            context = self.attention(op("FusedMatMul", query, key, transB=1), value)
             states = self.after_attention(layer, states, self.by_token(context))
         return states
 
 
 class DistilBertTagger(Bert):
-    """Gives the logits of each token of each sequence."""
+    """Gives the logits at each place of each sequence, padding included."""
 
     prefix = "distilbert."
     stack = "transformer.layer"
@@ -130,7 +147,7 @@ class DistilBertTagger(Bert):
     )
 
     def output(self) -> Value:
-        return self.by_sequence(self.fp32_linear(self.states(), "classifier"))
+        return self.op("Gather", self.fp32_linear(self.states(), "classifier"), self.rows)
 
     def positions(self) -> Floats:
         return self.checkpoint.tensor("distilbert.embeddings.position_embeddings.weight")
@@ -146,22 +163,29 @@ class DebertaClassifier(Encoder):
     parts = Parts("attention.self.query_proj", "attention.self.key_proj", "attention.self.value_proj")
 
     def output(self) -> Value:
-        op, scale = self.op, (3 * self.width // self.heads) ** -0.5
+        op, scale = self.op, (3 * self.features) ** -0.5
         positions = self._position_embeddings()
         self._find_buckets()
-        states, lookups = self.embedded(self.graph.words), self._lookups
+        states, lookups = self.embedded(self.words), self._lookups
         *layers, last = self.layers()
         for layer in layers:
             projections = self.projections(layer, scale)
-            projected = self.graph.linears(states, projections)
-            context = self._attend(projected, self._projected(positions, projections), lookups)
-            states = self.after_attention(layer, states, context)
+            contents = [self.by_head(part) for part in self.graph.linears(states, projections)]
+            context = self._attend(contents, self._projected(positions, projections), lookups)
+            states = self.after_attention(layer, states, self.by_token(context))
 
         projections = self.projections(last, scale)
-        first_tokens = op("Gather", self.by_sequence(states), 0, axis=1)
-        projected = [self.graph.linear(first_tokens, projections[0]), *self.graph.linears(states, projections[1:])]
+        first_tokens = op("Gather", states, op("Gather", self.rows, 0, axis=1))
+        query = op("Reshape", self.graph.linear(first_tokens, projections[0]), [0, self.heads, -1])
+        contents = [
+            op("Transpose", query, perm=[1, 0, 2]),
+            *map(self.by_head, self.graph.linears(states, projections[1:])),
+        ]
         first_rows = [op("Slice", lookup, [0], self.length, [2]) for lookup in lookups]
-        context = self._attend(projected, self._projected(positions, projections), first_rows)
+        context = self._attend(contents, self._projected(positions, projections), first_rows)
+        context = op(
+            "Flatten", op("Transpose", op("Reshape", context, [self.heads, -1, self.features]), perm=[1, 0, 2])
+        )
         pooled = self.fp32_linear(self.after_attention(last, first_tokens, context), "pooler.dense")
         return self.fp32_linear(op("Gelu", pooled), "classifier")
 
@@ -200,9 +224,9 @@ class DebertaClassifier(Encoder):
         by_head = [table.reshape(len(table), self.heads, -1).transpose(1, 0, 2) for table in tables]
         return [self.op("Slice", table, *self._window, [1]) for table in by_head]
 
-    def _attend(self, projected: list[Value], positions: list[Value], lookups: list[Value]) -> Value:
+    def _attend(self, contents: list[Value], positions: list[Value], lookups: list[Value]) -> Value:
         """Disentangled attention: a score adds content to content, content to position and position to content."""
-        op, shape, features = self.op, self.graph.shape, self.width // self.heads
+        op, shape, features = self.op, self.graph.shape, self.features
         blocks = shape(self._heads_at_once, self.sequences, -1, features)
         flat = shape(self._heads_at_once, self.sequences, -1)
         grouped = shape(self._groups, self._heads_at_once, -1, features)
@@ -217,10 +241,9 @@ class DebertaClassifier(Encoder):
                 "Add", by_position(query, position_keys, lookups[0]), by_position(key, position_queries, lookups[1])
             )
             scores = op("Add", content, op("Reshape", relative, op("Shape", content)))
-            return op("MatMul", op("Softmax", scores), op("Reshape", value, blocks))
+            return self.attention(scores, op("Reshape", value, blocks))
 
-        inputs = [*map(self.by_head, projected), *positions]
-        return self.by_token(self.graph.scan(attend, *(op("Reshape", part, grouped) for part in inputs)))
+        return self.graph.scan(attend, *(op("Reshape", part, grouped) for part in (*contents, *positions)))
 
 
 def log_buckets(span: int, furthest: int) -> NDArray[np.int64]:

@@ -14,21 +14,23 @@ Layer = tuple[Floats, Floats]  # a weight and a bias
 
 OUTLIERS = 16
 
-_RUNTIME_OPERATORS = {"FusedMatMul", "Gelu", "MatMulIntegerToFloat", "SkipLayerNormalization"}
+_RUNTIME_OPERATORS = {"FusedMatMul", "Gelu", "MatMulIntegerToFloat"}
 
 
 class Graph:
-    """A graph in fp32, from the word vectors of a batch, as (sequence, token, feature), to one output."""
-
-    words: Value = "words"
+    """A graph whose arithmetic is all in fp32."""
 
     def __init__(self) -> None:
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
         self._model = helper.make_model(GraphProto(name="network"), opset_imports=opsets, ir_version=10)
-        self._model.graph.input.append(helper.make_tensor_value_info(self.words, TensorProto.FLOAT, [None] * 3))
         self._nodes = self._model.graph.node
         self._names = (f"v{number}" for number in count())
         self.linear_inputs: list[Value] = []
+
+    def input(self, name: str, kind: type, dimensions: int) -> Value:
+        element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
+        self._model.graph.input.append(helper.make_tensor_value_info(name, element, [None] * dimensions))
+        return name
 
     def op(self, operator: str, *inputs: Any, **attributes: Any) -> Value:
         """Add an operator. An input that is not a value of the graph becomes a constant."""
@@ -87,15 +89,17 @@ class Int8Graph(Graph):
         ordinary[outliers] = 0
         zero = _zero_point(sample * ordinary)
         levels, token_scales = self._quantised(self.op("Mul", states, ordinary), zero)
-        large = self.op("Gather", states, outliers, axis=1)
+        large = self.op(
+            "Pad", self.op("Gather", states, outliers, axis=1), [0, 0, 0, 1], np.float32(1)
+        )  # 1 for the bias
 
         outputs = []
         for weight, bias in layers:
             scales = np.abs(weight * ordinary).max(axis=1).clip(min=1e-12) / 127
             weight_levels = np.rint(weight * ordinary / scales[:, None]).astype(np.int8).T
             product = self.op("MatMulIntegerToFloat", levels, weight_levels, np.float32(1), scales, np.uint8(zero))
-            rest = self.op("Gemm", large, weight[:, outliers], bias, transB=1)
-            outputs.append(self.op("Add", self.op("Mul", product, token_scales), rest))
+            rest = np.vstack([weight[:, outliers].T, bias])
+            outputs.append(self.op("Gemm", large, rest, self.op("Mul", product, token_scales)))
         return outputs
 
     def _quantised(self, states: Value, zero: int) -> tuple[Value, Value]:

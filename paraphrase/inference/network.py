@@ -1,5 +1,6 @@
 """A transformer ready to run: from sequences of token ids to an output for each."""
 
+import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,8 @@ from paraphrase.errors import UnavailableError
 from paraphrase.inference.checkpoint import Checkpoint, Floats
 from paraphrase.inference.prepared import prepared
 
-BATCH_TOKENS = 256  # few enough for the states to stay in a core's cache
+BATCH_TOKENS = 384  # few enough for the states to stay in a core's cache
+PADDING_STEP = 4
 
 # Read once in fp32, to show int8 which features are the large ones.
 _SAMPLES = [
@@ -78,8 +80,10 @@ class CompiledNetwork:
                 yield from pool.map(run, batches)
 
     def _run(self, session: Any, sequences: Sequence[Sequence[int]]) -> list[Floats]:
-        words = self._word_table[np.array(sequences)].astype(np.float32, copy=False)
-        return list(session.run(None, {"words": words}))
+        words = self._word_table[np.concatenate(sequences)].astype(np.float32, copy=False)
+        lengths = np.array([len(sequence) for sequence in sequences])
+        mask = np.arange(_padded(lengths.max())) < lengths[:, None]
+        return list(session.run(None, {"words": words, "mask": mask}))
 
     def _build(self) -> bytes:
         from paraphrase.inference.architectures import forward_pass
@@ -107,14 +111,19 @@ def _graph_code() -> list[str]:
     return [Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files]
 
 
+def _padded(length: int) -> int:
+    """A sequence is padded alike in any batch, since int8 would blow a last-bit difference up into a visible one."""
+    return math.ceil(length / PADDING_STEP) * PADDING_STEP
+
+
 def _batches(lengths: Sequence[int], threads: int) -> list[list[int]]:
-    """Places of sequences of one length, so that nothing is padded. A small call is still shared among the threads."""
+    """Places of sequences of one padded length. A small call is still shared among the threads."""
     by_length = defaultdict(list)
     for place, length in enumerate(lengths):
-        by_length[length].append(place)
-    tokens = min(BATCH_TOKENS, sum(lengths) // threads)
+        by_length[_padded(length)].append(place)
+    tokens = min(BATCH_TOKENS, sum(map(_padded, lengths)) // threads)
     batches = []
     for length, places in sorted(by_length.items(), reverse=True):
-        size = max(tokens // length, 1)
-        batches += [places[start : start + size] for start in range(0, len(places), size)]
+        count = min(math.ceil(length * len(places) / max(tokens, 1)), len(places))
+        batches += [places[start::count] for start in range(count)]
     return batches

@@ -29,9 +29,9 @@ def session(graph: Path | bytes, *, unsigned_weights: bool = False) -> Any:
 @cache
 def needs_unsigned_weights() -> bool:
     """Whether int8 products overflow here, as they do on x86 without VNNI. Unsigned weights are exact, but slower."""
-    graph = prepared("the largest int8 product", _largest_product)
+    graph = prepared("the largest product of bytes", _largest_product)
     try:
-        (product,) = session(graph).run(None, {"words": np.full((1, 8, 64), 255, np.float32)})
+        (product,) = session(graph).run(None, {"levels": np.full((8, 64), 255, np.uint8)})
     except Exception as error:  # its errors have no common class
         raise UnavailableError(
             f"This build of ONNX Runtime cannot multiply in int8 ({error}). Set PARAPHRASE_PRECISION=fp32."
@@ -40,10 +40,8 @@ def needs_unsigned_weights() -> bool:
 
 
 def _largest_product() -> bytes:
-    from onnx import TensorProto
-
     from paraphrase.inference.graph import Graph
 
     graph, one = Graph(), np.float32(1)
-    levels = graph.op("Cast", graph.words, to=TensorProto.UINT8)
+    levels = graph.input("levels", np.uint8, 2)
     return graph.serialised(graph.op("MatMulIntegerToFloat", levels, np.full((64, 16), 127, np.int8), one, one))

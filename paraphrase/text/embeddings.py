@@ -68,8 +68,8 @@ class Embedder:
             network = _network(self._source, self._precision)
             sequences = [network.tokeniser.encode(text).ids for text in texts[start : start + TEXTS_AT_ONCE]]
             done = start
-            for places, means in network.run_batches(sequences):
-                vectors[start + np.array(places)] = means / np.linalg.norm(means, axis=1, keepdims=True)
+            for places, sums in network.run_batches(sequences):
+                vectors[start + np.array(places)] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
                 done += len(places)
                 progress("Embedding sentences", done, len(texts))
         return vectors

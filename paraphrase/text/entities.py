@@ -49,7 +49,7 @@ class EntityTagger:
             windows += [(n, window) for window in (first, *first.overflowing)]
         labels: list[dict[int | None, str]] = [{} for _ in sentences]
         for (n, window), logits in zip(windows, network.run([window.ids for _, window in windows]), strict=True):
-            for token, best in zip(window.word_ids, logits.argmax(axis=1), strict=True):
+            for token, best in zip(window.word_ids, logits[: len(window)].argmax(axis=1), strict=True):
                 labels[n].setdefault(token, names[best])
         return [
             [found.get(n, "O") for n in range(len(tokens))] for found, tokens in zip(labels, sentences, strict=True)
