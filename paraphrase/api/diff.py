@@ -14,6 +14,7 @@ from paraphrase.documents.report import Diff, Piece
 from paraphrase.documents.sentences import joined
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.files.document import MAX_CHARACTERS, as_markdown, read_document
+from paraphrase.files.table import about_file
 from paraphrase.scorers.checks import other_languages
 from paraphrase.scorers.transformer.scorer import Memory
 from paraphrase.store.records import Event, Project, answer_for
@@ -128,7 +129,8 @@ def _text(document: object, which: str) -> str:
         raise InputError(f"The {which} document is not a string or a Path. Give its text, or Path(its name).")
     if "\0" in text or text != text.encode(errors="replace").decode():
         raise InputError(f"The {which} document holds bytes that are not text. Save it as plain text, in UTF-8.")
-    text = as_markdown(text)
+    with about_file(f"The {which} document"):
+        text = as_markdown(text)
     if len(text) > MAX_CHARACTERS:
         raise _too_long(which, f"{len(text):,} characters", MAX_CHARACTERS)
     count = len(sentences_of(text))

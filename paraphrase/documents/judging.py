@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
@@ -17,6 +18,7 @@ from paraphrase.text.vocabulary import STOP_WORDS
 
 PAIRS_A_STEP = 32  # between two reports of progress
 NEARBY = 3  # groups on either side
+ABSORBED = 0.4  # the share of a lone sentence's words above which another may have taken it in
 SMALL_EDIT = 0.85  # the share of words in common from which a sentence was edited, not rewritten
 
 SAME = Verdict(1.0, same=True, sure=True)
@@ -77,17 +79,18 @@ def _partners(verdicts: Mapping[Group, Verdict], scorer: Judge) -> Iterator[tupl
         verdict = verdicts[group]
         if verdict.outcome == "same" or not _is_rewritten_prose(group):
             continue
-        in_a, in_b = _stems(group.a), _stems(group.b)
-        needs_only_context = not group.has_both or verdict.score >= sure_from
-        found = {
-            other: len((in_a - in_b) & _stems(other.b)) + len((in_b - in_a) & _stems(other.a))
-            for other in _nearby(groups, place)
-            if other.has_both
-            and _is_rewritten_prose(other)
-            and (needs_only_context or verdicts[other].outcome != "same")
-        }
-        if any(found.values()):
-            yield group, max(found, key=found.__getitem__)
+        others = [other for other in _nearby(groups, place) if other.has_both and _is_rewritten_prose(other)]
+        if group.has_both and verdict.score < sure_from:
+            others = [other for other in others if verdicts[other].outcome != "same"]
+        partner = max(others, key=partial(_share_supplied, group), default=None)
+        if partner and _share_supplied(group, partner) > (0 if group.has_both else ABSORBED):
+            yield group, partner
+
+
+def _share_supplied(group: Group, other: Group) -> float:
+    """Of the words that one side of a group lacks, the share that the other group has on that side."""
+    in_a, in_b, other_a, other_b = map(_stems, (group.a, group.b, other.a, other.b))
+    return len(((in_a - in_b) & other_b) | ((in_b - in_a) & other_a)) / max(len(in_a ^ in_b), 1)
 
 
 def _nearby(groups: Sequence[Group], place: int) -> list[Group]:

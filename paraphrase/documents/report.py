@@ -135,7 +135,9 @@ class Piece:
     def settle(self, label: int | None) -> "Piece":
         if label is None:
             return replace(self, verdict=replace(self.verdict, sure=False, reasons=(UNDECIDED, *self.reasons)))
-        return replace(self, verdict=Verdict(float(label), same=bool(label), sure=True), settled=True)
+        return replace(
+            self, verdict=Verdict(float(label), same=bool(label), sure=True, reasons=self.reasons), settled=True
+        )
 
     def _difference(self, a: Span | None, b: Span | None) -> Difference:
         kind: Literal["changed", "added", "dropped"] = "changed" if a and b else "added" if b else "dropped"

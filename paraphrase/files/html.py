@@ -9,6 +9,7 @@ from markdownify import MarkdownConverter
 
 from paraphrase.errors import InputError
 
+MAX_TAGS = 400_000
 MOST_SPANNED = 100  # rows or columns
 
 _STRUCK = re.compile(r"text-decoration[^;]*line-through", re.IGNORECASE)
@@ -17,6 +18,8 @@ _BLOCKS += ["legend", "main", "nav", "option", "summary", "textarea", "title"]
 
 
 def read_html(html: str) -> str:
+    if html.count("<") > MAX_TAGS:
+        raise InputError(f"it has more than {MAX_TAGS:,} tags, which is the limit. Compare it in parts.")
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         page = BeautifulSoup(html, "html5lib")  # which, like a browser, closes the tags that a page leaves open
     for tag in page.find_all(["style", "script", "template"]):

@@ -48,6 +48,17 @@ def test_a_sentence_replaced_by_an_unlike_one_is_one_change():
     assert len(result.pieces) == 4
 
 
+def test_a_detail_may_move_to_the_next_sentence_but_not_vanish():
+    a = "Boats leave from Dover hourly. Tickets cost eight pounds."
+    assert diff(a, "Boats leave hourly. From Dover, tickets cost eight pounds.").same
+    assert diff(a, "Boats leave hourly. Tickets cost eight pounds, from there.").outcome == "different"
+
+
+def test_a_small_edit_is_not_made_good_by_its_neighbour():
+    a = "We ship goods by sea to Peru, Chile and Cuba each week. Chile levies duty."
+    assert diff(a, a.replace(", Chile", "").replace("Chile levies duty", "Duty Chile levies")).outcome == "different"
+
+
 @pytest.mark.parametrize("others", [ORIGINAL, REWORDED], ids=["alone", "among rewordings"])
 def test_a_close_call_keeps_its_own_score(others):
     result = diff(ORIGINAL, others.replace("onsent", "ash"), SameWords(0.4))

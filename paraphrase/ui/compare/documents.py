@@ -117,9 +117,16 @@ def _project_picker(projects: list[str], chosen: str) -> None:
         st.session_state[_PROJECT] = st.session_state[_PICKER]
 
     st.session_state[_PICKER] = chosen
-    st.caption("Labels in", width="content")
     offered = dict.fromkeys([diff.DEFAULT_PROJECT, *(projects if visitor().is_owner else ())])
-    st.selectbox("Labels in", offered, key=_PICKER, on_change=pick, label_visibility="collapsed", width=140)
+    st.selectbox(
+        "Project for labels",
+        offered,
+        format_func="Labels in {}".format,
+        key=_PICKER,
+        on_change=pick,
+        label_visibility="collapsed",
+        width=200,
+    )
 
 
 def _row(piece: Piece, scorer: str) -> Comparison | None:
@@ -128,6 +135,9 @@ def _row(piece: Piece, scorer: str) -> Comparison | None:
     top.html(title)
     if not piece.group.has_both:
         st.html(note(f"Only {'A' if piece.a else 'B'} has this sentence, so there are no words to match."))
+        return None
+    if piece.group.cell or any(mismatch.sure for mismatch in piece.mismatches):
+        st.html(note("Cells, code, links and checkboxes are compared in their places, so there are no words to match."))
         return None
     try:
         comparison = workspace().comparer.compare(piece.texts.checked(), scorer, wait=False)
