@@ -20,7 +20,9 @@ AROUND_A_STOP = 24  # characters
 CACHED_STOPS = 20_000
 
 _STOP = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?=\S)|[。！？।؟]["”」]? ?(?=\S)""")
-_PLAIN_STOP = re.compile(r" [a-z]{4,}[.!?] [A-Z][a-z ]")
+_PLAIN_STOP = re.compile(  # between two words that leave no doubt
+    r"[a-z]{4,}[.!?] [A-Z][a-z ].*|[^\s.]{3,}[.!?] (?:The|This|These|It|In|If|He|She|They|We|You|Any|However),? .*"
+)
 _ABBREVIATION = re.compile(r"\b(?:approx|ca|cf|incl|excl|max|vol|para|tel|tbsp|tsp|oz|lbs?)\. (?![A-Z])", re.ASCII)
 _QUOTES = str.maketrans("“”‘’", "\"\"''")
 
@@ -187,7 +189,7 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     if stop[0][0] not in ".!?":
         return stop[0][0] != "…" or text[stop.end()].isupper()
     before, after = text[max(stop.end() - AROUND_A_STOP, 0) : stop.end()], text[stop.end() : stop.end() + AROUND_A_STOP]
-    if _PLAIN_STOP.fullmatch(f" {before.rstrip().rpartition(' ')[2]} {after[:2]}"):  # most are, and pysbd is slow
+    if _PLAIN_STOP.fullmatch(f"{before.rstrip().rpartition(' ')[2]} {after}"):  # most are, and pysbd is slow
         return True
     is_abbreviation = any(match.end() == len(before) for match in _ABBREVIATION.finditer(before + after))
     return not is_abbreviation and _is_boundary(before, after)
