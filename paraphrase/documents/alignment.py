@@ -67,10 +67,9 @@ def is_one_piece(a: Sequence[Sentence], b: Sequence[Sentence]) -> bool:
     fewer, more = sorted((a, b), key=len)
     if len(more) <= 1:
         return True
-    is_prose = all(each.kind == "prose" for each in (*a, *b))
-    return (
-        len(fewer) == 1 and len(more) <= READ_WHOLE and is_prose and fewer[0].wording not in (e.wording for e in more)
-    )
+    if len(fewer) != 1 or len(more) > READ_WHOLE or any(each.kind != "prose" for each in (*a, *b)):
+        return False
+    return fewer[0].wording not in (each.wording for each in more)
 
 
 def shared_words(a: str, b: str) -> float:
@@ -93,10 +92,14 @@ class _Aligner:
             lead_in = sentence.lead_in.wording if sentence.lead_in else ""
             return sentence.wording, headings[sentence], lead_in, *(each.text for each in sentence.verbatims)
 
+        def by_first_cell(row: Sentence) -> Hashable:
+            name = wording(row.cells[0]) if row.header else None  # headers are paired whatever they say
+            return (name, headings[row]) if row.cells else row
+
         self._pair_equal(in_its_setting)
         self._pair_equal(lambda sentence: (sentence.wording, headings[sentence]))
         self._pair_equal(lambda sentence: sentence.wording)
-        self._pair_equal(lambda row: (_row_name(row), headings[row]) if row.cells else row, only_unique=True)
+        self._pair_equal(by_first_cell, only_unique=True)
         self._pair_edited()
         self._pair_similar()
         self._pair_in_place()
@@ -121,10 +124,8 @@ class _Aligner:
     def _pair_equal(self, key: Callable[[Sentence], Hashable], *, only_unique: bool = False) -> None:
         """Heckel's way: unique keys first, then their neighbours, so that a recurring sentence is paired in place."""
         keys = {sentence: key(sentence) for sentence in self._free([*self._a, *self._b])}
-        counts, waiting = (
-            Counter(keys[each] for each in self._free(self._a)),
-            defaultdict[Hashable, deque[Sentence]](deque),
-        )
+        counts = Counter(keys[each] for each in self._free(self._a))
+        waiting = defaultdict[Hashable, deque[Sentence]](deque)
         for b in self._free(self._b):
             waiting[keys[b]].append(b)
         for a in self._free(self._a):
@@ -143,10 +144,8 @@ class _Aligner:
         """A sentence that stands alone between paired ones, and resembles the one in its place, needs no embedder."""
         is_only_edit = len(self._free(self._a)) == len(self._free(self._b)) == 1
         for a, b in list(self._in_place()):
-            is_alone = all(
-                not self._free(side[self._numbers[each] + 1 : self._numbers[each] + 2])
-                for side, each in ((self._a, a), (self._b, b))
-            )
+            i, j = self._numbers[a] + 1, self._numbers[b] + 1
+            is_alone = not self._free([*self._a[i : i + 1], *self._b[j : j + 1]])
             if is_alone and _can_correspond(a, b) and (is_only_edit or shared_words(a.text, b.text) >= EDITED):
                 self._join(Group((a,), (b,)))
 
@@ -179,16 +178,15 @@ class _Aligner:
             self._link(a[i], b[j])
 
     def _link(self, a: Sentence, b: Sentence) -> None:
-        if len(self._free([a, b])) == 0 or not _can_correspond(a, b):
+        if not self._free([a, b]) or not _can_correspond(a, b):
             return
         group = self._group_of.get(a) or self._group_of.get(b)
         if group is None:
             if self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY:
                 self._join(Group((a,), (b,)))
             return
-        grown = Group(
-            *(tuple(sorted({*side, new}, key=self._numbers.__getitem__)) for side, new in ((group.a, a), (group.b, b)))
-        )
+        in_order = self._numbers.__getitem__
+        grown = Group(tuple(sorted({*group.a, a}, key=in_order)), tuple(sorted({*group.b, b}, key=in_order)))
         if _can_grow(grown) and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY):
             self._join(grown)
 
@@ -207,10 +205,6 @@ def _headings(sentences: Sequence[Sentence]) -> dict[Sentence, tuple[str, ...]]:
         found[sentence] = tuple(heading.wording for heading in above)
         above += [sentence] if sentence.heading else []
     return found
-
-
-def _row_name(row: Sentence) -> str | None:
-    return wording(row.cells[0]) if row.header else None
 
 
 def _can_correspond(a: Sentence, b: Sentence) -> bool:
@@ -247,7 +241,8 @@ def _nearest(
     vectors: Vectors, places: NDArray[np.float64], others: Vectors, other_places: NDArray[np.float64]
 ) -> dict[tuple[int, int], float]:
     """Each vector's likeliest counterparts among the others, with how likely they are."""
-    links, count = {}, min(CANDIDATES, len(others))
+    links: dict[tuple[int, int], float] = {}
+    count = min(CANDIDATES, len(others))
     for start in range(0, len(vectors), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
         likely = vectors[rows] @ others.T - DISTANCE_COST * np.abs(places[rows, None] - other_places)

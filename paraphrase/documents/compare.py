@@ -16,7 +16,7 @@ from paraphrase.documents.report import Diff, Piece
 from paraphrase.documents.sentences import Sentence, joined, split
 from paraphrase.scorers import Judge
 from paraphrase.text.embeddings import Embedder, Vectors
-from paraphrase.text.language import languages
+from paraphrase.text.language import LONGEST_READ, language
 
 SHORT_CELL = 60  # characters. A longer cell is not quoted whole in a reason.
 
@@ -50,7 +50,7 @@ def _embedding(documents: Pair, progress: Progress) -> Embed:
     """A translation is aligned by the multilingual embedder. Within one language, spelling helps the English one."""
 
     def embed(texts: Sequence[str]) -> Vectors:
-        is_translation = len(set(languages(documents))) > 1
+        is_translation = len({language(document[:LONGEST_READ]) for document in documents}) > 1
         return (Embedder("multilingual") if is_translation else Embedder()).sentences(texts, progress)
 
     return embed

@@ -144,6 +144,9 @@ def _wraps(line: _Line, following: _Line, width: int) -> bool:
         return False
     if not line.words:  # a bullet alone on its line
         return True
+    is_heading = is_fragment(following.words.text) and following.width < width / 2
+    if is_heading and line.words.text[-1] in ".!?":
+        return False
     next_word = following.words.text.split()[0]
     is_full = width in WRAP_WIDTHS and line.width + 1 + len(next_word) > 0.9 * width
     return is_full or next_word[0].islower() or line.words.text.endswith(",")
@@ -154,12 +157,8 @@ def _looks_like_a_heading(block: Block, following: Block) -> bool:
     if block.kind != "prose" or block.heading or following.heading or block.marker == BULLET:
         return False
     text = block.parts[0].text
-    if (
-        len(text.split()) > LONGEST_HEADING
-        or not is_fragment(text)
-        or text[0].islower()
-        or re.search(r"___|…|\|", text)
-    ):
+    is_title = len(text.split()) <= LONGEST_HEADING and is_fragment(text) and not text[0].islower()
+    if not is_title or re.search(r"___|…|\|", text):
         return False
     if block.marker:  # "2. Refunds" is a heading above "2.1", and a step above "3."
         return following.marker.startswith(block.marker.rstrip(".") + ".") and following.marker != block.marker

@@ -162,7 +162,7 @@ def _leans_on(sentence: Sentence, predecessor: Sentence) -> bool:
     is_value = is_fragment(sentence.text) and len(sentence.text.split()) <= LONGEST_VALUE
     is_label = is_fragment(predecessor.text) and not predecessor.marker
     is_answer = predecessor.kind == "prose" and (predecessor.text.endswith(("?", ":")) or is_label)
-    return bool(_REFERS_BACK.match(sentence.text)) or is_value or (is_answer and not predecessor.heading)
+    return bool(_REFERS_BACK.match(sentence.text)) or is_value or is_answer
 
 
 def _counts_itself(items: Sequence[Sentence]) -> bool:

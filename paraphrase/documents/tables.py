@@ -21,7 +21,7 @@ def by_cell(group: Group, embed: Embed) -> list[Group]:
         return [group]
     groups = []
     for in_a, in_b in _columns(a, b):
-        name = _cell_name(b, in_b) if in_a is None else _cell_name(a, in_a)
+        name = next(_cell_name(row, column) for row, column in ((a, in_a), (b, in_b)) if column is not None)
         cell_a, cell_b = (() if column is None else row.cells[column] for row, column in ((a, in_a), (b, in_b)))
         if cell_a and cell_b:
             groups += [each._replace(cell=name) for each in align(cell_a, cell_b, embed)]

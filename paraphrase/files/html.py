@@ -31,7 +31,9 @@ def read_html(html: str) -> str:
     for tag in page.find_all(_BLOCKS):
         tag.name = "div"
     try:
-        return _Converter().convert_soup(page).strip() + "\n"
+        # Wrapping at no width joins the lines of the page's source.
+        converter = _Converter(heading_style="atx", bullets="-", wrap=True, wrap_width=None)
+        return converter.convert_soup(page).strip() + "\n"
     except RecursionError:
         raise InputError("its tags are nested too deeply to be read. Save it as plain text.") from None
 
@@ -42,12 +44,6 @@ def picture_name(data: bytes) -> str:
 
 
 class _Converter(MarkdownConverter):
-    class Options(MarkdownConverter.DefaultOptions):
-        heading_style = "atx"
-        bullets = "-"
-        wrap = True  # with no width, this joins the lines of the page's source
-        wrap_width = None
-
     def escape(self, text: str, parent_tags: set[str]) -> str:
         """Only what could be taken for Markdown, so that the text stays easy to read."""
         text = re.sub(r"[\\`*|]|~(?=~)|<(?=[\w/!])|\](?=[(:])|&(?=#?\w+;)|(?<!_)_{1,2}(?!_)|^\s*[#>]", _escaped, text)
@@ -76,7 +72,7 @@ class _Converter(MarkdownConverter):
 
     def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
         if node.name != "table" or _is_layout(node):
-            return str(super().process_tag(node, parent_tags))
+            return str(super().process_tag(node, parent_tags))  # type: ignore[misc]
         grid = _grid(node)
         width = max(max(row, default=0) for row in grid) + 1
         rows = [[self._one_line(row[column]) if column in row else "" for column in range(width)] for row in grid]
@@ -90,7 +86,7 @@ class _Converter(MarkdownConverter):
         return re.sub(r"(?<!\\)\|", r"\\|", text)  # in code, which is otherwise not escaped
 
     # What is left of these lays the page out.
-    convert_table = convert_tr = convert_td = convert_th = MarkdownConverter.convert_div
+    convert_table = convert_tr = convert_td = convert_th = MarkdownConverter.convert_div  # type: ignore[attr-defined]
 
 
 def _escaped(marks: re.Match[str]) -> str:

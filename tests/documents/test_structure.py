@@ -96,6 +96,7 @@ def test_a_renamed_heading_or_column_is_judged_once(document, name):
         DOSES.replace("## ", ""),
         DOSES.replace("## Adults", "**Adults**").replace("## Children", "**Children**"),
         "1. Adults\n1.1 Take two tablets.\n2. Children\n2.1 Take one tablet.",
+        "Adults\nTake two tablets.\nDrink a full glass of water with them.\nChildren\nTake one tablet.",
         "- Adults\n  - Take two tablets.\n- Children\n  - Take one tablet.",
         "<h2>Adults</h2><p>Take two tablets.</p><h2>Children</h2><p>Take one tablet.</p>",
     ],

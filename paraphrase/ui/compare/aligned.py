@@ -38,7 +38,7 @@ def chosen_piece(result: Diff, key: str, settle: Settle) -> Piece:
     html = _table(result, opening) + element("footer", element("span", "The chosen row is", css="muted"), *buttons)
     mount = st.components.v2.component("aligned_rows", html='<div class="aligned"></div>', js=_JS, isolate_styles=False)
     row = mount(key=key, data=html, on_row_change=lambda: None, on_answers_change=save_answers).get("row")
-    return result.pieces[row if row in range(len(result.pieces)) else opening]
+    return result.pieces[row if isinstance(row, int) and 0 <= row < len(result.pieces) else opening]
 
 
 def report(result: Diff, names: Sequence[str]) -> str:
