@@ -65,7 +65,10 @@ def score(
         header: Whether a file's first row names its columns.
     """
     given = _pairs_in(pairs, bad_rows, a, b, sheet, header)
-    verdicts, tally = _verdicts(given, scorer, bad_rows), Tally()
+    found = chosen_scorer(current_workspace(), scorer)
+    if found.unsure is None:  # its scores need no saved threshold, and so no database
+        found = chosen_scorer(current_workspace(), scorer, threshold=0.5)
+    verdicts, tally = _verdicts(found, given, bad_rows), Tally()
     for index, verdict in enumerate(verdicts):
         if verdict:
             tally.add(f"pairs[{index}]", given[index], verdict)
@@ -89,7 +92,8 @@ def judge(
     `paraphrase` says which side of the threshold the score is on. Act on it alone only where `sure` is true. A row
     that could not be scored has no score, and is neither.
     """
-    verdicts = _verdicts(_pairs_in(pairs, bad_rows, a, b, sheet, header), scorer, bad_rows)
+    given = _pairs_in(pairs, bad_rows, a, b, sheet, header)
+    verdicts = _verdicts(chosen_scorer(current_workspace(), scorer), given, bad_rows)
     rows = [
         [verdict.score, verdict.same, verdict.sure, list(verdict.reasons)]
         if verdict
@@ -175,10 +179,8 @@ def _pairs_in(
     return _pairs_in_file(read_unlabelled(source, a, b, sheet, header), bad_rows)
 
 
-def _verdicts(
-    pairs: Sequence[Pair | None], scorer: str | ScoreFunction | None, bad_rows: BadRows
-) -> list[Verdict | None]:
-    found = iter(answers(chosen_scorer(current_workspace(), scorer), [pair for pair in pairs if pair]))
+def _verdicts(scorer: Judge, pairs: Sequence[Pair | None], bad_rows: BadRows) -> list[Verdict | None]:
+    found = iter(answers(scorer, [pair for pair in pairs if pair]))
     return as_verdicts([next(found) if pair else None for pair in pairs], bad_rows)
 
 

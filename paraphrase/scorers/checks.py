@@ -107,7 +107,7 @@ def unread(is_cut: bool, unknown: Sequence[str]) -> list[Objection]:
     """`unknown` is what differs between the texts and is not in the model's vocabulary."""
     if is_cut:
         return [Objection("unreliable", "This is longer than the model reads, so its end was left out.")]
-    return [Objection("unreliable", f"The model cannot read {_quoted(unknown)}.")] if unknown else []
+    return [Objection("doubt", f"The model cannot read {_quoted(unknown)}.")] if unknown else []
 
 
 def _quoted(words: Sequence[str]) -> str:

@@ -165,10 +165,6 @@ class NeuralScorer:
         """What calibration is fitted on."""
         return self.network([self.read(pair) for pair in pairs])
 
-    def follows(self, pairs: Sequence[Pair]) -> Scores:
-        """The chance that each pair's second text follows from its first."""
-        return self.calibrate(self.transformer.log_odds([self.read(pair) for pair in pairs]))
-
     def relation(self, pair: Pair) -> Relation | None:
         return self.transformer.relation(self.read(pair)) if self.record.orders == "least" else None
 

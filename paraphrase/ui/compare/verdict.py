@@ -39,7 +39,8 @@ def answer(slot: DeltaGenerator, comparison: Comparison) -> None:
     if comparison.has_verdict:
         lead = [headline(_tone(comparison), wording.answer(comparison), found), _basis(comparison)]
         if not comparison.verdict.sure or comparison.scorer == MULTILINGUAL:  # otherwise the headline has said why
-            lead += notes([" ".join(comparison.verdict.reasons)])
+            said = " ".join(comparison.notes)
+            lead += notes([" ".join(each for each in comparison.verdict.reasons if each.rstrip(".") not in said)])
     else:
         lead = [headline("unknown", "No verdict"), note(f"The model of {comparison.scorer} could not be loaded.")]
     slot.html(panel(*lead, *notes(comparison.notes, found), _texts(comparison.pair, found)))
