@@ -21,7 +21,9 @@ REFERENCE = ROOT / "docs" / "reference.md"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [ROOT / "README.md", REFERENCE, ROOT / "docs" / "verdicts.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", REFERENCE, ROOT / "docs" / "verdicts.md"], ids=lambda page: page.name
+)
 def test_the_python_examples_give_what_they_show(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert attempted and not failed
