@@ -77,7 +77,7 @@ def _of_both(
         yield Finding(
             "doubt", reason[0].upper() + reason[1:] if a.hedge else reason, a, b, True, _are_much_alike(*texts)
         )
-    elif a.hedge != b.hedge and texts[0].language == texts[1].language and _is_quantity(a) and _is_quantity(b):
+    elif a.hedge != b.hedge and _has_known_hedge(a, texts[0]) and _has_known_hedge(b, texts[1]):
         yield Finding("doubt", f"One text has {_hedged(a)} and the other {_hedged(b)}.", a, b, True)
 
 
@@ -88,7 +88,7 @@ def _of_one(match: Match, texts: tuple[ReadText, ReadText], *, is_alone: bool) -
     reason, is_all_that_differs = f"Only one text has {_quoted(value)}.", is_alone and own.words == other.words
     if is_all_that_differs and re.match(r"`?--?[A-Za-z]", value.text):
         yield Finding("different", reason, match.a, match.b)
-    elif is_all_that_differs or not _may_be_put_in_words(value, own, other):
+    elif (is_all_that_differs and value.text not in "-/") or not _may_be_put_in_words(value, own, other):
         yield Finding("doubt", reason, match.a, match.b, True)
 
 
@@ -105,8 +105,10 @@ def _may_be_put_in_words(value: Value, own: ReadText, other: ReadText) -> bool:
     return is_repeated or (value.is_spelt and value.amount == 2 and "both" in other.words)
 
 
-def _is_quantity(value: Value) -> bool:
-    return isinstance(value.likeliest, Quantity) and not value.is_doubtful
+def _has_known_hedge(value: Value, text: ReadText) -> bool:
+    """Whether its hedge, or the lack of one, can be relied on. "After 5 days" is not "over 5 days"."""
+    is_in_order = re.search(r"\b(?:after|before|prior to)\s$", text.text[: value.start].lower()[-10:])
+    return text.language == ENGLISH and isinstance(value.likeliest, Quantity) and not (value.is_doubtful or is_in_order)
 
 
 def _are(a: Value, b: Value, *kinds: str) -> bool:

@@ -80,7 +80,7 @@ _IN_ENGLISH = forms(
     (rf"{_MONTH}(?:\s?,|\sof)?\s{_YEAR}", _date),
     (rf"(?P<month>{_FULL_MONTH}|(?<=[a-z,][\s-])(?-i:March|May))\b", _date),
     (
-        r"(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?-i:Mon|Tues?|Wed|Thu|Thurs|Fri))(?=s?\b)",
+        r"(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day(?=s?\b)|(?-i:Mon|Tues?|Wed|Thu|Thurs|Fri)\b)",
         _weekday,
     ),
     (

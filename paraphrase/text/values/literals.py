@@ -16,7 +16,7 @@ _EXTENSIONS = (
 _TO_ITS_END = r"""(?:[!-~]*[\w/=#*-])?"""  # not the punctuation of the sentence around it
 _EXACT = re.compile(
     rf"""
-      (?P<ticks>`{{3}}|`{{1,2}}(?!`))(?P<quoted>(?:(?!'')[^`])+)(?P=ticks)(?!\w)
+      (?P<ticks>`{{3}}|`{{1,2}}(?![`\s]))(?P<quoted>(?:(?!'')[^`])+)(?P=ticks)(?!\w)
     | (?<![\w.+-])(?P<email>[\w.+-]+@[\w-]+(?:\.[\w-]+)+ | @\w+)
     | (?<![\w./\\-])(?P<url>
           (?:[a-z]{{2,9}}://|www\.){_TO_ITS_END}
@@ -24,7 +24,7 @@ _EXACT = re.compile(
       )
     | (?<![\w\\])(?P<windows>(?:[A-Za-z]:|\\)\\{_TO_ITS_END})
     | (?<![^\s("'“‘\[=:])(?P<code>
-          --?[A-Za-z](?:[\w-]*\w)?(?:={_TO_ITS_END})?(?!\w)     # a flag
+          (?<!\w["'“])--?[A-Za-z](?:[\w-]*\w)?(?:={_TO_ITS_END})?(?!\w)     # a flag
         | (?:~|\.\.?)?/[A-Za-z_.]{_TO_ITS_END}                  # a path from its root
         | (?:[\w.-]+/)+(?=[\s,.)]|$)                            # a folder
         | (?:[\w.-]+/)*[\w.*-]*\.(?:{_EXTENSIONS})\b(?!\.\w)    # a file
@@ -113,7 +113,9 @@ def codes(text: str) -> Iterator[Value]:
 
 def code(text: str) -> Literal:
     """Case and hyphens do not count, but a hyphen between two digits does."""
-    characters = re.sub(r"(?<=\D)-|-(?=\D)", "", text.lower())
+    singular = re.sub(r"(?<=\d)s$", "", text) if text[0].isupper() else text  # two B-52s
+    characters = re.sub(r"(?<=\D)-|-(?=\D)", "", singular.lower())
+    characters = re.sub(r"(?<=^\d{3}0)ern?$", "s", characters)  # the 1980s in German
     if characters.isdigit():
         return Literal("digits", characters)
     if re.match(r"v?\d+\.[\dx]", characters):
@@ -125,7 +127,9 @@ def _is_code_of_letters(match: re.Match[str]) -> bool:
     word = match[0].replace("-", "")
     if not (word.isascii() and word.isalpha() and len(word) >= 3):
         return False
-    if re.fullmatch(r"(?i)(?!.*(.)\1\1)[^aeiouy]{6,}", word):  # but not "hmmmmm"
+    if re.search(r"(.)\1\1", word):  # "hmmmmm"
+        return False
+    if re.fullmatch(r"(?i)[^aeiouy]{6,}", word):
         return True
     if not word.isupper() or word.lower() in STOP_WORDS or match.string.isupper():
         return False

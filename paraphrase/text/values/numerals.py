@@ -15,7 +15,7 @@ def any_of(spellings: Iterable[str]) -> str:
 
 
 LETTER = r"[^\W\d_\u0e00-\u1dff\u2e80-\U0010ffff]"  # of the scripts that put a space between words
-MINUS = r"(?:(?<![^\s(\[=:,~<>\0])(?<![\d%]\s)[-–‒‐‑﹣－]|−)"  # not the dash of "5 -10"
+MINUS = r"(?:(?<![^\s(\[=:,~<>])[-–‒‐‑﹣－]|−)"
 # 2 × 10^6, 10⁻⁶, 2^10 and 1.5e-3, after their first figure
 POWER = (
     r"(?:(?P<times_ten>\s?[×x*·]\s?10)?(?:\^|\*\*)[({]?(?P<power>[-–−+]?\d\d?)[)}]?"

@@ -36,7 +36,7 @@ _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _NUMBER = re.compile(
     rf"""
     (?<!\w)(?<!\d[.,:/])(?!(?<=[a-z]-)\d)
-    (?P<minus>{MINUS}(?=[\d$£€]|\.\d)|(?:minus|negative)\s)?
+    (?P<minus>{MINUS}(?=[\d$£€]|\.\d)|(?<!or\s)(?:minus|negative)\s)?
     (?:(?P<sign>{any_of(CURRENCY_SIGNS.split())})\s?(?P<inner_minus>[-−])?(?=\.?\d))?
     (?:
         (?P<some>\d{{1,4}}|{SMALL_WORDS})(?P<noun>\s[a-z]+)??\s(?:in|out\sof)\s(?:every\s)?
@@ -49,7 +49,7 @@ _NUMBER = re.compile(
       | (?P<numeral>{FIGURES}(?:{POWER})?|{WORDS})(?P<half>[\s-]and[\s-]a[\s-]half)?
       | (?P<article>an?)(?=\s(?!second|foot(?!\sand)|degree|bar|stone|knot|bit|mole|ton\b|cup\b)[a-z]{{3}})
     )
-    (?(nth)|(?:[\s-]?(?P<scale>{any_of(_SCALES)})\b|(?<=\d)(?P<letter>k|(?(sign)[mb]|m(?=\s[a-z]{{3}})))\b)?)
+    (?(nth)|(?:[\s-]?(?P<scale>{any_of(_SCALES)})(?:(?<=ion)s|(?<=lakh)s|(?<=crore)s)?\b|(?<=\d)(?P<letter>k|(?(sign)[mb]|m(?=\s[a-z]{{3}})))\b)?)
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -219,6 +219,8 @@ def _readings(figure: _Figure) -> Iterator[Reading]:
         yield Literal("number", text)
     for unit in _as_meant(figure) or [COUNT]:
         yield Quantity(amount, step, unit)
+        if match["minus"] and re.search(r"[\d%]\s$", figure.before):  # "5 -10" may be a range
+            yield Quantity(-amount, step, unit)
         if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", match["numeral"] or ""):  # in much of the world 1.500 is 1,500
             yield Quantity(amount * 1000, step * 1000, unit)
     if re.fullmatch(r"[\d.]+m", text, re.IGNORECASE):

@@ -19,11 +19,11 @@ _HEDGES: dict[Hedge, tuple[str, str]] = {  # what may stand before a value, and 
         "about,around,roughly,approximately,approx.,approx,nearly,almost,some,close to,near,estimated,estimated at,"
         "circa,ca.,c.,~,≈,etwa,rund,ungefähr,knapp,environ,près de,unos,unas,cerca de,alrededor de,aproximadamente,"
         "ongeveer,około,около,примерно,约,約,약",
-        "or so,odd,ish,or thereabouts,approximately,左右",
+        "or so,odd,ish,or thereabouts,approximately,environ,左右",
     ),
     "over": (
         "over,above,more than,greater than,higher than,longer than,older than,exceeding,exceeds,exceed,exceeded,"
-        "in excess of,upwards of,beyond,after,past,>",
+        "in excess of,upwards of,beyond,after,>",
         "plus",
     ),
     "under": ("under,below,less than,fewer than,lower than,shorter than,younger than,before,prior to,<", "short"),
@@ -32,13 +32,13 @@ _HEDGES: dict[Hedge, tuple[str, str]] = {  # what may stand before a value, and 
         "or more,or over,or older,or above,or higher,or greater,or later,and over,and older,and above,and up,minimum,+",
     ),
     "at most": (
-        "at most,up to,maximum of,maximum,no more than,not more than,not exceed,not exceeding,"
+        "at most,up to,upto,maximum of,maximum,no more than,not more than,not exceed,not exceeding,"
         "as many as,as much as,≤,<=",
         "or less,or fewer,or under,or younger,or below,or lower,or earlier,and under,and younger,at most,maximum",
     ),
 }
 _BEFORE, _AFTER = ({words: hedge for hedge, sides in _HEDGES.items() for words in sides[n].split(",")} for n in (0, 1))
-_HEDGE_BEFORE = re.compile(rf"(?<!{LETTER})({any_of(_BEFORE)})(?:\s(?:the\sage\sof|the|age))?\s?$")
+_HEDGE_BEFORE = re.compile(rf"(?<!{LETTER})({any_of(_BEFORE)})(?:\s(?:the\sage\sof|age))?\s?$")
 _HEDGE_AFTER = re.compile(rf"(?:\s\w+)??[\s-]?({any_of(_AFTER)})(?!{LETTER}|\s?\d)")
 
 

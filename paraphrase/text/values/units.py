@@ -89,7 +89,7 @@ _OTHERS = {  # for each dimension, the names of each size. A name that stands tw
     },
     "area": {"4046.8564224": "acre", "10000": "ha hectare"},
     "length/time": {"0.44704": "mph", "5/18": "kph kmh", "463/900": "knot"},
-    "energy": {"4184": "kcal kilocalorie calorie"},
+    "energy": {"4184": "kcal kilocalorie calorie"},  # as on food
     "pressure": {"6894.757293168": "psi", "100000": "bar", "100": "mbar millibar hpa"},
     "angle": {"1": "degree °"},
     "percent": {"1": "% ％ percent per_cent pct", "0.1": "‰"},

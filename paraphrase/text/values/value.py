@@ -78,7 +78,7 @@ class Value(NamedTuple):
     @property
     def is_doubtful(self) -> bool:
         """Whether it may be no value at all, as in "one of them" or "at first"."""
-        return bool(re.fullmatch(r"an? \w+|half|one|once|first|second", self.text.lower()))
+        return bool(re.fullmatch(r"an? \w+|half|zero|one|once|first|second", self.text.lower()))
 
     @property
     def is_spelt(self) -> bool:
@@ -152,6 +152,8 @@ def _by_figure_alone(a: Value, b: Value) -> Agreement:
         return Agreement.AMBIGUOUS if amounts[0] & amounts[1] else Agreement.DIFFERENT
     if not (a.is_measure and b.is_measure) or a.is_date or b.is_date:
         return Agreement.ALIKE
+    if {_units(value)[0].dimension for value in (a, b)} == {"percent", "percentage point"}:
+        return Agreement.AMBIGUOUS  # the first is often written for the second
     numerators = {_units(value)[0].dimension.partition("/")[0] for value in (a, b)}
     is_rate_of_other = len(numerators) == 1 and ("/" in _units(a)[0].dimension) != ("/" in _units(b)[0].dimension)
     return Agreement.AMBIGUOUS if is_rate_of_other else Agreement.DIFFERENT
