@@ -9,7 +9,7 @@ import regex
 from paraphrase.core.pair import Pair
 from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
 from paraphrase.text.differences import differ_plainly
-from paraphrase.text.pieces import CLAUSE, Side, Stretch, drop_rewordings, sides
+from paraphrase.text.sides import CLAUSE, Side, Stretch, drop_rewordings, sides
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
 

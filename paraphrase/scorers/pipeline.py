@@ -20,6 +20,7 @@ from paraphrase.scorers.edits import kind_of, small_edits
 from paraphrase.scorers.models import Check, Model, ModelRecord
 from paraphrase.scorers.transformer.scorer import Memory, Relation, Transformer, cosines
 from paraphrase.text import values
+from paraphrase.text.values.matching import in_one_spelling
 
 REVISION = 3  # raise it when a change to any step, or to how long pairs are aligned, changes a verdict
 HIGHEST = 0.9999  # 1 is kept for identical texts
@@ -48,7 +49,7 @@ class NeuralScorer:
     def read(self, pair: Pair) -> Pair:
         """The two texts as the network will see them."""
         pair = self._without_shared(pair)
-        return values.in_one_spelling(pair) if "literals" in self.checks else pair
+        return in_one_spelling(pair) if "literals" in self.checks else pair
 
     def _without_shared(self, pair: Pair) -> Pair:
         """What both texts have would drown out what they do not."""

@@ -6,7 +6,7 @@ A dictionary takes them for near neighbours, and the lists of stop words drop mo
 import re
 from typing import NamedTuple
 
-from paraphrase.text.pieces import Side, Stretch
+from paraphrase.text.sides import Side, Stretch
 from paraphrase.text.values.numerals import any_of
 
 # For each topic, the ways to say each alternative. A word takes the regular endings where "+" follows it.
@@ -79,6 +79,6 @@ def choices(side: Side) -> dict[Stance, list[Stretch]]:
     """Where a text makes each choice, outside what has been taken from it."""
     found: dict[Stance, list[Stretch]] = {}
     for match in _PATTERN.finditer(side.text.replace("’", "'")):
-        if side.is_open(piece := Stretch(*match.span(), ("word",))):
-            found.setdefault(_CHOICES[re.sub(r"[\s-]", " ", match[0].lower())], []).append(piece)
+        if side.is_open(stretch := Stretch(*match.span(), ("word",))):
+            found.setdefault(_CHOICES[re.sub(r"[\s-]", " ", match[0].lower())], []).append(stretch)
     return found

@@ -1,4 +1,4 @@
-"""The pieces of two short texts that change the meaning. No model is needed."""
+"""The words of two short texts that change the meaning. No model is needed."""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
 from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Stance, choices
-from paraphrase.text.pieces import (
+from paraphrase.text.sides import (
     CLAUSE,
-    PieceRole,
+    Role,
     Side,
     Stretch,
     drop_rewordings,
@@ -40,7 +40,7 @@ _OPPOSITE = re.compile(r"(?:un|in|im|il|ir|dis|non-?)(\w{3,})")
 
 @dataclass(frozen=True)
 class Difference:
-    """`a` is the first text at `a_span`, letter for letter. Both are None where only the second text has the piece."""
+    """`a` is the first text at `a_span`, letter for letter. Both are None if only the second text has it."""
 
     kind: Kind
     a: str | None
@@ -72,15 +72,16 @@ class _Found(NamedTuple):
 
 
 def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Difference, ...]:
-    """The most important first. `same_facts` is the `strict` model's verdict; without one, every piece is listed.
+    """The most important first. `same_facts` is the `strict` model's verdict; without one, every stretch is listed.
 
     A rewording differs in many words. So they count only where the facts differ, and then only the likeliest causes.
     """
     if same_facts:
-        plain = (match for match in matches(pair) if match.conflict or match.agreement == Agreement.AMBIGUOUS)
+        every = (*matches(pair), *swaps(pair))
+        plain = (match for match in every if match.conflict or match.agreement == Agreement.AMBIGUOUS)
         found = [_of_match(match) for match in plain]
     else:
-        found = _every_piece(pair, without_synonyms=same_facts is False)
+        found = _every_difference(pair, without_synonyms=same_facts is False)
     found.sort(key=lambda each: (each.rank, not (each.a and each.b), -sum(p.weight for p in each[1:3] if p)))
     if same_facts is False:
         found = _likeliest(found) or _moved(pair)
@@ -89,12 +90,12 @@ def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Differen
 
 def differ_plainly(pair: Pair) -> bool:
     """Whether one figure, name, negation, modal or condition stands against another. The order cannot matter."""
-    found = _every_piece(min(pair, pair.swapped()), without_synonyms=True)
+    found = _every_difference(min(pair, pair.swapped()), without_synonyms=True)
     return any(each.a and each.b and each.rank <= _Rank.CONTRAST for each in found)
 
 
-def _every_piece(pair: Pair, *, without_synonyms: bool) -> list[_Found]:
-    """Each step takes its pieces out of the sides, so that none overlap."""
+def _every_difference(pair: Pair, *, without_synonyms: bool) -> list[_Found]:
+    """Each step takes its stretches out of the sides, so that none overlap."""
     a, b = sides(pair)
     found = [*_values(pair, a, b), *_contrasts(a, b), *_opposites(a, b)]
     mark_negations(a, b)
@@ -102,8 +103,8 @@ def _every_piece(pair: Pair, *, without_synonyms: bool) -> list[_Found]:
         drop_rewordings(a, b)
     found += [_Found(_Rank.NAME, *both) for both in paired(a, b, a.runs("name"), b.runs("name"))]
     found += [_of_runs(a, b, *both) for both in paired(a, b, a.runs(), b.runs())]
-    found += [_of_runs(a, b, a.take(piece), b.in_place_of(a, piece)) for piece in a.runs()]
-    return found + [_of_runs(a, b, a.in_place_of(b, piece), b.take(piece)) for piece in b.runs()]
+    found += [_of_runs(a, b, a.take(stretch), b.in_place_of(a, stretch)) for stretch in a.runs()]
+    return found + [_of_runs(a, b, a.in_place_of(b, stretch), b.take(stretch)) for stretch in b.runs()]
 
 
 def _likeliest(found: list[_Found]) -> list[_Found]:
@@ -121,26 +122,27 @@ def _likeliest(found: list[_Found]) -> list[_Found]:
 def _values(pair: Pair, a: Side, b: Side) -> Iterator[_Found]:
     for match in matches(pair):
         if match.a and match.b:
-            a.take(_piece(match.a))
-            b.take(_piece(match.b))
-            if match.agreement != Agreement.EQUAL:
+            a.take(_stretch(match.a))
+            b.take(_stretch(match.b))
+            if match.agreement < Agreement.ALIKE:
                 yield _of_match(match)
     for match in swaps(pair):
         yield _of_match(match)
     for match in matches(pair):
         for side, value in ((a, match.a), (b, match.b)):
-            if value and any(piece.overlaps(_piece(value)) for piece in side.free):
-                side.add(value.start, value.end, "word" if value.is_doubtful else _piece(value).roles[0])
+            if value and any(stretch.overlaps(_stretch(value)) for stretch in side.free):
+                side.add(value.start, value.end, "word" if value.is_doubtful else _stretch(value).roles[0])
 
 
 def _of_match(match: Match) -> _Found:
     assert match.a and match.b
     rank = _Rank.CONFLICT if match.conflict else _Rank.DETAIL if match.agreement == Agreement.CLOSE else _Rank.VALUE
-    return _Found(rank, _piece(match.a), _piece(match.b), ambiguity(match.a) or ambiguity(match.b))
+    return _Found(rank, _stretch(match.a), _stretch(match.b), ambiguity(match.a) or ambiguity(match.b))
 
 
-def _piece(value: Value) -> Stretch:
-    return Stretch(value.start, value.end, ("date" if value.is_date else "number",))
+def _stretch(value: Value) -> Stretch:
+    is_figure = not value.is_literal or re.fullmatch(r"[\w .()+-]*\d[\w .()-]*", value.text)
+    return Stretch(value.start, value.end, ("date" if value.is_date else "number" if is_figure else "word",))
 
 
 def _contrasts(a: Side, b: Side) -> Iterator[_Found]:
@@ -157,36 +159,39 @@ def _spare_choices(
 ) -> dict[str, list[Stretch]]:
     """By topic. The rest have their match, so their marks are cleared."""
     spare: dict[str, list[Stretch]] = {}
-    for choice, pieces in own.items():
-        extra = surplus(side, pieces, other, others.get(choice, []))
+    for choice, stretches in own.items():
+        extra = surplus(side, stretches, other, others.get(choice, []))
         spare.setdefault(choice.topic, []).extend(extra)
-        for piece in pieces:
-            if piece not in extra and choice.topic in ("bound", "condition"):
-                side.take(piece)  # so that the "no" of "no more than" is not taken for a negation
-            elif piece not in extra:
-                side.clear(piece)
+        for stretch in stretches:
+            if stretch not in extra and choice.topic in ("bound", "condition"):
+                side.take(stretch)  # so that the "no" of "no more than" is not taken for a negation
+            elif stretch not in extra:
+                side.clear(stretch)
             elif choice.topic in ("modal", "condition") and choice != FUTURE:
-                side.add(piece.start, piece.end, "qualifier")
+                side.add(stretch.start, stretch.end, "qualifier")
     return spare
 
 
 def _opposites(a: Side, b: Side) -> Iterator[_Found]:
     """As "unsafe" against "safe"."""
     for side, other in ((a, b), (b, a)):
-        plain = {stem(other.spelling(piece)): piece for piece in other.free}
-        for piece in side.free:
-            prefixed = _OPPOSITE.fullmatch(side.spelling(piece))
+        plain = {stem(other.spelling(stretch)): stretch for stretch in other.free}
+        for stretch in side.free:
+            prefixed = _OPPOSITE.fullmatch(side.spelling(stretch))
             if prefixed and (base := plain.pop(stem(prefixed[1]), None)):
-                negated, base = side.take(piece._replace(roles=("negation",))), other.take(base)
+                negated, base = side.take(stretch._replace(roles=("negation",))), other.take(base)
                 yield _Found(_Rank.NEGATION, *((negated, base) if side is a else (base, negated)))
 
 
 def _of_runs(a: Side, b: Side, here: Stretch | None, there: Stretch | None) -> _Found:
-    pieces = [piece for piece in (here, there) if piece]
-    roles, weights = {role for piece in pieces for role in piece.roles}, [p.weight if p else 0 for p in (here, there)]
+    stretches = [stretch for stretch in (here, there) if stretch]
+    roles, weights = (
+        {role for stretch in stretches for role in stretch.roles},
+        [p.weight if p else 0 for p in (here, there)],
+    )
     if abs(weights[0] - weights[1]) >= CLAUSE:
         rank = _Rank.CLAUSE
-    elif sum(bool({"number", "date"} & {*piece.roles}) for piece in pieces) == 2:
+    elif sum(bool({"number", "date"} & {*stretch.roles}) for stretch in stretches) == 2:
         rank = _Rank.VALUE
     elif "negation" in roles:
         rank = _Rank.NEGATION
@@ -206,24 +211,24 @@ def _moved(pair: Pair) -> list[_Found]:
     found = []
     for a_start, a_end, b_start, b_end in _edits(*keys):
         here, there = (
-            Stretch(run[0][1].start, run[-1][1].end, tuple(piece.roles[0] for _, piece in run)) if run else None
+            Stretch(run[0][1].start, run[-1][1].end, tuple(stretch.roles[0] for _, stretch in run)) if run else None
             for run in (sequences[0][a_start:a_end], sequences[1][b_start:b_end])
         )
-        is_small = not any(piece and piece.weight for piece in (here, there))
+        is_small = not any(stretch and stretch.weight for stretch in (here, there))
         found.append(_Found(_Rank.LINK if is_small else _Rank.WORDING, here, there))
     return _likeliest(found)
 
 
 def _sequence(pair: Pair, n: int) -> list[tuple[str, Stretch]]:
     """The tokens of one text, with each value as a single token that has the key of its counterpart."""
-    values = {str(index): _piece(value) for index, match in enumerate(matches(pair)) if (value := match[:2][n])}
-    found = [(f"value {index}", piece) for index, piece in values.items()]
+    values = {str(index): _stretch(value) for index, match in enumerate(matches(pair)) if (value := match[:2][n])}
+    found = [(f"value {index}", stretch) for index, stretch in values.items()]
     for token in tokenise(pair[n].rstrip(". \n")):
         is_link = token.is_punctuation or token.lower in STOP_WORDS
-        role: PieceRole = "link" if is_link else "name" if token.text.istitle() else "word"
-        piece = Stretch(token.start, token.end, ("negation" if token.lower in NEGATIONS else role,))
-        if token.lower not in ("a", "an", "the") and not any(map(piece.overlaps, values.values())):
-            found.append((token.lower, piece))
+        role: Role = "link" if is_link else "name" if token.text.istitle() else "word"
+        stretch = Stretch(token.start, token.end, ("negation" if token.lower in NEGATIONS else role,))
+        if token.lower not in ("a", "an", "the") and not any(map(stretch.overlaps, values.values())):
+            found.append(("must" if token.lower == "shall" else token.lower, stretch))
     return sorted(found, key=lambda each: each[1])
 
 
@@ -242,9 +247,9 @@ def _edits(a: list[str], b: list[str]) -> list[tuple[int, int, int, int]]:
 def _difference(pair: Pair, found: _Found) -> Difference:
     rank, a, b, note = found
     kind: Kind = "changed" if a and b else "dropped" if a else "added"
-    pieces = [piece for piece in (a, b) if piece]
-    if rank == _Rank.NAME or all(piece.weight < CLAUSE for piece in pieces):
-        kind = next((role for role in _KINDS if any(role in piece.roles for piece in pieces)), kind)
+    stretches = [stretch for stretch in (a, b) if stretch]
+    if rank == _Rank.NAME or all(stretch.weight < CLAUSE for stretch in stretches):
+        kind = next((role for role in _KINDS if any(role in stretch.roles for stretch in stretches)), kind)
     return Difference(
         kind,
         pair.a[a.start : a.end] if a else None,

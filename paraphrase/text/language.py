@@ -15,7 +15,7 @@ from paraphrase.text.vocabulary import STOP_WORDS
 ENGLISH, UNKNOWN = "en", "und"
 
 LONGEST_READ = 2_000  # characters
-CACHED_TEXTS = 4_096
+CACHED_TEXTS, CACHED_WORDS = 4_096, 20_000
 LATIN_SHARE = 0.8  # of the letters: a few Korean or Chinese ones are a whole sentence around some Latin names
 ENGLISH_SHARE = 0.15  # of the words: with so many from _ONLY_ENGLISH, the detector need not be loaded
 KNOWN_SHARE = 0.7  # of the words: with more in WordNet, a text is English whatever the detector says
@@ -51,9 +51,11 @@ def language(text: str) -> str:
     uncapitalised = prose[:1].lower() + prose[1:]
     if not has_common_word or len(_ONLY_ENGLISH.findall(uncapitalised)) >= ENGLISH_SHARE * len(words):
         return ENGLISH
+    if _are_english(words):
+        return ENGLISH
     chances = _chances(prose)
     best = next(iter(chances))
-    return best if chances[best] > ODDS * chances[ENGLISH] and not _are_english(words) else ENGLISH
+    return best if chances[best] > ODDS * chances[ENGLISH] else ENGLISH
 
 
 def languages(pair: Pair) -> tuple[str, str]:
@@ -93,15 +95,16 @@ def _is_latin(words: list[str]) -> bool:
 
 
 def _are_english(words: list[str]) -> bool:
-    """The detector counts runs of letters, and a few English words such as "cancel subscription" can mislead it."""
-    wordnet = load_wordnet()
+    """The detector takes most of a second to load, and a few words such as "cancel subscription" can mislead it."""
     plain = [word.lower() for word in words[:1] + [word for word in words[1:] if not word.istitle()]]
-    known = sum(
-        word in STOP_WORDS
-        or any(wordnet.is_attested(wordnet.lemmatise(word, pos, inflected=True)) for pos in (NOUN, VERB))
-        for word in plain
-    )
-    return known > KNOWN_SHARE * len(plain)
+    return sum(map(_is_english, plain)) > KNOWN_SHARE * len(plain)
+
+
+@lru_cache(CACHED_WORDS)
+def _is_english(word: str) -> bool:
+    wordnet = load_wordnet()
+    lemmas = (wordnet.lemmatise(word, pos, inflected=True) for pos in (NOUN, VERB))
+    return word in STOP_WORDS or any(map(wordnet.is_attested, lemmas))
 
 
 def _chances(prose: str) -> dict[str, float]:

@@ -1,6 +1,9 @@
 """Parts of speech, by the lexicon that ships with TextBlob's PatternTagger."""
 
 from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from paraphrase.core.lazy import once
@@ -21,7 +24,15 @@ _PATTERN = _Pattern()
 
 def is_known(spelling: str) -> bool:
     """Whether the tagger has seen exactly this spelling. It knows most names only with their capital."""
-    return spelling in _PATTERN.parser.lexicon
+    return spelling in _spellings()
+
+
+@cache
+def _spellings() -> frozenset[str]:
+    """Read from the lexicon's file, since importing TextBlob imports nltk, which takes seconds."""
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    lexicon = path.read_text(encoding="utf-8")
+    return frozenset(line.split()[0] for line in lexicon.splitlines() if line.strip() and not line.startswith(";;;"))
 
 
 def tag(tokens: Sequence[Token]) -> tuple[str, ...]:

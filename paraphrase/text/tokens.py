@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 _CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
+# nltk takes seconds to import, so it waits for a text that may hold a link or an emoticon.
+_MAY_BE_CASUAL = re.compile(r"(?i)https?://|www\.|(?<!\S)(?!\d)(?=\S{0,3}[:;=8<])(?:[^\w\s]|[dpo38]){2,4}(?!\S)")
 
 
 class Token(NamedTuple):
@@ -26,14 +28,11 @@ class Token(NamedTuple):
 
 
 @cache
-def _pattern() -> Any:
-    # TweetTokenizer itself rewrites its input and gives no offsets, so its patterns are used directly.
+def _pattern(*, casual: bool) -> Any:
     import regex
-    from nltk.tokenize.casual import EMOTICONS, URLS
 
     kinds = (
-        rf"(?=https?://|www\.)(?:{URLS})",
-        rf"(?<!\S)(?!\d)(?:{EMOTICONS})(?!\S)",  # but not the end of "(page 8)"
+        *(_casual_kinds() if casual else ()),
         r"[@\#]\w+",
         r"(?:\p{L}\.){2,}",  # U.S., p.m.
         r"(?:(?<!\S)[-−](?=\d))?\d+(?:[.,:/]\d+)*(?:(?:st|nd|rd|th|s)\b)?",
@@ -46,9 +45,17 @@ def _pattern() -> Any:
     return regex.compile("|".join(kinds), regex.VERBOSE | regex.IGNORECASE)
 
 
+def _casual_kinds() -> tuple[str, str]:
+    """Links and emoticons. TweetTokenizer rewrites its input and gives no offsets, so only its patterns are used."""
+    from nltk.tokenize.casual import EMOTICONS, URLS
+
+    return rf"(?=https?://|www\.)(?:{URLS})", rf"(?<!\S)(?!\d)(?:{EMOTICONS})(?!\S)"  # not the end of "(page 8)"
+
+
 def tokenise(text: str) -> tuple[Token, ...]:
     """Links, @names, #tags, emoticons and numbers stay whole; "didn't" is "did" and "n't"."""
-    return tuple(Token(match[0], *match.span()) for match in _pattern().finditer(text))
+    pattern = _pattern(casual=bool(_MAY_BE_CASUAL.search(text)))
+    return tuple(Token(match[0], *match.span()) for match in pattern.finditer(text))
 
 
 def untagged(text: str) -> str:

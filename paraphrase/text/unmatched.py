@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from snowballstemmer.english_stemmer import EnglishStemmer
+
 from paraphrase.core.pair import Pair
 from paraphrase.lexicon import NOUN, VERB, Entry, load_wordnet
 from paraphrase.text.tagging import is_known
@@ -80,9 +82,7 @@ def _is_common(token: Token) -> bool:
 
 @lru_cache(CACHED_STEMS)
 def stem(lower: str) -> str:
-    from nltk.stem import PorterStemmer
-
     word = _SAME_AS.get(lower, lower).lstrip("#")
     if word[:1].isalpha():
         word = word.replace(".", "")
-    return cardinal(word) or NUMBERS.get(word) or str(PorterStemmer().stem(load_wordnet().regular(word)))
+    return cardinal(word) or NUMBERS.get(word) or str(EnglishStemmer().stemWord(load_wordnet().regular(word)))

@@ -36,10 +36,13 @@ def listed(a, b, same_facts=False):
         ("You can return it.", "You can return it if the seal is intact.", [("added", None, "if the seal is intact")]),
         ("He bought a red car.", "He purchased a blue automobile.", [("changed", "red", "blue")]),
         ("The dog chased the cat.", "The cat chased the dog.", [("changed", "dog", "cat"), ("changed", "cat", "dog")]),
+        ("Run git branch -d now.", "Run git branch -D now.", [("changed", "-d", "-D")]),
+        ("It needs Python 3.1.", "It needs Python 3.10.", [("number", "3.1", "3.10")]),
+        ("The landlord shall mend it.", "The landlord must mend it.", []),
         ("The shop is open.", "The shop was open.", [("changed", "is", "was")]),
     ],
 )  # fmt: skip
-def test_the_piece_that_changes_the_meaning_is_found(a, b, expected):
+def test_the_words_that_change_the_meaning_are_found(a, b, expected):
     assert listed(a, b) == expected
 
 
@@ -65,10 +68,10 @@ texts = st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join)
 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(texts | st.text(), texts, st.sampled_from([True, False, None]))
-def test_pieces_are_letter_for_letter_and_never_overlap(a, b, same_facts):
+def test_differences_are_letter_for_letter_and_never_overlap(a, b, same_facts):
     found = differences(Pair(a, b), same_facts=same_facts)
-    for text, pieces in ((a, [(d.a_span, d.a) for d in found if d.a]), (b, [(d.b_span, d.b) for d in found if d.b])):
-        assert all(text[start:end] == piece for (start, end), piece in pieces)
-        assert all(first[1] <= second[0] for (first, _), (second, _) in pairwise(sorted(pieces)))
+    for text, stretches in ((a, [(d.a_span, d.a) for d in found if d.a]), (b, [(d.b_span, d.b) for d in found if d.b])):
+        assert all(text[start:end] == words for (start, end), words in stretches)
+        assert all(first[1] <= second[0] for (first, _), (second, _) in pairwise(sorted(stretches)))
     assert all(each.a or each.b for each in found)
     assert differences(Pair(a, a), same_facts=same_facts) == ()

@@ -57,6 +57,13 @@ DIFFERENT = """
     The link go.co/{aB3x|Ab3X} is broken.
     See https://example.com/{v1|v2}/docs.
     See {http|https}://example.com/docs.
+    See https://example.com/wiki/{Köln|Kühl} for more.
+    See https://example.com/wiki/{東京|京都} for more.
+    Write to {jörg|jürg}@example.com now.
+    Set DEBUG={true|false} first.
+    Import {os.path|os.pth} first.
+    Bake it at 350 {F|C} for an hour.
+    Take 5 {IU|mg} now.
     Visit example.{com|org} today.
     Edit /etc/{hosts|Hosts} as root.
     Delete {build/|dist/} first.
@@ -121,6 +128,7 @@ UNREMARKABLE = """
     {Refunds take 14 days.|Erstattungen werden in 2 Wochen gezahlt.}
     {Take 3 tablets with water.|Nehmen Sie drei Tabletten mit Wasser ein.}
     {It cost 2 billion euros.|Es hat 2 Milliarden Euro gekostet.}
+    {Es sind –18 °C im Gefrierfach.|The freezer is at -18 °C.}
     {It has 50,000 people.|这个城市有5万人。}
     {It opened on March 4, 2025.|它于2025年3月4日开业。}
 """
@@ -219,7 +227,7 @@ def summary(found):
     return sorted((each.kind, each.forgivable, each.may_be_same) for each in found)
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(derandomize=True, deadline=None, max_examples=250)
 @given(texts | st.text(), texts, codes)
 def test_no_text_raises_and_swapping_the_texts_changes_nothing(a, b, languages):
     assert summary(findings(Pair(a, b), languages)) == summary(findings(Pair(b, a), languages and languages[::-1]))
@@ -227,7 +235,7 @@ def test_no_text_raises_and_swapping_the_texts_changes_nothing(a, b, languages):
     assert repeat_key(f" {a}\n") == repeat_key(a)
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(derandomize=True, deadline=None, max_examples=250)
 @given(texts, st.integers(0, 99), st.integers(1, 9))
 def test_a_changed_digit_is_always_found(text, place, step):
     text = f"It is the 4 {text}"

@@ -54,11 +54,13 @@ def test_a_list_is_english_until_a_tenth_of_it_is_not():
     assert [list_language(rows) for rows in ([], english * 19 + german, english * 4 + german)] == ["en", "en", "de"]
 
 
-def test_plain_english_loads_no_detector_and_no_tables_of_other_languages():
+def test_plain_english_loads_no_slow_library():
     program = """
 import sys
 from paraphrase.core.pair import Pair
+from paraphrase.text.differences import differences
 from paraphrase.text.findings import findings
+assert differences(Pair("Tenants pay rent monthly.", "Lodgers pay rent weekly."))
 assert findings(Pair("The dose is 5 mg.", "The dose is 5 g."))
 assert not {"py3langid", "babel", "nltk"} & set(sys.modules)
 """

@@ -5,13 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.values.matching import conflicts, in_one_spelling, matches
+from paraphrase.text.values.matching import in_one_spelling, matches
 from paraphrase.text.values.reading import values
 from paraphrase.text.values.value import Agreement
 
 
 def spellings(table):
     return [tuple(case.strip().split(" / ")) for line in table.strip().splitlines() for case in line.split("|")]
+
+
+def conflicts(pair):
+    return [match for match in matches(pair) if match.conflict]
 
 
 def in_a_sentence(a, b):
@@ -123,9 +127,9 @@ def test_words_that_look_like_values_are_not_read(text):
     assert values(text) == ()
 
 
-PIECES = """0 1 4 12 30 2025 1,500 1.5 03/04/2025 1/2 ½ ٣ ² a an one two twenty hundred million half quarter third first
+PARTS = """0 1 4 12 30 2025 1,500 1.5 03/04/2025 1/2 ½ ٣ ² a an one two twenty hundred million half quarter third first
     of and to in past May March Mon pm noon o'clock kg m feet hours °C % £ $ k times twice about - : . , / İ ſ K"""
-texts = st.lists(st.sampled_from(PIECES.split()).flatmap(lambda p: st.sampled_from([p, f"{p} ", f"{p} "]))).map("".join)
+texts = st.lists(st.sampled_from(PARTS.split()).flatmap(lambda p: st.sampled_from([p, f"{p} ", f"{p} "]))).map("".join)
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -51,7 +51,7 @@ class Reader:
             (rf"{month},?{of}{year}", self._date),
         )
         # Chinese and Japanese put no space before a unit, so `unit_at` cannot see where it ends.
-        unspaced = [name for name in self._units if not re.search(rf"{LETTER}|[ -~]", name)]
+        unspaced = [name for name in self._units if name.isalpha() and not re.search(LETTER, name)]
         self._figure = re.compile(
             rf"(?<!{LETTER})(?<![\d_])(?<!\d[.,:/])(?!(?<=[a-z]-)\d)(?P<minus>{MINUS})?"
             rf"(?:(?P<sign>{any_of(CURRENCY_SIGNS.split())})\s?)?"

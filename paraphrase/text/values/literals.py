@@ -13,11 +13,13 @@ _EXTENSIONS = (
     "txt|md|rst|csv|tsv|jsonl?|ya?ml|toml|ini|cfg|conf|env|xml|html?|css|js|ts|py|sh|rb|go|rs|java|cpp|php|sql|log|lock"
     "|pem|key|pdf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|zip|tar|gz|exe|dll|iso|db|bak|mp[34]"
 )
-_TO_ITS_END = r"""(?:[!-~]*[\w/=#*-])?"""  # not the punctuation of the sentence around it
+_ACCENTED = r"\u00c0-\u024f\u0370-\u04ff"  # and Greek and Cyrillic
+_CHINESE_PATH = r"(?:(?<=/)[\u3040-\ud7ff]+)?"  # elsewhere such characters are the sentence going on
+_TO_ITS_END = rf"(?:[!-~{_ACCENTED}]*[\w{_ACCENTED}/=#*-])?{_CHINESE_PATH}"  # not the sentence's punctuation
 _EXACT = re.compile(
     rf"""
       (?P<ticks>`{{3}}|`{{1,2}}(?![`\s]))(?P<quoted>(?:(?!'')[^`])+)(?P=ticks)(?!\w)
-    | (?<![\w.+-])(?P<email>[\w.+-]+@[\w-]+(?:\.[\w-]+)+ | @\w+)
+    | (?<![\w{_ACCENTED}.+-])(?P<email>[\w{_ACCENTED}.+-]+@[\w{_ACCENTED}-]+(?:\.[\w-]+)+ | @\w+)
     | (?<![\w./\\-])(?P<url>
           (?:[a-z]{{2,9}}://|www\.){_TO_ITS_END}
         | (?:[A-Za-z\d-]+\.)+(?:{_DOMAINS}|COM|ORG|[a-z]{{2,9}}(?=/\w))\b(?!\.?\w)(?:(?::\d+)?/{_TO_ITS_END}|:\d+)?
@@ -29,6 +31,8 @@ _EXACT = re.compile(
         | (?:[\w.-]+/)+(?=[\s,.)]|$)                            # a folder
         | (?:[\w.-]+/)*[\w.*-]*\.(?:{_EXTENSIONS})\b(?!\.\w)    # a file
         | [A-Za-z_][\w.]*\(\)                                   # a call
+        | [A-Za-z_]\w+=[A-Za-z]{_TO_ITS_END}                    # a setting
+        | (?:[a-z]{{2,}})?(?:\.[a-z]{{2,}})+\b                  # os.path, .bashrc
         | \$\{{?[A-Z_]{{2}}\w*\}}?                              # a variable
         | _*[A-Za-z][A-Za-z\d.]*(?:_+[A-Za-z\d]+)+_*            # snake_case
         | [a-z]{{3,}}(?:[A-Z][a-z]+)+\b                         # camelCase
@@ -52,7 +56,7 @@ NUMBERED = (
     "|option|vitamin|hepatitis|gate|terminal|block|building|zone|series|model|title|volume|column|row|size"
 )
 _LETTERED = re.compile(
-    rf"(?:\b(?i:{NUMBERED})\s(?!I\s[a-z])(?P<label>[IVX]{{2,5}}|[A-Z])"
+    rf"(?:(?:\b(?i:{NUMBERED})\s|(?<=\0\s)(?=[CF]))(?!I\s[a-z])(?P<label>[IVX]{{2,5}}|[A-Z])"
     r"|\b[A-Z][a-z]+\s(?P<roman>[IVX]{2,5}|(?<=War\s)I))(?![\w'’+#]|[.-]\w)"
 )
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -72,7 +76,7 @@ _SAME_OPERATOR = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "×": "*", 
 _MARKS = dict.fromkeys("✅✔✓☑👍", "yes") | dict.fromkeys("❌❎✖✗✘☐👎", "no")
 _MARK = re.compile(f"[{''.join(_MARKS)}]")
 
-_MAY_HOLD_EXACT = re.compile(r"[`@/\\_$#+]|\.\w|(?<!\w)-\w|\w\(|[a-z][A-Z]|[vV]\d")
+_MAY_HOLD_EXACT = re.compile(r"[`@/\\_$#+=]|\.\w|(?<!\w)-\w|\w\(|[a-z][A-Z]|[vV]\d")
 
 
 def exact_literals(text: str) -> Iterator[Value]:
@@ -144,7 +148,7 @@ def _is_word(lower: str) -> bool:
 
 
 def labels(text: str) -> Iterator[Value]:
-    """The B of "Schedule B" and the VIII of "Henry VIII"."""
+    """The B of "Schedule B", the VIII of "Henry VIII", and the F of "350 F", which need be no temperature."""
     for match in _LETTERED.finditer(text):
         group = "label" if match["label"] else "roman"
         label, span = match[group], match.span(group)

@@ -31,10 +31,6 @@ class Match(NamedTuple):
     conflict: bool = False  # they differ, and are plainly given for one thing
 
 
-def conflicts(pair: Pair) -> list[Match]:
-    return [match for match in matches(pair) if match.conflict]
-
-
 def in_one_spelling(pair: Pair) -> Pair:
     """An English pair with the longer spelling of each value that is equal in every reading."""
     edits: list[tuple[Value, Value, str]] = []

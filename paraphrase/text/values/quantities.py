@@ -49,7 +49,10 @@ _NUMBER = re.compile(
       | (?P<numeral>{FIGURES}(?:{POWER})?|{WORDS})(?P<half>[\s-]and[\s-]a[\s-]half)?
       | (?P<article>an?)(?=\s(?!second|foot(?!\sand)|degree|bar|stone|knot|bit|mole|ton\b|cup\b)[a-z]{{3}})
     )
-    (?(nth)|(?:[\s-]?(?P<scale>{any_of(_SCALES)})(?:(?<=ion)s|(?<=lakh)s|(?<=crore)s)?\b|(?<=\d)(?P<letter>k|(?(sign)[mb]|m(?=\s[a-z]{{3}})))\b)?)
+    (?(nth)|(?:
+        [\s-]?(?P<scale>{any_of(_SCALES)})s?\b
+      | (?<=\d)(?P<letter>k|(?(sign)[mb]|m(?=\s[a-z]{{3}})))\b
+    )?)
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -282,7 +285,7 @@ def _sum(large: Value, small: Value, text: str) -> Value | None:
         return None
     unit = INCH if (first.unit, second.unit) == (FOOT, COUNT) else second.unit
     factor = first.unit.size / unit.size
-    if first.unit.dimension != unit.dimension or factor.denominator != 1 or factor <= max(1, second.amount):
+    if first.unit.dimension != unit.dimension or factor.denominator != 1 or factor <= 1 or factor <= second.amount:
         return None
     total = Quantity(first.amount * factor + second.amount, second.step, unit)
     return Value(text[large.start : small.end], large.start, small.end, (total,))

@@ -91,6 +91,7 @@ _OTHERS = {  # for each dimension, the names of each size. A name that stands tw
     "length/time": {"0.44704": "mph", "5/18": "kph kmh", "463/900": "knot"},
     "energy": {"4184": "kcal kilocalorie calorie"},  # as on food
     "pressure": {"6894.757293168": "psi", "100000": "bar", "100": "mbar millibar hpa"},
+    "international unit": {"1": "iu"},
     "angle": {"1": "degree °"},
     "percent": {"1": "% ％ percent per_cent pct", "0.1": "‰"},
     "percentage point": {"1": "percentage_point", "0.01": "bp basis_point"},

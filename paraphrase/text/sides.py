@@ -13,17 +13,17 @@ from paraphrase.text.unmatched import Span, stem, unmatched
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
 
 # A qualifier is a modal verb or a condition, and a link is any other stop word.
-PieceRole = Literal["number", "date", "negation", "name", "qualifier", "word", "link"]
+Role = Literal["number", "date", "negation", "name", "qualifier", "word", "link"]
 
 CLAUSE = 3  # unmatched words
 COMMON_SENSES = 3
-LONGEST_BRIDGE = 3  # words between two unmatched ones that are still one piece
+LONGEST_BRIDGE = 3  # words between two unmatched ones that are still one stretch
 
 
 class Stretch(NamedTuple):
     start: int
     end: int
-    roles: tuple[PieceRole, ...]  # one for each unmatched word or value in it
+    roles: tuple[Role, ...]  # one for each unmatched word or value in it
 
     @property
     def weight(self) -> int:
@@ -45,49 +45,49 @@ class Side:
             for start, end, kind in unmatched_words
             if kind != "negation"
         ]
-        starts = {piece.start for piece in self.free}
+        starts = {stretch.start for stretch in self.free}
         self._shared = [word for word in self.words if word.start not in starts and word.lower not in STOP_WORDS]
 
-    def spelling(self, piece: Stretch) -> str:
-        return self.text[piece.start : piece.end].lower()
+    def spelling(self, stretch: Stretch) -> str:
+        return self.text[stretch.start : stretch.end].lower()
 
-    def add(self, start: int, end: int, role: PieceRole) -> None:
+    def add(self, start: int, end: int, role: Role) -> None:
         """Mark this as unmatched, in place of the marks that it overlaps."""
-        if self.is_open(piece := Stretch(start, end, (role,))):
-            self.clear(piece)
-            self.free = sorted([*self.free, piece])
+        if self.is_open(stretch := Stretch(start, end, (role,))):
+            self.clear(stretch)
+            self.free = sorted([*self.free, stretch])
 
-    def clear(self, piece: Stretch) -> None:
-        self.free = [other for other in self.free if not other.overlaps(piece)]
+    def clear(self, stretch: Stretch) -> None:
+        self.free = [other for other in self.free if not other.overlaps(stretch)]
 
-    def take(self, piece: Stretch) -> Stretch:
-        self.clear(piece)
-        self._taken.update(range(piece.start, piece.end))
-        return piece
+    def take(self, stretch: Stretch) -> Stretch:
+        self.clear(stretch)
+        self._taken.update(range(stretch.start, stretch.end))
+        return stretch
 
-    def is_open(self, piece: Stretch) -> bool:
-        return self._taken.isdisjoint(range(piece.start, piece.end))
+    def is_open(self, stretch: Stretch) -> bool:
+        return self._taken.isdisjoint(range(stretch.start, stretch.end))
 
-    def runs(self, role: PieceRole | None = None) -> list[Stretch]:
-        """The free pieces, or those of one role, joined where only small words stand between them."""
+    def runs(self, role: Role | None = None) -> list[Stretch]:
+        """The free stretches, or those of one role, joined where only small words stand between them."""
         found: list[Stretch] = []
-        for piece in self.free:
-            if role and piece.roles != (role,):
+        for stretch in self.free:
+            if role and stretch.roles != (role,):
                 continue
-            if found and self._is_bridge(found[-1], piece, words=0 if role else LONGEST_BRIDGE):
-                found[-1] = Stretch(found[-1].start, piece.end, found[-1].roles + piece.roles)
+            if found and self._is_bridge(found[-1], stretch, words=0 if role else LONGEST_BRIDGE):
+                found[-1] = Stretch(found[-1].start, stretch.end, found[-1].roles + stretch.roles)
             else:
-                found.append(piece)
+                found.append(stretch)
         return found
 
-    def anchors(self, piece: Stretch) -> tuple[str, str]:
-        """The stem of the nearest word on each side of a piece that the other text has too, or else nothing."""
-        return _neighbours(self._shared, piece)
+    def anchors(self, stretch: Stretch) -> tuple[str, str]:
+        """The stem of the nearest word on each side of a stretch that the other text has too, or else nothing."""
+        return _neighbours(self._shared, stretch)
 
-    def in_place_of(self, other: "Side", piece: Stretch) -> Stretch | None:
-        """Take the word that stands between the neighbours of the other's piece. It has a match, but elsewhere."""
-        wanted = _neighbours(other.words, piece)
-        for word in self.words if piece.weight == 1 else ():
+    def in_place_of(self, other: "Side", stretch: Stretch) -> Stretch | None:
+        """Take the word that stands between the neighbours of the other's stretch. It has a match, but elsewhere."""
+        wanted = _neighbours(other.words, stretch)
+        for word in self.words if stretch.weight == 1 else ():
             found = Stretch(word.start, word.end, ("word",))
             if _neighbours(self.words, found) == wanted and self.is_open(found):
                 return None if any(map(found.overlaps, self.runs())) else self.take(found)
@@ -110,8 +110,10 @@ def sides(pair: Pair) -> tuple[Side, Side]:
 def paired(
     a: Side, b: Side, here: Sequence[Stretch], there: Sequence[Stretch], least: int = 0
 ) -> Iterator[tuple[Stretch, Stretch]]:
-    """Take pieces of like size that share `least` anchors. With none shared, they must be the last two."""
-    anchors_a, anchors_b = ({piece: side.anchors(piece) for piece in own} for side, own in ((a, here), (b, there)))
+    """Take stretches of like size that share `least` anchors. With none shared, they must be the last two."""
+    anchors_a, anchors_b = (
+        {stretch: side.anchors(stretch) for stretch in own} for side, own in ((a, here), (b, there))
+    )
     options = [(_likeness(anchors_a[x], anchors_b[y]), x, y) for x, y in product(here, there)]
     for shared, x, y in sorted(options, key=lambda option: -option[0]):
         is_placed = shared >= max(least, 1) or (not least and len(anchors_a) == len(anchors_b) == 1)
@@ -121,11 +123,11 @@ def paired(
 
 
 def surplus(side: Side, own: Sequence[Stretch], other: Side, others: Sequence[Stretch]) -> list[Stretch]:
-    """Where a side has more pieces of some kind than the other, those whose places are least like the other's."""
-    places = {other.anchors(piece) for piece in others}
+    """Where a side has more stretches of some kind than the other, those whose places are least like the other's."""
+    places = {other.anchors(stretch) for stretch in others}
 
-    def likeness(piece: Stretch) -> int:
-        anchors = side.anchors(piece)
+    def likeness(stretch: Stretch) -> int:
+        anchors = side.anchors(stretch)
         return max((_likeness(anchors, place) for place in places), default=0)
 
     return sorted(own, key=likeness)[: max(0, len(own) - len(others))]
@@ -146,12 +148,12 @@ def mark_negations(a: Side, b: Side) -> None:
 def drop_rewordings(a: Side, b: Side) -> None:
     """Clear the words that have a synonym or a relative among the other side's, and names against their initials."""
     in_a, in_b = (
-        {piece: _meanings(side.spelling(piece)) for piece in side.free if piece.roles[0] in ("word", "name")}
+        {stretch: _meanings(side.spelling(stretch)) for stretch in side.free if stretch.roles[0] in ("word", "name")}
         for side in (a, b)
     )
     for side, own, others in ((a, in_a, in_b), (b, in_b, in_a)):
         known = set().union(*others.values())
-        side.free = [piece for piece in side.free if known.isdisjoint(own.get(piece, ()))]
+        side.free = [stretch for stretch in side.free if known.isdisjoint(own.get(stretch, ()))]
     for short, full in ((a, b), (b, a)):
         for word in short.words:
             if word.text.isupper() and (spelt_out := _spelt_out(word.text, full.words)):
@@ -159,8 +161,8 @@ def drop_rewordings(a: Side, b: Side) -> None:
                 full.clear(spelt_out)
 
 
-def _neighbours(words: Sequence[Token], piece: Stretch) -> tuple[str, str]:
-    first, after = (bisect_left(words, place, key=lambda word: word.start) for place in (piece.start, piece.end))
+def _neighbours(words: Sequence[Token], stretch: Stretch) -> tuple[str, str]:
+    first, after = (bisect_left(words, place, key=lambda word: word.start) for place in (stretch.start, stretch.end))
     return stem(words[first - 1].lower) if first else "", stem(words[after].lower) if after < len(words) else ""
 
 
