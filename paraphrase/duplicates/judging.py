@@ -7,7 +7,7 @@ from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.duplicates.repeats import Text
-from paraphrase.text.literals import repeat_key
+from paraphrase.text.repeats import repeat_key
 
 RowPair = tuple[Text, Text]
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
-from paraphrase.text.literals import repeat_key
+from paraphrase.text.repeats import repeat_key
 
 Text = tuple[str, ...]  # a row's cells in the columns that are compared
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
 from paraphrase.text.findings import findings
-from paraphrase.text.literals import repeat_key
+from paraphrase.text.repeats import repeat_key
 from paraphrase.text.values.matching import in_one_spelling
 
 

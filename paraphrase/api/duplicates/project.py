@@ -13,7 +13,7 @@ from paraphrase.core.sentences import identity
 from paraphrase.duplicates.decisions import ChosenRow, Decisions
 from paraphrase.errors import InputError
 from paraphrase.store.records import CORRECTIONS, Event, Item, Project, answer_for, check_name
-from paraphrase.text.literals import repeat_key
+from paraphrase.text.repeats import repeat_key
 
 Keep = Literal["central", "first"]
 

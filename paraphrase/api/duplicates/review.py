@@ -11,7 +11,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.duplicates.decisions import ChosenRow, Decisions
 from paraphrase.errors import Remedy, StaleError
 from paraphrase.store.records import Event
-from paraphrase.text.literals import repeat_key
+from paraphrase.text.repeats import repeat_key
 
 _one_at_a_time = threading.Lock()  # so that no tab writes between another's check and its own write
 
