@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,7 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from paraphrase.catalogue import MULTILINGUAL_BASE, NLI_BASE, SMALL_BASE
-from paraphrase.core.decision import Band
-from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress
 from paraphrase.corpora.benchmarks import CORPORA, edits
 from paraphrase.resources import Resources
@@ -54,7 +54,7 @@ INTENT = replace(
     both_orders=(0.15, 0.97),
 )
 STRICT_FAST = replace(STRICT, base=SMALL_BASE.name)
-INTENT_FAST = replace(INTENT, base=SMALL_BASE.name, orders="one", both_orders=None, network_cosines=(0.68, 0.95))
+INTENT_FAST = replace(INTENT, base=SMALL_BASE.name, orders="one", both_orders=None, network_from=0.68)
 MULTILINGUAL = replace(STRICT, base=MULTILINGUAL_BASE.name, checks=("sentences", "literals", "small edits"))
 
 
@@ -84,17 +84,13 @@ class Recipe:
         file.write_bytes(save(_shrunk(load(file.read_bytes()), start, self.kept)))
 
     def calibrated(self, scorer: NeuralScorer, rows: Sequence[LabelledPair], progress: Progress) -> ModelRecord:
-        if band := scorer.record.network_cosines:
-            typical = _typical_log_odds(scorer, [row.pair for row in rows], band)
-            scorer = with_record(scorer, replace(scorer.record, typical_log_odds=typical))
+        record = scorer.record
+        if record.network_from:
+            pairs = [row.pair for row in rows]
+            far_apart = list(compress(pairs, cosines(pairs, record.embedder) < record.network_from))
+            typical = round(float(np.median(scorer.transformer.log_odds(far_apart))), 2)
+            scorer = with_record(scorer, replace(record, typical_log_odds=typical))
         return calibrated(scorer, rows, progress, self.passed, self.refused)
-
-
-def _typical_log_odds(scorer: NeuralScorer, pairs: list[Pair], band: Band) -> Band:
-    """The network's median answer for pairs whose cosine is below the band, and for those above it."""
-    cosine, log_odds = cosines(pairs, scorer.record.embedder), scorer.transformer.log_odds(pairs)
-    below, above = (round(float(np.median(log_odds[side])), 2) for side in (cosine < band[0], cosine > band[1]))
-    return below, above
 
 
 def _shrunk(end: dict[str, Tensor], start: dict[str, Tensor] | None, kept: float) -> dict[str, Tensor]:

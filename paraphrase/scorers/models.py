@@ -55,8 +55,8 @@ class ModelRecord:
     unsure: Band | None = None  # of scores. Stored without this or `checks`, it takes its question's shipped model's.
     embedder: str = "minilm"  # whose vectors give the cosine
     both_orders: Band | None = None  # if the first order's score lies outside, the second is not read
-    network_cosines: Band | None = None  # if the cosine lies outside, the network is not run...
-    typical_log_odds: Band = (0.0, 0.0)  # ...and these stand for its answer, below the band and above it
+    network_from: float | None = None  # below this cosine the network is not run...
+    typical_log_odds: float = 0.0  # ...and this stands for its answer
 
     def write(self, folder: Path) -> None:
         digest = weights_digest(folder.with_name(self.weights_of) if self.weights_of else folder)

@@ -69,9 +69,9 @@ class NeuralScorer:
 
         # The first order is the sorted one, so swapping the texts changes nothing.
         firsts = [min(pair, pair.swapped()) for pair in read]
-        low, high = record.network_cosines or (-np.inf, np.inf)
-        needed = (low <= cosine) & (cosine <= high)
-        log_odds = np.where(cosine < low, *record.typical_log_odds).astype(float)
+        # A low cosine can settle a pair. A high one cannot: "A to B" and "B to A" have nearly the same vector.
+        needed = cosine >= (record.network_from or -np.inf)
+        log_odds = np.full(len(read), record.typical_log_odds)
         log_odds[needed] = self.transformer.log_odds([firsts[n] for n in np.flatnonzero(needed)])
 
         if record.orders != "one":
@@ -215,7 +215,7 @@ class NeuralScorer:
             "reads": f"{record.head},{record.orders}",
             "both orders": record.both_orders,
             "cosine": self.embedder and f"{record.cosine_weight},{record.embedder}",
-            "network": record.network_cosines and (*record.network_cosines, *record.typical_log_odds),
+            "network": record.network_from and (record.network_from, record.typical_log_odds),
             "calibration": f"{record.scale:.4f}{record.offset:+.4f}",
             "checks": self.checks and ",".join([record.question, *self.checks]),
             "values": "literals" in self.checks and values.REVISION,

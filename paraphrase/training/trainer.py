@@ -133,7 +133,7 @@ class Trainer:
             question=plan.question,
             non_commercial=start.non_commercial or bool(plan.restricted_by),
             weights_of=None,
-            network_cosines=None,  # a label can teach nothing about a pair that the network never reads
+            network_from=None,  # a label can teach nothing about a pair that the network never reads
         )
 
         reporter(choosing := "Choosing pairs to rehearse")

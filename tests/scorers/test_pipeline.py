@@ -229,13 +229,13 @@ def test_the_second_order_is_read_only_if_the_first_leaves_it_open(scorer, netwo
     assert len(set(network.asked)) == orders_read
 
 
-def test_a_clear_cosine_settles_a_pair_without_the_network(scorer, network):
-    vectors = {"x": [1, 0], "near": [0.96, 0.28], "between": [0.6, 0.8], "far": [0, 1]}
-    fields = {"cosine_weight": 2.0, "network_cosines": (0.3, 0.9), "typical_log_odds": (-4.0, 1.0), "orders": "one"}
+def test_a_low_cosine_settles_a_pair_without_the_network(scorer, network):
+    vectors = {"x": [1, 0], "between": [0.6, 0.8], "far": [0, 1]}
+    fields = {"cosine_weight": 2.0, "network_from": 0.3, "typical_log_odds": -4.0, "orders": "one"}
     network.answers[Pair("between", "x")] = 0.5
-    pairs = [Pair("x", text) for text in ("near", "between", "far")]
+    pairs = [Pair("x", text) for text in ("between", "far")]
     scores = scorer("request", 0.5, scale=1.0, **fields).score(pairs, {k: np.array(v) for k, v in vectors.items()})
-    assert list(map(logit, scores)) == pytest.approx([1 + 2 * 0.96, 2 * 0.6, -4])
+    assert list(map(logit, scores)) == pytest.approx([2 * 0.6, -4])
     assert network.asked == [("between", "x")]
 
 
