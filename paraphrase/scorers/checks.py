@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import Pair
 from paraphrase.scorers import edits, passages
-from paraphrase.scorers.edits import Edit, EditKind
-from paraphrase.scorers.models import ModelRecord
+from paraphrase.scorers.edits import Edit
 from paraphrase.text.findings import findings
 from paraphrase.text.language import ENGLISH, language_name, languages
 
@@ -67,20 +66,13 @@ def one_sided(pair: Pair) -> list[Objection]:
     return [Objection("doubt", f"Only one text has {_quoted(words)}.")] if words else []
 
 
-def small_edit(edit: Edit, kind: EditKind, alone: float, in_whole: float, record: ModelRecord) -> list[Objection]:
-    """From the scores of an edit with a few words around it, and of the texts that it stands in."""
-    assert record.unsure
-    threshold, sure_from = record.threshold, record.unsure[1]
-    is_telling = kind in ("addition", "contrast")
+def small_edit(edit: Edit, *, is_telling: bool, same_alone: bool, same_in_whole: bool) -> list[Objection]:
+    """From the network's answers about an edit with a few words around it, and about the texts that it stands in."""
     a, b = (_quoted([words]) for words in edit.words)
     one_sided = "" if all(edit.words) else f"Only one text has {a if edit.words.a else b}."
-
-    both_object = alone < threshold and in_whole < sure_from
-    if both_object or (edit.is_lone and is_telling and alone < sure_from):
+    if not same_alone and (not same_in_whole or (edit.is_lone and is_telling)):
         return [Objection("different", one_sided or f"{a} differs from {b}.", DIFFERENT)]
-    # A window is a poor guide to one part of a rewording, so less is asked of it there.
-    needed = sure_from if edit.is_lone and kind != "rewording" else (threshold + sure_from) / 2
-    if is_telling or alone < needed:
+    if not same_alone or is_telling:
         return [Objection("doubt", one_sided or f"{a} may not mean {b}.")]
     return []
 

@@ -2,7 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import regex
 
@@ -12,9 +12,6 @@ from paraphrase.text.differences import differ_plainly
 from paraphrase.text.sides import CLAUSE, Side, Stretch, drop_rewordings, sides
 from paraphrase.text.tokens import tokenise
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
-
-# An addition is a removal too. In a contrast one figure, name, opposite, modal or condition stands against another.
-EditKind = Literal["rewording", "addition", "contrast", "other"]
 
 NEARLY_IDENTICAL, ALL_BUT_IDENTICAL = 0.7, 0.85  # shares of words
 CONTEXT = 2  # words either side of an edit
@@ -93,17 +90,12 @@ def _is_word(word: str) -> bool:
     return lower in STOP_WORDS or any(lemma in wordnet for lemma in lemmas)
 
 
-def kind_of(edit: Edit) -> EditKind:
-    """Of an edit to English text."""
+def is_telling(edit: Edit) -> bool:
+    """Whether it only adds or drops words, or swaps a figure, name, opposite, modal or condition. For English."""
     if any(word.lower in NEGATIONS for words in edit.words for word in tokenise(words)):
-        return "other"  # "did not chart" may be "failed to chart", and the network reads negation well
-    if differ_plainly(edit.window):
-        return "contrast"
-    a, b = sides(edit.window)
-    drop_rewordings(a, b)
-    if not (_weight(a) or _weight(b)):
-        return "rewording"
-    return "other" if all(edit.words) else "addition"
+        return False  # "did not chart" may be "failed to chart", and the network reads negation well
+    only_adds = not all(edit.words) and any(map(_weight, sides(edit.window)))
+    return only_adds or differ_plainly(edit.window)
 
 
 def _joined(places: list[tuple[slice, slice]]) -> list[tuple[slice, slice]]:

@@ -16,13 +16,13 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
 from paraphrase.scorers import Scores, TextVectors, checks, passages
 from paraphrase.scorers.checks import Objection
-from paraphrase.scorers.edits import kind_of, small_edits
+from paraphrase.scorers.edits import is_telling, small_edits
 from paraphrase.scorers.models import Check, Model, ModelRecord
 from paraphrase.scorers.transformer.scorer import Memory, Relation, Transformer, cosines
 from paraphrase.text import values
 from paraphrase.text.values.matching import in_one_spelling
 
-REVISION = 3  # raise it when a change to any step, or to how long pairs are aligned, changes a verdict
+REVISION = 4  # raise it when a change to any step, or to how long pairs are aligned, changes a verdict
 HIGHEST = 0.9999  # 1 is kept for identical texts
 
 
@@ -119,14 +119,17 @@ class NeuralScorer:
     def _check_edits(self, read: Sequence[Pair], scores: Scores) -> list[list[Objection]]:
         """Where two texts are nearly identical, each edit is also scored alone, with a few words either side."""
         edits = [small_edits(pair) for pair in read]
-        alone = iter(self.calibrate(self.network([edit.window for its_edits in edits for edit in its_edits])))
+        windows = [edit.window for its_edits in edits for edit in its_edits]
+        same_alone = iter(is_same(self.calibrate(self.network(windows)), self.record.threshold))
         found = []
-        for pair, its_edits, score in zip(read, edits, scores, strict=True):
+        for pair, its_edits, same in zip(read, edits, is_same(scores, self.record.threshold), strict=True):
             is_english = not checks.other_languages(pair)  # the rules know no other language's words
             objections = checks.one_sided(pair) if is_english else []
             for edit in its_edits:
-                kind = kind_of(edit) if is_english else "other"
-                objections += checks.small_edit(edit, kind, next(alone), score, self.record)
+                telling = is_english and is_telling(edit)
+                objections += checks.small_edit(
+                    edit, is_telling=telling, same_alone=next(same_alone), same_in_whole=same
+                )
             found.append(objections)
         return found
 

@@ -159,7 +159,7 @@ def test_a_ticket_is_not_surely_the_same_as_its_bare_footer(scorer):
     [
         (0.99, 0.99, "same", ()),
         (0.99, 0.1, "unsure", ("“purchase” may not mean “use”.",)),
-        (0.8, 0.1, "different", ("“purchase” differs from “use”.",)),
+        (0.4, 0.1, "different", ("“purchase” differs from “use”.",)),
     ],
 )
 def test_a_small_edit_is_judged_in_a_window_and_in_its_sentence(scorer, network, whole, window, outcome, reasons):
@@ -172,10 +172,10 @@ def test_a_small_edit_is_judged_in_a_window_and_in_its_sentence(scorer, network,
 @pytest.mark.parametrize(
     ("a", "b", "window", "outcome"),
     [
-        ("usage", "reasonable usage", 0.8, "different"),
+        ("usage", "reasonable usage", 0.3, "different"),
         ("usage", "reasonable usage", 0.99, "unsure"),
         ("ability", "disability", 0.99, "unsure"),
-        ("alpha builds", "preview builds", 0.8, "unsure"),
+        ("alpha builds", "preview builds", 0.3, "unsure"),
         ("buying", "purchasing", 0.8, "same"),
         ("projectws", "projects", 0.1, "same"),
     ],
