@@ -3,6 +3,7 @@ const MOVES = { arrowdown: [1, 0], arrowup: [-1, 0], arrowright: [0, 1], arrowle
 const GLANCE_MS = 300; // a key pressed sooner than this after a card has changed was meant for what stood there before
 const RESEND_MS = 3000;
 const TYPING = "textarea, input:not([type=range], [type=file])";
+const USES_ARROWS = "[data-testid=stSlider], [data-testid=stButtonGroup]";
 const DOWNLOAD = "[data-testid=stDownloadButton] button";
 
 const notSaved = (count) => `${count} ${count === 1 ? "decision is" : "decisions are"} not saved`;
@@ -11,6 +12,11 @@ function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
   made.append(...children);
   return made;
+}
+
+// After a click on the view or the threshold, an arrow key is meant for the cards and must not change either.
+function takeArrowsBack() {
+  if (document.activeElement.closest(USES_ARROWS)) document.activeElement.blur();
 }
 
 // The cards, a cursor on one row of them, and the key presses that the server has not yet stored.
@@ -28,6 +34,7 @@ class Board {
     document.querySelector(".lost-decisions")?.remove();
     document.addEventListener("keydown", (event) => this.#pressed(event), { signal });
     document.addEventListener("click", (event) => this.#holdDownload(event), { signal, capture: true });
+    document.addEventListener("pointerup", () => setTimeout(takeArrowsBack), { signal, capture: true });
     root.addEventListener("click", (event) => this.#clicked(event), { signal });
     window.addEventListener("beforeunload", (event) => this.#pending.length && event.preventDefault(), { signal });
     const resend = setInterval(() => this.#pending.length && (this.#send(), this.#draw()), RESEND_MS);
@@ -139,8 +146,7 @@ class Board {
   #pressed(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(TYPING)) return;
     const key = event.key.toLowerCase();
-    const isOnSlider = event.target.closest?.("[data-testid=stSlider]");
-    if (key in MOVES && !isOnSlider) this.#move(...MOVES[key]);
+    if (key in MOVES && !event.target.closest?.(USES_ARROWS)) this.#move(...MOVES[key]);
     else if (this.data.keys.some(([one]) => one === key) && !event.repeat) this.#decide(key);
     else return;
     event.preventDefault();
