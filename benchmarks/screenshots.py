@@ -30,7 +30,7 @@ from tests.support import command
 PICTURES = {
     "compare": (f"?{urlencode(EXAMPLES['Another figure']._asdict())}", ".st-key-panel-matrix .hm"),
     "rewrite": (f"?{urlencode(EXAMPLES['Documents']._asdict())}", ".st-key-panel-matrix .hm"),
-    "duplicates": ("duplicates", ".js-plotly-plot .point"),
+    "duplicates": ("duplicates", ".card-board .row"),
     "errors": ("errors?corpus=everyday", "table.slices"),
     "benchmarks": ("benchmarks", ".js-plotly-plot .point"),
     "label": ("label?project=sample", "[data-part=card][data-ready=true]"),

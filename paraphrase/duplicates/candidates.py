@@ -16,7 +16,7 @@ from paraphrase.text.embeddings import Vectors
 Embed = Callable[[Sequence[str], Progress], Vectors]
 
 NEIGHBOURS = 10
-CENTRAL_COSINE = 0.5  # neighbours beyond this add nothing to a text's centrality
+CENTRAL_COSINE = 0.8  # a neighbour that is less close is no sure duplicate, and adds nothing to a text's centrality
 BOILERPLATE_TEXTS, BOILERPLATE_CHARACTERS = 3, 150
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n\s*")

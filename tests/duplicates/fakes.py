@@ -60,5 +60,5 @@ def install(set_attribute=setattr):
     set_attribute(Scorers, "get", lambda self, name, project=None, threshold=None: ruler.at(threshold))
     set_attribute(Embedder, "sentences", staticmethod(ruler.sentences))
     set_attribute(models, "LIKELY_COSINES", (0.6, 0.7, 0.75))
-    set_attribute(models, "REMOVAL_COSINE", 0.8)
+    set_attribute(models, "REMOVAL_COSINES", (0.8, 0.84, 0.86))
     return ruler

@@ -27,11 +27,11 @@ from paraphrase.text.embeddings import Embedder, Vectors
 from paraphrase.text.language import ENGLISH, language_name
 
 # These were chosen on the development lists of benchmarks.duplicates. The longer a list, the closer its unrelated texts
-# come by chance, so two of the limits are given for lists of these lengths.
+# come by chance, so the cosines are given for lists of these lengths.
 LENGTHS = 500, 10_000, 100_000
 LIKELY_COSINES = 0.6, 0.7, 0.75
 ANY_SCORER_COSINES = 0.3, 0.6, 0.65  # a scorer other than ours may see a duplicate where the embedder does not
-REMOVAL_COSINE = 0.8
+REMOVAL_COSINES = 0.8, 0.84, 0.86  # few sure duplicates are less alike than this
 RIVAL_MARGIN = 0.03  # a match's candidates with a cosine so near the best one's are judged too
 
 NOT_ENGLISH = "No model is reliable enough to decide on texts that are not in English."
@@ -82,7 +82,7 @@ class RunModels:
         elif self.removes_from < self.sure_from:
             judged = likely
         else:
-            judged = inf if self._is_foreign else max(likely, REMOVAL_COSINE)
+            judged = inf if self._is_foreign else max(likely, _for_length(texts, REMOVAL_COSINES))
         return Limits(judged, likely, self._likely_score, candidates)
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:

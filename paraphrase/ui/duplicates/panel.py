@@ -22,7 +22,7 @@ def view(run: TableRun[Any], counts: Mapping[str, int]) -> tuple[str, str]:
     """The chosen view, at first the first that has anything in it; and what is searched for, if anything."""
     key = f"view {run.id}"
     st.session_state.setdefault(key, next((name for name, count in counts.items() if count), next(iter(counts))))
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         chosen = st.segmented_control("View", list(counts), required=True, key=key, label_visibility="collapsed")
         words = "Find by text or line"
         wanted = st.text_input(words, key=f"find {run.id}", placeholder=words, label_visibility="collapsed")
@@ -75,6 +75,7 @@ def download(title: str, listing: Listing, ending: str, output: Callable[[], Out
         format.media_type,
         icon=":material/download:",
         type="primary" if primary else "secondary",
+        width="stretch",
     )
     if pressed:
         with errors_shown():
