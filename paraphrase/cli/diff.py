@@ -68,7 +68,8 @@ def _print(result: Diff, pieces: list[Piece], *files: Path) -> None:
             for file, ends, passages in zip(files, line_ends, (piece.a, piece.b), strict=True)
             if passages and file.suffix.lower() not in CONVERTED  # whose lines are not the file's
         ]
-        where = f" at {' and '.join(places)}" if places else f" under “{piece.heading}”" if piece.heading else ""
+        heading = f" under “{piece.heading}”" if piece.heading else ""
+        where = f" at {' and '.join(places)}" if places else heading
         print(f"{piece.status.capitalize()}{where}{', as labelled' if piece.settled else ''}")
         for sign, passages, spans in zip("-+", (piece.a, piece.b), piece.changed_words, strict=True):
             for passage in passages:

@@ -95,7 +95,9 @@ def edits(split: str) -> list[LabelledPair]:
                 continue
             anchor, *lines = group.splitlines()
             same, different = ([line[2:] for line in lines if line[0] == mark] for mark in "=!")
-            positives = [*combinations([anchor, *same], 2), *[(anchor, anchor)] * (n % 12 == 1)]
+            positives = list(combinations([anchor, *same], 2))
+            if n % 12 == 1:
+                positives.append((anchor, anchor))
             negatives = [
                 *((anchor, text) for text in different),
                 (same[n % len(same)], different[n // 2 % len(different)]),

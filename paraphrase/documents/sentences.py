@@ -108,7 +108,8 @@ def joined(sentences: Sequence[Sentence]) -> Excerpt:
     parts = []
     for sentence, following in pairwise(sentences):
         has_stop = sentence.text[-1] in '.!?…:;,"”。'
-        parts.append(sentence.words.followed_by(" " if has_stop else ", " if following.text[0].islower() else ". "))
+        stop = "," if following.text[0].islower() else "."
+        parts.append(sentence.words.followed_by(" " if has_stop else f"{stop} "))
     return concatenated([*parts, *(last.words for last in sentences[-1:])])
 
 

@@ -37,7 +37,9 @@ class Choice:
 
     def with_same(self, same: str | float | Iterable[str | float] | None) -> "Choice":
         """`same` as a caller may give it: one value, or several."""
-        values = same if isinstance(same, Iterable) and not isinstance(same, str) else [] if same is None else [same]
+        if same is None:
+            return replace(self, same=())
+        values = same if isinstance(same, Iterable) and not isinstance(same, str) else [same]
         return replace(self, same=tuple(map(str, values)))
 
 

@@ -67,9 +67,10 @@ def read_delimited(data: bytes, dialect: Dialect, suffix: str, *, prose: bool) -
 
     def rows() -> Iterator[TableRow]:
         lines = dialect.lines(data)
-        return islice(_split(lines) if is_literal else _parse(lines, delimiter, is_spaced), bool(declared), None)
+        return islice(_split(lines) if is_literal else _parse(lines, delimiter, is_spaced), 1 if declared else 0, None)
 
-    format = suffix if suffix in ("csv", "tsv", "txt") else "tsv" if delimiter == "\t" else "csv"
+    by_delimiter = "tsv" if delimiter == "\t" else "csv"
+    format = suffix if suffix in ("csv", "tsv", "txt") else by_delimiter
     newline = first[len(first.rstrip("\r\n")) :] or "\r\n"
     written = dialect._replace(delimiter=delimiter.replace(NO_DELIMITER, "\t" if format == "tsv" else ","))
     return Sheet(rows, format, data, dialect=written._replace(newline=newline))

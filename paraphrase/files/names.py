@@ -75,7 +75,9 @@ def usual_label(cell: str) -> int | None:
     if (value := number(cell)) in (1, 0, -1):
         return int(value == 1)
     word = plain(cell)
-    return 1 if word in SAME else 0 if word in DIFFERENT else None
+    if word in SAME:
+        return 1
+    return 0 if word in DIFFERENT else None
 
 
 def is_binary(cell: str) -> bool:

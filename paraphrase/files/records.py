@@ -150,7 +150,8 @@ def _record(row: Any) -> Fields:
         return {str(name): _python_value(value) for name, value in row.items()}
     if isinstance(row, str) or not isinstance(row, Iterable):
         return _record({"text": row})
-    return _record({("a", "b", "label")[n] if n < 3 else n + 1: cell for n, cell in enumerate(row)})
+    names = {1: "a", 2: "b", 3: "label"}
+    return _record({names.get(number, number): cell for number, cell in enumerate(row, 1)})
 
 
 def _python_value(value: Any) -> Any:

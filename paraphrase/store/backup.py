@@ -11,6 +11,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from paraphrase.core.messages import is_disk_full
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import UnavailableError
 from paraphrase.store import archive, migration, schema
@@ -62,6 +63,8 @@ def scratch_folder(parent: Path, failure: str, remedy: str) -> Iterator[Path]:
             yield Path(folder)
     except (OSError, sa.exc.StatementError) as error:
         cause = error.strerror if isinstance(error, OSError) else str(error.orig).partition("\n")[0]
+        if is_disk_full(getattr(error, "orig", error)):
+            cause = "the disk is full"
         raise UnavailableError(f"{failure}: {cause}. {remedy}") from error
 
 

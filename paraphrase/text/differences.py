@@ -136,13 +136,17 @@ def _values(pair: Pair, a: Side, b: Side) -> Iterator[_Found]:
 
 def _of_match(match: Match) -> _Found:
     assert match.a and match.b
-    rank = _Rank.CONFLICT if match.conflict else _Rank.DETAIL if match.agreement == Agreement.CLOSE else _Rank.VALUE
+    rank = _Rank.DETAIL if match.agreement == Agreement.CLOSE else _Rank.VALUE
+    if match.conflict:
+        rank = _Rank.CONFLICT
     return _Found(rank, _stretch(match.a), _stretch(match.b), ambiguity(match.a) or ambiguity(match.b))
 
 
 def _stretch(value: Value) -> Stretch:
+    if value.is_date:
+        return Stretch(value.start, value.end, ("date",))
     is_figure = not value.is_literal or re.fullmatch(r"[\w .()+-]*\d[\w .()-]*", value.text)
-    return Stretch(value.start, value.end, ("date" if value.is_date else "number" if is_figure else "word",))
+    return Stretch(value.start, value.end, ("number" if is_figure else "word",))
 
 
 def _contrasts(a: Side, b: Side) -> Iterator[_Found]:

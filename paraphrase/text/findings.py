@@ -158,8 +158,9 @@ def _is_slight(conflict: Match, words: int) -> bool:
     if isinstance(a, Moment) and isinstance(b, Moment):
         return a.weekday is not None and b.weekday is not None and (a.weekday - b.weekday) % 7 in (1, 6)
     if isinstance(a, Quantity) and isinstance(b, Quantity) and a.unit == b.unit:
-        is_hedged = conflict.a.hedge or conflict.b.hedge
-        most = SLIGHT_IF_HEDGED if is_hedged else SLIGHT_IF_SHORT if words < SHORT else SLIGHT
+        most = SLIGHT_IF_SHORT if words < SHORT else SLIGHT
+        if conflict.a.hedge or conflict.b.hedge:
+            most = SLIGHT_IF_HEDGED
         is_rounding = abs(a.amount - b.amount) <= max(a.step, b.step) / 2
         return is_rounding or abs(a.amount - b.amount) <= most * max(abs(a.amount), abs(b.amount))
     return False

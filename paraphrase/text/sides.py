@@ -98,8 +98,9 @@ class Side:
         if re.search(r"[.,;:!?()\n]", between) or not self.is_open(Stretch(first.end, second.start, ())):
             return False
         small = re.findall(r"'?\w+", between.replace("’", "'"))
-        is_long = first.weight > 1 and len(small) <= words  # a clause may hold a word that the other text has too
-        return len(small) <= words and sum(word not in STOP_WORDS for word in small) <= is_long
+        content_words = [word for word in small if word not in STOP_WORDS]
+        allowed = 1 if first.weight > 1 else 0  # a clause may hold a word that the other text has too
+        return len(small) <= words and len(content_words) <= allowed
 
 
 def sides(pair: Pair) -> tuple[Side, Side]:

@@ -21,8 +21,9 @@ def address() -> Address:
 
 def literal(text: str) -> str:
     """`text` for a widget or message that renders Markdown, so that it shows as it was typed."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
     # The word joiner stops Streamlit's own passes, which run after escapes: links, emoji codes, arrows.
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: "\\" + mark[0] + "\u2060" * (mark[0] in ":@.-<>=~"), text)
+    return re.sub(r"[:@.\-<>=~]", "\\g<0>\u2060", escaped)
 
 
 def show_error(error: Exception) -> bool:

@@ -24,6 +24,7 @@ MAX_PAGE_BYTES = 32 * 2**20  # MediaWiki's own limit is 2 MiB of text.
 
 _NOTE = "Indexing articles"
 _CHUNK = 2**16
+_UNPACKERS: dict[bytes, Any] = {b"BZ": bz2.open, b"\x1f\x8b": gzip.open}  # by a file's first bytes
 
 
 def read(path: Path, progress: Progress) -> Articles:
@@ -87,8 +88,8 @@ def _read_xml(path: Path, progress: Progress) -> Articles:
     parser: Any = ElementTree.XMLPullParser(("start", "end"))
     root, unfinished = None, 0
     with path.open("rb") as file:
-        magic = file.peek(2)[:2]
-        stream = bz2.open(file) if magic == b"BZ" else gzip.open(file) if magic == b"\x1f\x8b" else file  # noqa: SIM115
+        unpack = _UNPACKERS.get(file.peek(2)[:2])
+        stream = unpack(file) if unpack else file
         while chunk := stream.read(_CHUNK):
             progress(_NOTE, file.tell(), size)
             if (unfinished := unfinished + len(chunk)) > MAX_PAGE_BYTES:

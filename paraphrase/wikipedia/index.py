@@ -80,7 +80,7 @@ def _write(draft: Path, articles: Iterable[tuple[str, str]], dump: str) -> None:
 
 
 @lru_cache(maxsize=8)
-def _opened(path: Path, *_version: int) -> LocalIndex:
+def _opened(path: Path, *_file_identity: int) -> LocalIndex:
     with _reading(path) as database:
         if database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
             raise sqlite3.DatabaseError("it is not in this version's format")

@@ -267,7 +267,7 @@ def test_a_failure_while_the_models_are_swapped_undoes_everything(store, home, f
 
     monkeypatch.setattr(shutil, "move", third_move_fails)
     result = cli("restore", file)
-    assert (result.code, "No space left" in result.err) == (2, True)
+    assert (result.code, "disk is full" in result.err) == (2, True)
     assert state(store) == before
 
 

@@ -11,10 +11,8 @@ BUILT_IN = NameTable().name
 
 @pytest.fixture
 def page(home):
-    session.workspace.clear()
     script = "from paraphrase.ui import wikipedia\nwikipedia.offer_sources()\nwikipedia.calculator()"
-    yield AppTest.from_string(script, default_timeout=60).run()
-    session.workspace.clear()
+    return AppTest.from_string(script, default_timeout=60).run()
 
 
 def press(page, label):

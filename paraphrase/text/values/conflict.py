@@ -104,7 +104,9 @@ def is_conflict(first: ReadText, a: Value, second: ReadText, b: Value, *, has_ri
     if a.is_doubtful or b.is_doubtful:
         return likeness >= 2 and (touches or (is_alone and a.is_measure and b.is_measure))
     if a.is_measure and b.is_measure:
-        return likeness >= (4 if has_rival and not touches else 2 if has_rival else 0 if is_alone else 1)
+        if has_rival:
+            return likeness >= (2 if touches else 4)
+        return likeness >= (0 if is_alone else 1)
     return (touches and likeness >= 2) or (
         a.is_spelt == b.is_spelt and not has_rival and likeness >= (1 if is_alone else 2)
     )
