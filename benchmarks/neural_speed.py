@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,7 +67,7 @@ def scoring_job(name: str, pairs: list[Pair], work: Path) -> Job:
     folder = work / record.digest[:12]
     if not folder.exists():
         export_model(scorer.model, folder)
-    paraphrase.score([("Where is my café order?", "My order has not come in 2 days.")], name)  # loading is not timed
+    paraphrase.score(development_pairs("paws", 30), name)  # loading is not timed
 
     firsts = [min(pair, pair.swapped()) for pair in map(scorer.read, pairs)]
     orders = [firsts] if record.orders == "one" else [firsts, [pair.swapped() for pair in firsts]]
@@ -152,6 +153,7 @@ def main(scratch: Path) -> None:
     parser.add_argument("--pairs", type=int, default=200, help="for a large model; the small ones get more")
     parser.add_argument("--cpu-time", action="store_true", help="for a busy machine, with OMP_NUM_THREADS=1")
     options = parser.parse_args()
+    warnings.simplefilter("ignore")
     clock = time.process_time if options.cpu_time else time.perf_counter
     os.environ["PARAPHRASE_HOME"] = str(scratch)  # a home without stored scores
 

@@ -27,6 +27,15 @@ def test_sentence_vectors_are_those_of_the_models_own_library(embedder):
     np.testing.assert_allclose(embedder.sentences(TEXTS), expected, atol=1e-5)
 
 
+def test_int8_keeps_the_tuned_embedders_vectors(embedder, monkeypatch):
+    monkeypatch.setenv("PARAPHRASE_PRECISION", "int8")
+    rounded = Embedder("requests").sentences(TEXTS)
+    monkeypatch.setenv("PARAPHRASE_PRECISION", "fp32")
+    exact = Embedder("requests").sentences(TEXTS)
+    assert 0.998 < (rounded * exact).sum(axis=1).min() < 0.99999
+    assert (embedder.sentences(TEXTS) * exact).sum(axis=1).min() < 0.99
+
+
 def test_progress_counts_up_to_every_text(embedder):
     seen = []
     embedder.sentences(TEXTS[:4], lambda note, done, total: seen.append((done, total)))
