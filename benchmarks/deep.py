@@ -22,8 +22,7 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import confusion, verdict_figures
 from paraphrase.evaluation.summary import DEEP_RUNS
 from paraphrase.scorers import Scores
-from paraphrase.scorers.models import ModelRecord
-from paraphrase.scorers.versions import SHIPPED
+from paraphrase.scorers.models import SHIPPED, ModelRecord
 from paraphrase.training.deep import DEEP_RECIPES, learn, prepare, training_examples
 from paraphrase.training.examples import as_examples
 

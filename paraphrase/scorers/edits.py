@@ -79,9 +79,8 @@ def _is_respelt(a: str, b: str) -> bool:
         word.isascii() and word.isalpha() and word[0].islower() and len(word) >= SHORTEST_TYPO for word in (a, b)
     ):
         return False
-    from nltk import edit_distance
-
-    return edit_distance(a.lower(), b.lower(), transpositions=True) == 1 and _is_word(a) != _is_word(b)
+    is_one_slip = regex.fullmatch(f"(?:{a}){{e<=1}}", b, regex.IGNORECASE) is not None or sorted(a) == sorted(b)
+    return is_one_slip and _is_word(a) != _is_word(b)
 
 
 def _is_word(word: str) -> bool:

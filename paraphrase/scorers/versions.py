@@ -14,8 +14,6 @@ from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, StaleError, UnavailableError
 from paraphrase.scorers.models import FIRST_ACTIVE, SHIPPED, Model, damaged
 
-__all__ = ["FIRST_ACTIVE", "SHIPPED", "Models"]
-
 if TYPE_CHECKING:
     from paraphrase.store import Store
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from paraphrase.catalogue import EMBEDDER, HUB_MODELS, MULTILINGUAL_BASE, RESOURCES
-from paraphrase.scorers.models import Model
-from paraphrase.scorers.versions import SHIPPED
+from paraphrase.scorers.models import SHIPPED, Model
 
 MSRPC_TERMS = SHIPPED["general"] / "MSRPC-TERMS.md"
 UNDER_MSRPC_TERMS = {"msrpc", "mrpc-r1"}

@@ -8,8 +8,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.design import DESIGNS
 from paraphrase.scorers.deep.scorer import REVISION
-from paraphrase.scorers.models import Model
-from paraphrase.scorers.versions import SHIPPED
+from paraphrase.scorers.models import SHIPPED, Model
 
 PAIRS = [
     Pair("The company said profits rose sharply last year.", "Profits rose sharply last year, the firm said."),

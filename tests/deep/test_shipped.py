@@ -5,8 +5,7 @@ from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import measure
 from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.design import DESIGNS
-from paraphrase.scorers.models import Model
-from paraphrase.scorers.versions import SHIPPED
+from paraphrase.scorers.models import SHIPPED, Model
 from paraphrase.text.embeddings import Embedder
 
 pytestmark = pytest.mark.slow

@@ -13,12 +13,11 @@ from hypothesis import strategies as st
 from paraphrase.core.pair import MAX_CHARACTERS, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.inference.checkpoint import Checkpoint
-from paraphrase.scorers.models import ADAPTER_FILE, Model, ModelRecord
+from paraphrase.scorers.models import ADAPTER_FILE, SHIPPED, Model, ModelRecord
 from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.transformer.engine import OnnxEngine
 from paraphrase.scorers.transformer.network import Deberta, load_network
 from paraphrase.scorers.transformer.spelling import respace, spelt
-from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.learner import AdapterLearner
 from tests.support import ROOT
 

@@ -6,8 +6,7 @@ import torch
 
 from paraphrase.api import models
 from paraphrase.errors import InputError
-from paraphrase.scorers.models import ModelRecord
-from paraphrase.scorers.versions import SHIPPED
+from paraphrase.scorers.models import SHIPPED, ModelRecord
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.terms import MSRPC_TERMS, licence, restricted_by
 from tests.training.cards import PAIRS, assert_card_reproduces

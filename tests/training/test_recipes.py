@@ -14,9 +14,8 @@ from paraphrase.core.sentences import likeness
 from paraphrase.corpora import others
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.meanings import Related
-from paraphrase.scorers.models import Model, ModelRecord
+from paraphrase.scorers.models import SHIPPED, Model, ModelRecord
 from paraphrase.scorers.pipeline import NeuralScorer
-from paraphrase.scorers.versions import SHIPPED
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Schedule, fit
 from paraphrase.training.provenance import bars_commercial_use
