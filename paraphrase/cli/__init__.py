@@ -1,5 +1,7 @@
 """The command line. Commands only parse and print."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -61,6 +63,9 @@ def application(command: str) -> typer.Typer:
 
 
 def main() -> None:
+    # Left alone, the garbage collector takes a quarter of a short command, walking what was imported again and again.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     console.allow_any_text()
     command = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
     try:
