@@ -140,6 +140,7 @@ _STRICT = Recipe(
     curricula.edits_development,
     lesson_loss,
     kept=0.8,
+    passed=0.035,  # by the network alone: the check of small edits stops most of those
 )
 _INTENT = replace(_STRICT, record=INTENT, development=curricula.requests_development, passed=0.025, refused=0.01)
 _FAST_SCHEDULE = replace(_STRICT.schedule, learning_rate=1e-3)
@@ -160,5 +161,6 @@ RECIPES = {
         curricula.translated_development,
         lesson_loss,
         kept=0.8,
+        passed=0.035,
     ),
 }
