@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
@@ -21,6 +20,8 @@ NEARBY = 3  # groups on either side
 ABSORBED = 0.4  # the share of a lone sentence's words above which another may have taken it in
 SMALL_EDIT = 0.85  # the share of words in common from which a sentence was edited, not rewritten
 
+_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them)\b")
+
 SAME = Verdict(1.0, same=True, sure=True)
 DIFFERENT = Verdict(0.0, same=False, sure=True)
 
@@ -33,16 +34,10 @@ def judge(mismatches: Mapping[Group, Sequence[Mismatch]], scorer: Judge, progres
     verdicts = {group: verdict or alone[pairs[group]] for group, verdict in by_rule.items()}
 
     # A rewrite moves details between sentences, and puts pronouns for names.
-    partners = dict(_partners(verdicts, scorer))
-    pairs = {group: _together(group, partner) for group, partner in partners.items()}
-    together = _ask(scorer, [pair for pair in pairs.values() if not pair.fault()], progress)
-    for group, pair in pairs.items():
-        verdict = together.get(pair, DIFFERENT)
-        if verdict.outcome == "same":
-            verdicts |= {each: verdict for each in (group, partners[group]) if verdicts[each].outcome != "same"}
-        elif verdict.outcome == "unsure" and verdicts[group].outcome == "different":
-            reason = f"It may be said together with “{joined(partners[group].b).text}”"
-            verdicts[group] = replace(verdict, reasons=(reason, *verdict.reasons))
+    contexts = dict(_contexts(verdicts, scorer))
+    together = _ask(scorer, [pair for pair in contexts.values() if not pair.fault()], progress)
+    for group, pair in contexts.items():
+        verdicts[group] = _reconsidered(group, verdicts[group], together.get(pair, DIFFERENT))
     return verdicts
 
 
@@ -68,23 +63,34 @@ def _by_rule(group: Group, mismatches: Sequence[Mismatch]) -> Verdict | None:
     return None
 
 
-def _partners(verdicts: Mapping[Group, Verdict], scorer: Judge) -> Iterator[tuple[Group, Group]]:
-    """For a group that has not passed, a rewritten one nearby that holds words which one of its sides lacks.
+def _contexts(verdicts: Mapping[Group, Verdict], scorer: Judge) -> Iterator[tuple[Group, Pair]]:
+    """Each group that has not passed, read together with a rewritten one nearby that holds words which it lacks.
 
     A network overlooks more in a longer text, so this must not just give a low score a second chance.
     """
     groups = list(verdicts)
     sure_from = scorer.unsure[1] if scorer.unsure else scorer.threshold
     for place, group in enumerate(groups):
-        verdict = verdicts[group]
-        if verdict.outcome == "same" or not _is_rewritten_prose(group):
+        if verdicts[group].outcome == "same" or not _is_rewritten_prose(group):
             continue
-        others = [other for other in _nearby(groups, place) if other.has_both and _is_rewritten_prose(other)]
-        if group.has_both and verdict.score < sure_from:
-            others = [other for other in others if verdicts[other].outcome != "same"]
-        partner = max(others, key=partial(_share_supplied, group), default=None)
-        if partner and _share_supplied(group, partner) > (0 if group.has_both else ABSORBED):
-            yield group, partner
+        nearby = [other for other in _nearby(place, len(groups)) if groups[other].has_both]
+        nearby = [other for other in nearby if _is_rewritten_prose(groups[other])]
+        if group.has_both and verdicts[group].score < sure_from and not _has_new_pronoun(group):
+            nearby = [other for other in nearby if verdicts[groups[other]].outcome != "same"]
+        shares = {other: _share_supplied(group, groups[other]) for other in nearby}
+        if max(shares.values(), default=0) > (0 if group.has_both else ABSORBED):
+            first, last = sorted([place, max(shares, key=shares.__getitem__)])
+            # A pronoun may stand for anything in between. A lone sentence needs only the one that took it in.
+            yield group, _together(groups[first : last + 1] if group.has_both else [groups[first], groups[last]])
+
+
+def _reconsidered(group: Group, alone: Verdict, in_context: Verdict) -> Verdict:
+    """Context can lift a doubt. Where two sentences surely differ it only raises one, since a detail has moved."""
+    if in_context.outcome == "same" and not (group.has_both and alone.outcome == "different"):
+        return in_context
+    if alone.outcome == "different" and in_context.outcome != "different":
+        return replace(alone, sure=False, reasons=(*alone.reasons, "A sentence nearby may say what differs here."))
+    return alone
 
 
 def _share_supplied(group: Group, other: Group) -> float:
@@ -93,10 +99,10 @@ def _share_supplied(group: Group, other: Group) -> float:
     return len(((in_a - in_b) & other_b) | ((in_b - in_a) & other_a)) / max(len(in_a ^ in_b), 1)
 
 
-def _nearby(groups: Sequence[Group], place: int) -> list[Group]:
+def _nearby(place: int, count: int) -> list[int]:
     """The nearest first."""
     places = (place + step * distance for distance in range(1, NEARBY + 1) for step in (-1, 1))
-    return [groups[each] for each in places if 0 <= each < len(groups)]
+    return [each for each in places if 0 <= each < count]
 
 
 def _is_rewritten_prose(group: Group) -> bool:
@@ -105,13 +111,19 @@ def _is_rewritten_prose(group: Group) -> bool:
     return is_prose and shared_words(*as_read(group)) < SMALL_EDIT
 
 
+def _has_new_pronoun(group: Group) -> bool:
+    """Without what it stands for, a model cannot tell whether it names the same thing."""
+    in_a, in_b = (set(_PRONOUN.findall(text.lower())) for text in as_read(group))
+    return in_a != in_b
+
+
 def _stems(sentences: Sequence[Sentence]) -> set[str]:
     words = re.findall(r"\w+", joined(sentences).text.lower())
     return {stem(word) for word in words if word not in STOP_WORDS}
 
 
-def _together(group: Group, other: Group) -> Pair:
-    sides = group.a + other.a, group.b + other.b
+def _together(groups: Sequence[Group]) -> Pair:
+    sides = [each for group in groups for each in group.a], [each for group in groups for each in group.b]
     return Pair(*(joined(sorted(side, key=lambda sentence: sentence.span)).text for side in sides))
 
 

@@ -48,10 +48,21 @@ def test_a_sentence_replaced_by_an_unlike_one_is_one_change():
     assert len(result.pieces) == 4
 
 
-def test_a_detail_may_move_to_the_next_sentence_but_not_vanish():
+def test_a_detail_that_moves_to_the_next_sentence_is_a_doubt_and_one_that_vanishes_a_difference():
     a = "Boats leave from Dover hourly. Tickets cost eight pounds."
-    assert diff(a, "Boats leave hourly. From Dover, tickets cost eight pounds.").same
+    assert diff(a, "Boats leave hourly. From Dover, tickets cost eight pounds.").outcome == "unsure"
     assert diff(a, "Boats leave hourly. Tickets cost eight pounds, from there.").outcome == "different"
+
+
+def test_a_pronoun_is_read_with_all_that_stands_between_it_and_the_name():
+    scorer = SameWords(otherwise=0.7)
+    diff(
+        "Ada insures goods. Eve mends roofs. Ada pays tax.",
+        "Goods get insured by Ada. Roofs get mended by Eve. She pays tax.",
+        scorer,
+    )
+    (in_context,) = (pair for pair in scorer.asked if "She" in pair.b and "Ada" in pair.b)
+    assert "Eve" in in_context.b
 
 
 def test_a_small_edit_is_not_made_good_by_its_neighbour():
