@@ -1,9 +1,10 @@
 """A PDF's text as paragraphs, without its page numbers."""
 
+import ctypes
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
@@ -55,7 +56,8 @@ def read_pdf(data: bytes) -> str:
 
 
 def _lines(page: pdfium.PdfPage, number: int) -> Iterator[_Line]:
-    # What was typed into a form, or added in a text box, becomes part of the page. Only a new handle sees that.
+    fields = list(_fields(page, number))
+    # What was added in a text box becomes part of the page. Only a new handle sees that.
     if pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY) == pdfium.raw.FLATTEN_SUCCESS:
         page.close()
         page = page.pdf[number - 1]
@@ -68,6 +70,28 @@ def _lines(page: pdfium.PdfPage, number: int) -> Iterator[_Line]:
         gaps = (characters.get_charbox(at + 1)[0] - characters.get_charbox(at - 1)[2] for at in spaces[1:])
         has_columns = max(gaps, default=0) > last[3] - last[1]  # the first gap may follow a clause's number
         yield _Line(text, number, first[0], last[1], last[2], last[3], has_columns)
+    yield from fields
+
+
+def _fields(page: pdfium.PdfPage, number: int) -> Iterator[_Line]:
+    """A form's fields with their names. On the page a tick is only a drawing, and a value is far from its label."""
+    form = page.pdf.formenv
+    for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page) if form else 0):
+        field = pdfium.raw.FPDFPage_GetAnnot(page, index)
+        name = _string(pdfium.raw.FPDFAnnot_GetFormFieldName, form, field)
+        if pdfium.raw.FPDFAnnot_GetFormFieldType(form, field) == pdfium.raw.FPDF_FORMFIELD_CHECKBOX:
+            yield _Line(f"- [{'x' if pdfium.raw.FPDFAnnot_IsChecked(form, field) else ' '}] {name}", number)
+        elif value := _string(pdfium.raw.FPDFAnnot_GetFormFieldValue, form, field):
+            yield _Line(f"- {name}: {value}", number)
+        pdfium.raw.FPDFPage_CloseAnnot(field)
+
+
+def _string(getter: Callable[..., int], *handles: object) -> str:
+    """pdfium first says how many bytes it needs, and then fills them."""
+    size = getter(*handles, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2))()
+    getter(*handles, buffer, size)
+    return " ".join(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0").split())
 
 
 def _pictures(page: pdfium.PdfPage, number: int) -> list[_Line]:
@@ -79,15 +103,20 @@ def _pictures(page: pdfium.PdfPage, number: int) -> list[_Line]:
 
 def _without_page_furniture(pages: Sequence[Sequence[_Line]]) -> list[_Line]:
     """Page numbers go. A line that heads or ends most pages is kept once, at the start, where it splits no sentence."""
-    numberless = {
-        line: re.sub(rf"(?i)\b(?:page )?{line.page}(?: ?(?:of|/) ?{len(pages)})?\b", "", line.text).strip(" -–|")
-        for lines in pages
-        if lines
-        for line in (max(lines, key=lambda line: line.top), min(lines, key=lambda line: line.top))
-    }
-    counts = Counter(numberless.values())
+    printed = [sorted((line for line in lines if line.height), key=lambda line: line.top) for lines in pages]
+    edges = {line for lines in printed for line in lines[:1] + lines[-1:]}
+    # The numbering may start after a cover.
+    offsets = Counter(int(number) - line.page for line in edges for number in re.findall(r"\b\d{1,4}\b", line.text))
+    offset = max(offsets, key=lambda each: (offsets[each], -abs(each)), default=0) if len(pages) > 2 else 0
+    is_numbered = offsets[offset] >= max(len(pages) / 2, min(len(pages), 2))
+
+    def numberless(line: _Line) -> str:
+        number = rf"(?i)(?<![\w.,])(?:page )?{line.page + offset}(?: ?(?:of|/) ?\d+)?(?![\w.,])"
+        return re.sub(number, "", line.text).strip(" -–|") if is_numbered else line.text
+
+    counts = Counter(numberless(line) for lines in pages for line in lines if line in edges)
     running = [text for text, count in counts.items() if text and count > max(len(pages) / 2, 1)]
-    body = (line for lines in pages for line in lines if numberless.get(line) not in ("", *running))
+    body = (line for lines in pages for line in lines if line not in edges or numberless(line) not in ("", *running))
     return [*(_Line(text, 0) for text in running), *body]
 
 

@@ -41,18 +41,20 @@ def word_file(*body, footer=""):
     return file.getvalue()
 
 
-def pdf_file(*pages):
-    """Each page is a list of lines, in 10-point Courier. An empty line is a gap."""
+def pdf_file(*pages, field=""):
+    """Each page is a list of lines, in 10-point Courier. An empty line is a gap. `field` describes a form's field."""
+    fields = f"[{4 + 2 * len(pages)} 0 R]" if field else "[]"
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields {fields} >> >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 595 842] >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
     ]
     for lines in pages:
         text = "BT /F 10 Tf 12 TL 50 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
-        resources = "/Resources << /Font << /F 3 0 R >> >>"
+        resources = f"/Annots {fields} /Resources << /Font << /F 3 0 R >> >>"
         objects.append(f"<< /Type /Page /Parent 2 0 R {resources} /Contents {len(objects) + 2} 0 R >>")
         objects.append(f"<< /Length {len(text)} >>\nstream\n{text}\nendstream")
+    objects.append(f"<< /Type /Annot /Subtype /Widget /Rect [200 700 300 720] {field} >>")
     numbered = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
     return f"%PDF-1.4\n{numbered}trailer\n<< /Root 1 0 R >>\n%%EOF".encode()

@@ -106,6 +106,23 @@ def test_a_pdfs_lines_and_pages_end_no_sentence(width):
     assert texts(pdf_file(*pages)) == ["Lease of flat 4", "Rent", *PROSE]
 
 
+def test_page_numbers_may_follow_a_cover_and_a_figure_at_the_foot_of_one_page_stays():
+    assert texts(pdf_file(["Lease."], ["Pay.", "", "1"], ["Stay.", "", "2"])) == ["Lease.", "Pay.", "Stay."]
+    assert texts(pdf_file(["Lease."], ["The total is:", "", "2"])) == ["Lease.", "The total is:", "2"]
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        ("/FT /Tx /T (Rent) /V (850 pounds)", "Rent: 850 pounds"),
+        ("/FT /Btn /T (Pets) /V /Off /AS /Off /AP << /N << /Yes 3 0 R >> >>", "[ ] Pets"),
+        ("/FT /Btn /T (Pets) /V /Yes /AS /Yes /AP << /N << /Yes 3 0 R >> >>", "[x] Pets"),
+    ],
+)
+def test_a_pdf_forms_fields_are_read_by_name(field, expected):
+    assert expected in texts(pdf_file(["Lease."], field=field))
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
