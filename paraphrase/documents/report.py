@@ -134,7 +134,8 @@ class Piece:
 
     def settle(self, label: int | None) -> "Piece":
         if label is None:
-            return replace(self, verdict=replace(self.verdict, sure=False, reasons=(UNDECIDED, *self.reasons)))
+            verdict = replace(self.verdict, sure=self.outcome == "different", reasons=(UNDECIDED, *self.reasons))
+            return replace(self, verdict=verdict)
         return replace(
             self, verdict=Verdict(float(label), same=bool(label), sure=True, reasons=self.reasons), settled=True
         )
@@ -206,7 +207,7 @@ class Diff:
         return f"{CONCLUSIONS[self.outcome]}: {self.summary}."
 
     def settled(self, labels: Mapping[str, int | None]) -> "Diff":
-        """With people's labels, by `Pair.key()`, in place of the verdicts. A label of None leaves its piece unsure."""
+        """With people's labels, by `Pair.key()`, in place of the verdicts. None is a dispute: it never passes."""
         keys = {piece: piece.pair.key() for piece in self.pieces if piece.pair}
         pieces = (piece.settle(labels[keys[piece]]) if keys.get(piece) in labels else piece for piece in self.pieces)
         return replace(self, pieces=tuple(pieces))

@@ -63,6 +63,12 @@ def test_layout_is_no_difference_and_needs_no_model(a, b):
     assert (raised(a, b, scorer), scorer.asked) == ([], [])
 
 
+def test_a_disputed_label_passes_nothing_and_excuses_no_difference():
+    result = diff("Run `ls`. Dogs are welcome.", "Run `rm`. The dogs are welcome.")
+    disputed = result.settled({piece.pair.key(): None for piece in result.pieces})
+    assert [piece.outcome for piece in disputed.pieces] == ["different", "unsure"]
+
+
 def test_an_emptied_cell_counts():
     assert raised(TABLE, TABLE.replace("Yes", "")) == [("dropped", "different", "Team, SSO: Yes was dropped.")]
 
