@@ -112,8 +112,11 @@ class Trainer:
 
     def train(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         """Leave calibrated weights in `draft`."""
-        train = self._project if plan.project else self._deep if plan.recipe in DEEP_RECIPES else self._recipe
-        return train(plan, draft, reporter)
+        if plan.project:
+            return self._project(plan, draft, reporter)
+        if plan.recipe in DEEP_RECIPES:
+            return self._deep(plan, draft, reporter)
+        return self._recipe(plan, draft, reporter)
 
     def _project(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         parent = self.scorers.model(plan.parent).verified() if plan.parent else None
