@@ -1,41 +1,38 @@
-"""What int8 costs against fp32, in accuracy and F1 on each test split.
+"""How far int8 moves scores and verdicts from fp32's, on development pairs drawn evenly from four corpora.
 
-    python -m benchmarks.precision [--band 0.3]
-
-Only pairs whose int8 score is within `band` of the threshold are scored again in fp32, since only they can change
-verdict. The largest gap seen shows whether the band was wide enough; `--band 1` scores every pair.
+python -m benchmarks.precision [--pairs 300]
 """
 
 import argparse
+import random
 
 import numpy as np
 
 from paraphrase.api.workspace import Workspace
-from paraphrase.cli.console import print_table, progress_bar
-from paraphrase.corpora.benchmarks import POINT_CORPORA
-from paraphrase.evaluation.significance import paired_test
+from paraphrase.cli.console import print_table
+from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.scorers.pipeline import NeuralScorer
+
+SOURCES = ("condaqa", "iterater", "msrpc", "paws")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--band", type=float, default=0.3)
-    band = parser.parse_args().band
+    parser.add_argument("--pairs", type=int, default=300)
+    each = parser.parse_args().pairs // len(SOURCES)
 
-    workspace = Workspace()
-    int8, fp32 = (NeuralScorer(workspace.models.active(), precision) for precision in ("int8", "fp32"))
+    workspace, pairs = Workspace(), []
+    for source in SOURCES:
+        pairs += random.Random(0).sample([row.pair for row in CORPORA[source].read(workspace.resources, "dev")], each)
     table = []
-    for corpus in POINT_CORPORA.values():
-        rows = [row for row in corpus.read(workspace.resources) if row.label is not None]
-        with progress_bar() as progress:
-            quick = workspace.predictions.complete(int8, [row.pair for row in rows], progress)
-            near = np.flatnonzero(np.abs(quick - int8.threshold) <= band)
-            exact = quick.copy()
-            exact[near] = workspace.predictions.complete(fp32, [rows[n].pair for n in near], progress)
-        test = paired_test(np.array([row.label for row in rows]), exact >= fp32.threshold, quick >= int8.threshold)
-        points = [f"{100 * gain:+.2f}" for gain in (test.difference, test.f1_difference) if gain is not None]
-        table.append([corpus.title, len(near), test.fixed + test.broken, *points, f"{np.abs(quick - exact).max():.3f}"])
-    print_table(["Corpus", "Scored again", "Verdicts changed", "Accuracy, points", "F1, points", "Largest gap"], table)
+    for name in ("strict", "neural", "strict-fast"):
+        model = workspace.scorers.model(name)
+        both = list(zip(*(NeuralScorer(model, precision).judge(pairs) for precision in ("int8", "fp32")), strict=True))
+        gaps = np.array([abs(rounded.score - exact.score) for rounded, exact in both])
+        crossed = [(rounded, exact) for rounded, exact in both if rounded.same != exact.same]
+        surely = sum(rounded.sure and exact.sure for rounded, exact in crossed)
+        table.append([name, len(pairs), f"{gaps.mean():.3f}", f"{gaps.max():.3f}", len(crossed), surely])
+    print_table(["Scorer", "Pairs", "Mean gap", "Largest gap", "Crossed the threshold", "Sure on both sides"], table)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from paraphrase.errors import UnavailableError
+from paraphrase.inference import runtime
 from paraphrase.inference.checkpoint import Checkpoint, Floats
 from paraphrase.inference.prepared import prepared
 
@@ -40,10 +42,6 @@ class CompiledNetwork:
     """
 
     def __init__(self, checkpoint: Checkpoint, precision: str) -> None:
-        from tokenizers import Tokenizer
-
-        from paraphrase.inference import runtime
-
         self.checkpoint, self._precision = checkpoint, precision
         try:
             self._word_table = checkpoint.word_table()
@@ -86,6 +84,7 @@ class CompiledNetwork:
         return list(session.run(None, {"words": words, "mask": mask}))
 
     def _build(self) -> bytes:
+        # Imported here, since onnx is slow to import and a prepared graph does not need it.
         from paraphrase.inference.architectures import forward_pass
         from paraphrase.inference.graph import Graph, Int8Graph
 
@@ -94,7 +93,6 @@ class CompiledNetwork:
 
     def _linear_inputs(self) -> list[Floats]:
         """What the samples feed each linear layer in fp32, as (token, feature)."""
-        from paraphrase.inference import runtime
         from paraphrase.inference.architectures import forward_pass
         from paraphrase.inference.graph import Graph
 
