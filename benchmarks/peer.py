@@ -20,7 +20,7 @@ sys.path.pop(0)  # this folder's http.py would hide the standard one
 import sentence_transformers  # noqa: E402
 import torch  # noqa: E402
 
-VARIANTS = {
+VARIANTS: dict[str, dict[str, str | None]] = {
     "torch": {"torch": None},
     "onnx": {"ONNX": "onnx/model.onnx", "ONNX int8": "onnx/model_qint8_avx512_vnni.onnx"},
     "openvino": {"OpenVINO": "openvino/openvino_model.xml"},

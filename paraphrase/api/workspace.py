@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import platform
 import threading
 from typing import TYPE_CHECKING
@@ -112,3 +113,13 @@ def current_workspace() -> Workspace:
 def _workspace_for(settings: Settings, process: int) -> Workspace:
     """A forked process gets its own, since database connections cannot be shared."""
     return Workspace(settings)
+
+
+def _limit_torch() -> None:
+    """OpenMP's threads do not survive a fork, and a child that used torch on several would wait for them."""
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_limit_torch)

@@ -1,6 +1,5 @@
 """The one way to import transformers, whose lazy modules break when two threads first touch them together."""
 
-import os
 import threading
 from functools import cache
 from typing import Any
@@ -16,7 +15,6 @@ def import_models() -> Any:
 
 @cache
 def _transformers() -> Any:
-    import torch
     import transformers
     import transformers.modeling_utils
     import transformers.models.auto.modeling_auto
@@ -24,6 +22,4 @@ def _transformers() -> Any:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    if hasattr(os, "register_at_fork"):  # OpenMP's threads do not survive a fork, and a child would wait for them
-        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
     return transformers

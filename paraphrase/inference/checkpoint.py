@@ -43,7 +43,7 @@ def mapped_tensors(file: Path) -> dict[str, NDArray[Any]]:
     """
     data = np.asarray(np.memmap(file, np.uint8, mode="r"))
     start = 8 + int.from_bytes(data[:8], "little")
-    tensors = {}
+    tensors: dict[str, NDArray[Any]] = {}
     for name, entry in json.loads(data[8:start].tobytes()).items():
         if entry.get("dtype") in ("F32", "F16", "BF16"):
             first, last = entry["data_offsets"]
@@ -51,7 +51,7 @@ def mapped_tensors(file: Path) -> dict[str, NDArray[Any]]:
     return tensors
 
 
-def _numpy_type(stored: str) -> type:
+def _numpy_type(stored: str) -> Any:
     if stored == "BF16":
         from ml_dtypes import bfloat16  # slow to import, and seldom needed
 

@@ -114,12 +114,14 @@ def test_identical_texts_score_one(workspace, tiny_model):
 def test_a_forked_pool_scores_after_its_parent_has(tiny_model):
     program = """
 import multiprocessing, paraphrase
-pairs = [("the parcel is late", "a parcel was lost")]
-own = paraphrase.score(pairs)
+pairs = [("the parcel is late", f"a parcel was lost {n} days ago") for n in range(2, 40)]
+calls = [(pairs, "neural"), (pairs, "deep")]  # ONNX Runtime, and torch
+own = [paraphrase.score(*call) for call in calls]
 with multiprocessing.get_context("fork").Pool(2) as pool:
-    print(all(abs(scores - own) < 1e-6 for scores in pool.map_async(paraphrase.score, [pairs] * 2).get(60)))
+    print(all(abs(a - b).max() < 1e-5 for a, b in zip(own, pool.starmap_async(paraphrase.score, calls).get(120))))
 """
-    assert subprocess.check_output([sys.executable, "-c", program], text=True, cwd=ROOT) == "True\n"
+    environment = os.environ | {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, cwd=ROOT, env=environment) == "True\n"
 
 
 def test_any_text_up_to_the_limit_gets_a_probability(workspace, tiny_model):
