@@ -12,7 +12,7 @@ from paraphrase.http.guard import Guard
 from paraphrase.ui import theme
 from paraphrase.ui.server import opening
 from paraphrase.ui.session import address, show_error, workspace
-from paraphrase.ui.visitor import owners_only, visitor, watch_sign_in
+from paraphrase.ui.visitor import owners_only, visitor
 
 PAGES = {
     "compare": ":material/compare_arrows:",
@@ -38,8 +38,10 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     theme.apply()
-    if person.signed_in:
-        watch_sign_in()
+    scripts = ["pop_ups", "error_analysis/scroll"]
+    if person.signed_in:  # a tab whose sign-in has ended would otherwise show only a connection error
+        scripts.append("sign_in")
+    theme.run_scripts(*scripts)
     page.run()
 
 

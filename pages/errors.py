@@ -13,7 +13,6 @@ from paraphrase.ui.error_analysis import (
     slices,
     sources,
     threshold,
-    views,
 )
 from paraphrase.ui.visitor import owners_only
 
@@ -31,7 +30,7 @@ def browse(verdicts: Verdicts, rivals: list[Verdicts]) -> None:
         threshold.matrix(verdicts)
         threshold.histogram(verdicts)
     with pairs.container():
-        view, positions = views.choose(verdicts, rivals)
+        view, positions = rows.choose_view(verdicts, rivals)
         actions.bar(view, positions, verdicts, rivals)
     with pairs.container():
         rows.listing(view, positions, verdicts, rivals)

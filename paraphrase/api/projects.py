@@ -17,6 +17,12 @@ def listed(workspace: Workspace, *, built_in: bool = True) -> list[Project]:
     return [project for project in workspace.store.projects.all() if built_in or project.name != CORRECTIONS]
 
 
+def as_it_is_now(workspace: Workspace, seen: Project) -> Project:
+    """The same project under whatever name it has now. Raises StaleError if it has been deleted."""
+    projects = workspace.store.projects
+    return projects.get(next((project for project in projects.all() if project.uid == seen.uid), seen))
+
+
 def guideline(project: Project) -> str:
     """The project's own or, if it has none, its question's."""
     return project.guideline.strip() or f"{GUIDELINES[project.question]} {IN_EVERY_GUIDELINE}"

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from paraphrase.api import models
 from paraphrase.api.workspace import Workspace, current_workspace
+from paraphrase.core.messages import explain
 from paraphrase.core.progress import Progress, silent
 from paraphrase.errors import InputError, ParaphraseError, Remedy
+from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer.hub import PREFIX
 from paraphrase.store.records import Project
-from paraphrase.training.holdout import frozen_holdout, sentences
-from paraphrase.training.plan import Plan, learnable, plan_project, shortfall, weights_of
+from paraphrase.training.holdout import sentences
+from paraphrase.training.plan import Plan, choose_holdout, learnable, plan_project, weights_of
 from paraphrase.training.report import TrainingReport
 from paraphrase.training.runs import Run
 
@@ -19,7 +21,8 @@ from paraphrase.training.runs import Run
 class Readiness:
     same: int
     different: int
-    lack: str | None  # how many more labels are needed
+    held_out: int
+    lack: str | None  # what is needed before training can start
     notes: list[str]  # on labels that do not count
 
 
@@ -55,9 +58,16 @@ def train(
 
 
 def readiness(workspace: Workspace, project: Project) -> Readiness:
-    labelled, notes = learnable(workspace.store, workspace.resources, project)
+    """What training from the active model would have to work with."""
+    store, models, resources = workspace.store, workspace.models, workspace.resources
+    labelled, notes = learnable(store, resources, project)
     same = sum(row.label == 1 for row in labelled)
-    return Readiness(same, len(labelled) - same, shortfall(project.name, labelled), notes)
+    different = len(labelled) - same
+    try:
+        planned = plan_project(store, models, resources, project, _first_parent(workspace, project))
+    except InputError as error:
+        return Readiness(same, different, 0, explain(error), notes)
+    return Readiness(same, different, len(planned.part("holdout")), None, planned.notes)
 
 
 def starting_points(workspace: Workspace, project: Project) -> list[str]:
@@ -71,7 +81,8 @@ def starting_points(workspace: Workspace, project: Project) -> list[str]:
 def holdout_keys(workspace: Workspace, project: str | Project) -> set[str]:
     """The keys of the project's pairs that are held out of training, or would be once labelled."""
     rows = workspace.store.labels.final(project)
-    held = frozen_holdout([row.pair for row in rows], workspace.models)
+    labelled, _ = learnable(workspace.store, workspace.resources, project)
+    held, _ = choose_holdout(workspace.store, workspace.models, project, labelled)
     return {row.id for row in rows if sentences(row.pair) <= held}
 
 
@@ -142,6 +153,12 @@ def why_not_resumable(workspace: Workspace) -> str | None:
 def resume(workspace: Workspace, seen: Run) -> None:
     workspace.runs.expect(seen)
     workspace.runs.launch(_unfinished(workspace))
+
+
+def _first_parent(workspace: Workspace, project: Project) -> Model | None:
+    """None if the active model is damaged: the page must still open, to roll it back."""
+    name = workspace.models.promotions(project.question)[-1]
+    return workspace.models.get(name) if name in workspace.models.intact() else None
 
 
 def _unfinished(workspace: Workspace) -> Plan:

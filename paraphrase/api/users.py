@@ -50,9 +50,9 @@ def add(name: str, role: Role | None = None, *, port: int = 8501) -> Invitation:
         role: By default, owner for the first user and annotator after that.
         port: The app's port, for the link.
     """
-    _check_port(port)
+    check_port(port)
     user, key = current_workspace().store.users.add(name, role)
-    return Invitation(*user, _link(key, port))
+    return Invitation(*user, link_with(key, port))
 
 
 def replace_link(name: str, *, port: int = 8501) -> Invitation:
@@ -61,9 +61,9 @@ def replace_link(name: str, *, port: int = 8501) -> Invitation:
     Args:
         port: The app's port, for the link.
     """
-    _check_port(port)
+    check_port(port)
     user, key = current_workspace().store.users.replace_key(name)
-    return Invitation(*user, _link(key, port))
+    return Invitation(*user, link_with(key, port))
 
 
 def change_role(name: str, role: Role) -> User:
@@ -89,8 +89,9 @@ def signed_in(workspace: Workspace, credentials: Credentials) -> User | None:
 
 def sign_out(workspace: Workspace, credentials: Credentials) -> None:
     """Open tabs keep the cookies that they started with, in any process, so the database must know."""
-    if credentials.browser and signed_in(workspace, credentials):
+    if credentials.browser and (user := signed_in(workspace, credentials)):
         workspace.store.preferences.set(f"signed out/{credentials.browser}", True)
+        workspace.store.queue.release(user.name)
 
 
 def check_may_use(workspace: Workspace, user: User | None, scorer: str) -> None:
@@ -139,10 +140,10 @@ def _account_name() -> str:
         return "me"
 
 
-def _check_port(port: int) -> None:
+def check_port(port: int) -> None:
     if not 1 <= port <= 65535:
         raise InputError(f"There is no port {port}.", Remedy("give one from 1 to 65535", ("port",)))
 
 
-def _link(key: str, port: int) -> str:
+def link_with(key: str, port: int) -> str:
     return f"{Address('0.0.0.0', port, current_workspace().settings.public_url).url}/?key={key}"

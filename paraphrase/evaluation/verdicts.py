@@ -1,6 +1,7 @@
 """A set of labelled pairs, and a scorer's verdicts on them."""
 
 import hashlib
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,11 +41,18 @@ class PairSet:
         self.rejected, self.notes = list(rejected), list(notes)
         self.items = [item for item in items if item.label is not None]
         self.unlabelled = [item for item in items if item.label is None]
+        self._is_labelled = [item.label is not None for item in items]
         self.texts = [item.pair for item in self.items]
         self.keys = [pair.key() for pair in self.texts]
         self.labels: Mask = np.array([item.label for item in self.items], dtype=bool)
         self.topics: Slices = by_topic(self.items)
         self.digest = hashlib.blake2b(repr(self.texts).encode(), digest_size=8).hexdigest()
+
+    @property
+    def sample_order(self) -> list[int]:
+        """The positions in a fixed random order. A corpus's committed predictions cover the start of it."""
+        count, positions = len(self._is_labelled), (np.cumsum(self._is_labelled) - 1).tolist()
+        return [positions[n] for n in random.Random(0).sample(range(count), count) if self._is_labelled[n]]
 
     @property
     def question(self) -> Question:

@@ -88,13 +88,13 @@ class Guard:
     def _sign_in(self, request: HTTPConnection) -> Notice | Response:
         """Move the key from the address bar, where it would be shared by accident, to a cookie hidden from scripts."""
         key, former = request.query_params["key"], Credentials.from_cookies(request.cookies)
-        if not users.signed_in(self.workspace(), Credentials(key)):
+        if not (user := users.signed_in(self.workspace(), Credentials(key))):
             return notices.DEAD_LINK
         browser = former.browser
         if key != former.key or not (browser and users.signed_in(self.workspace(), former)):
             users.sign_out(self.workspace(), former)
             browser = users.new_browser_id()
-        response = RedirectResponse("/", 303, {"Cache-Control": "no-store"})
+        response = RedirectResponse("/" if user.role == "owner" else "/label", 303, {"Cache-Control": "no-store"})
         secure = (self.address().public_url or request.url.scheme).startswith("https")
         for name, value in (KEY_COOKIE, key), (BROWSER_COOKIE, browser):
             response.set_cookie(name, value, COOKIE_SECONDS, httponly=True, secure=secure)
@@ -162,7 +162,10 @@ def _with_headers(send: Send, request: HTTPConnection) -> Send:
             headers = MutableHeaders(scope=message)
             headers["X-Frame-Options"] = "SAMEORIGIN"
             headers["Referrer-Policy"] = "same-origin"  # A comparison's address holds its sentences.
-            if BROWSER_COOKIE not in request.cookies and headers.get("content-type", "").startswith("text/html"):
+            is_page = headers.get("content-type", "").startswith("text/html")
+            if is_page and request.user:
+                headers["Cache-Control"] = "no-store"  # or Back, after signing out, shows a page that cannot connect
+            if is_page and BROWSER_COOKIE not in request.cookies:
                 attributes = f"Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
                 headers.append("Set-Cookie", f"{BROWSER_COOKIE}={users.new_browser_id()}; {attributes}")
         await send(message)

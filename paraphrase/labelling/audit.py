@@ -1,4 +1,4 @@
-"""Labels worth a second look: those that contradict each other, and those that a model confidently disputes."""
+"""Labels worth checking: those that contradict each other, and those that a model confidently disputes."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.store import backup, migration, schema
 
 PATIENCE_SECONDS = 120
+ERASING_WAIT_SECONDS = 3  # for readers to finish, while every writer waits
 WRITER_LOCK = 0x70617261  # any number will do, if every process uses the same
 PARAMETERS_A_QUERY = 5_000
 
@@ -37,6 +38,7 @@ class Database:
         self._opening = threading.Lock()
         self._opened: int | None = None  # the identity of the file that the pooled connections have open
         self._existed = False
+        self._log_holds_deleted_text = False
 
     def __str__(self) -> str:
         return str(self.path or self.url.set(drivername="postgresql", query={}))  # hides the password
@@ -53,18 +55,23 @@ class Database:
                 yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """A transaction that is on disk once the block ends. No other write, in any process, runs meanwhile."""
+    def write(self, *, erasing: bool = False) -> Iterator[sa.Connection]:
+        """A transaction that is on disk once the block ends. No other write, in any process, runs meanwhile.
+
+        With `erasing`, what it deletes also leaves SQLite's write-ahead log.
+        """
         with self._explained():
             identity = self._open()
             with self.exclusive() as connection:
                 yield connection
             if self._identity() != identity:
                 raise UnavailableError(f"The database at {self} was moved while this was being saved. Try again.")
+            if self.path and (erasing or self._log_holds_deleted_text):
+                self._empty_log(ERASING_WAIT_SECONDS if erasing else 0)
 
     @contextmanager
     def exclusive(self, *, foreign_keys: bool = True) -> Iterator[sa.Connection]:
-        with self._turn(), self.engine.connect() as connection:
+        with self._write_lock(), self.engine.connect() as connection:
             if self.path:
                 connection.exec_driver_sql(f"PRAGMA foreign_keys = {foreign_keys:d}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -89,7 +96,7 @@ class Database:
         if self.path is None:
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._turn():
+        with self._write_lock():
             if not self.path.exists():
                 self.close()
                 Path(f"{self.path}-shm").unlink(missing_ok=True)
@@ -102,6 +109,17 @@ class Database:
         self._opened = None
         if "engine" in vars(self):
             self.engine.dispose()
+
+    def _empty_log(self, wait_seconds: float) -> None:
+        """A long read, such as a backup, keeps the log in use. Each later write then tries again."""
+        self._log_holds_deleted_text = True
+        with (
+            self._write_lock(),
+            suppress(sqlite3.OperationalError),  # the write itself is committed, and must not be reported as failed
+            closing(sqlite3.connect(str(self.path), timeout=wait_seconds)) as connection,
+        ):
+            is_in_use, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            self._log_holds_deleted_text = bool(is_in_use)
 
     def _identity(self) -> int | None:
         """Which file is at the path now. An open connection follows a moved file, and would go on writing to it."""
@@ -130,7 +148,7 @@ class Database:
             current = self._is_current(connection)
             in_wal = not self.path or connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         if not in_wal:
-            with self._turn(), self.engine.connect() as connection:
+            with self._write_lock(), self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if not current:
             self._upgrade()
@@ -160,7 +178,7 @@ class Database:
                 )
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _write_lock(self) -> Iterator[None]:
         """SQLite before 3.51 can lose a commit that races a checkpoint, so its own locks are not enough."""
         file_lock = FileLock(f"{self.path}.lock", PATIENCE_SECONDS, poll_interval=0.002) if self.path else nullcontext()
         with self._writer, file_lock:
@@ -218,6 +236,7 @@ def _sqlite(url: sa.URL) -> sa.Engine:
     def prepare(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None  # transactions begin where `exclusive` says, not where the driver guesses
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA cache_size = -32000")
 
     return engine

@@ -86,7 +86,7 @@ class Imports:
                 for item in log.items(connection, target, log.with_keys(target, keys))
             }
             new = {key: row for key, row in first.items() if key not in known}
-            labels = _unsaid(labelled, known, replace, done)
+            labels = _new_labels(labelled, known, replace, done)
             done.added, done.labels = len(new), len(labels)
             done.duplicates += len(known)
             if new or labels or not _came_from(connection, target, source, list(known)):
@@ -109,7 +109,7 @@ class Imports:
 
     def undo(self, project: str | Project, import_id: int) -> Undone:
         """Remove an import's labels, and those of its pairs that have no other label and came in no other import."""
-        with self._database.write() as connection:
+        with self._database.write(erasing=True) as connection:
             target = log.project_named(connection, project)
             if not connection.scalar(sa.select(imports.c.id).filter_by(id=import_id, project_id=target.id)):
                 raise StaleError(f"That import is no longer in {target.name!r}. It may already have been undone.")
@@ -119,8 +119,10 @@ class Imports:
             answered = sa.exists().where(events.c.pair_id == pairs.c.id, log.is_label)
             removed = connection.execute(pairs.delete().where(held, ~answered, ~sa.exists().where(others))).rowcount
             log.recount(connection, target, held)
-            heir = sa.select(sa.func.min(import_pairs.c.import_id)).where(others).scalar_subquery()
-            kept = connection.execute(pairs.update().filter_by(import_id=import_id).values(import_id=heir)).rowcount
+            next_import = sa.select(sa.func.min(import_pairs.c.import_id)).where(others).scalar_subquery()
+            kept = connection.execute(
+                pairs.update().filter_by(import_id=import_id).values(import_id=next_import)
+            ).rowcount
             connection.execute(imports.delete().filter_by(id=import_id))
             owned = sa.select(sa.func.count()).where(pairs.c.import_id == imports.c.id).scalar_subquery()
             connection.execute(imports.update().filter_by(project_id=target.id).values(added=owned))
@@ -180,10 +182,10 @@ def _distinct(
     return first, labelled
 
 
-def _unsaid(
+def _new_labels(
     labelled: Mapping[Answerer, NewPair], known: Mapping[str, Item], replace: bool, done: Additions
 ) -> dict[Answerer, int | None]:
-    """The labels that their annotators have not given yet or, with `replace`, gave otherwise."""
+    """The labels that tnext_import annotators have not given yet or, with `replace`, gave otherwise."""
     labels = {}
     for (key, annotator), row in labelled.items():
         label, item = int(row.label or 0), known.get(key)
@@ -204,8 +206,8 @@ def _came_from(connection: sa.Connection, project: Project, source: str, keys: l
     held = sa.exists().where(
         import_pairs.c.pair_id == pairs.c.id, import_pairs.c.import_id == imports.c.id, imports.c.source == source
     )
-    strangers = (sa.select(pairs.c.id).where(log.with_keys(project, some), ~held).limit(1) for some in chunks(keys))
-    return not any(map(connection.scalar, strangers))
+    others = (sa.select(pairs.c.id).where(log.with_keys(project, some), ~held).limit(1) for some in chunks(keys))
+    return not any(map(connection.scalar, others))
 
 
 def _imported_labels(connection: sa.Connection, project: Project, keys: list[str]) -> set[tuple[str, str, int | None]]:

@@ -53,9 +53,12 @@ class Labels:
         self, project: str | Project, pair_keys: Sequence[str] | None = None, *, answered: bool = False
     ) -> Iterator[Item]:
         """Pairs with their other columns, votes and final label, streamed in import order."""
-        conditions = [pairs.c.id.in_(sa.select(events.alias().c.pair_id))] if answered else []
+        conditions: list[sa.ColumnElement[bool]] = (
+            [pairs.c.id.in_(sa.select(events.alias().c.pair_id))] if answered else []
+        )
         with self._database.read() as connection:
             target = log.project_named(connection, project)
+            conditions.append(log.not_withdrawn(target))
             if pair_keys is None:
                 yield from log.items(connection, target, *conditions)
             for keys in chunks(pair_keys or ()):

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, Remedy, StaleError
-from paraphrase.store.records import MAX_NAME, VOTES, Event, Item, Project, check_text
-from paraphrase.store.schema import events, pairs, projects
+from paraphrase.store.records import CORRECTIONS, MAX_NAME, VOTES, Event, Item, Project, check_text
+from paraphrase.store.schema import events, import_pairs, pairs, projects
 
 # A literal, because SQLite uses a partial index only when the query repeats its condition.
 is_open = pairs.c.missing > sa.literal_column("0")
@@ -47,6 +47,14 @@ def project_named(connection: sa.Connection, project: str | Project) -> Project:
     return Project(*row)
 
 
+def not_withdrawn(project: Project) -> sa.ColumnElement[bool]:
+    """A pair that was only ever a correction leaves the project with its last label. Its events stay in the log."""
+    if project.name != CORRECTIONS:
+        return sa.true()
+    labelled = sa.select(events.c.pair_id).where(events.c.project_id == project.id, is_label).correlate(None)
+    return pairs.c.id.in_(labelled) | sa.exists().where(import_pairs.c.pair_id == pairs.c.id)
+
+
 def with_keys(project: Project, keys: Sequence[str]) -> sa.ColumnElement[bool]:
     """These pairs. As a subquery, so that SQLite seeks the keys and does not walk the project in import order."""
     named = pairs.alias("named")
@@ -72,7 +80,7 @@ def items(connection: sa.Connection, project: Project, *conditions: sa.ColumnEle
 
 
 def pairs_and_finished(connection: sa.Connection, project: Project) -> tuple[int, int]:
-    size = sa.select(sa.func.count()).select_from(pairs).filter_by(project_id=project.id)
+    size = sa.select(sa.func.count()).select_from(pairs).where(pairs.c.project_id == project.id, not_withdrawn(project))
     total, unfinished = (connection.scalar(query) or 0 for query in (size, size.where(is_open)))
     return total, total - unfinished
 

@@ -68,9 +68,9 @@ class Projects:
         return renamed
 
     def delete(self, project: str | Project, holding: Totals | None = None) -> None:
-        """Remove a project with its pairs, labels and preferences, for good, unless it has outgrown `holding`."""
+        """Remove a project with its pairs, labels and preferences, for good, unless its totals are not `holding`."""
         _refuse_built_in(project_name(project), "deleted")
-        with self._database.write() as connection:
+        with self._database.write(erasing=True) as connection:
             target = log.project_named(connection, project)
             if holding and holding != _totals(connection, target):
                 cause = f"The pairs or labels in {target.name!r} have changed since you looked, so it was not deleted."

@@ -11,7 +11,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.store import log
 from paraphrase.store.database import Database, chunks
 from paraphrase.store.records import Project
-from paraphrase.store.schema import events, leases, now, pairs, projects
+from paraphrase.store.schema import events, leases, now, pairs, projects, users
 
 LEASE = timedelta(minutes=5)
 RANDOM_EVERY = 5  # a holdout needs labels that no model chose
@@ -47,7 +47,9 @@ class Queue:
             held = connection.scalars(sa.select(leases.c.position).where(own)).all()
             if not _lease(connection, target, annotator, held, size) and not held:
                 _share_out(connection, target, annotator)
-                _lease(connection, target, annotator, held, size)
+                if not _lease(connection, target, annotator, held, size):
+                    _release_onlookers(connection, target)
+                    _lease(connection, target, annotator, held, size)
             hand = sa.select(pairs.c.key, pairs.c.a, pairs.c.b, leases.c.chosen_by_model).join_from(leases, pairs)
             rows = connection.execute(hand.where(own).order_by(leases.c.position))
             return [Dealt(key, Pair(a, b), chosen) for key, a, b, chosen in rows]
@@ -75,7 +77,8 @@ class Queue:
         """The pairs that still want labels, in the fixed random order."""
         query = sa.select(pairs.c.a, pairs.c.b).where(log.is_open)
         with self._database.read() as connection:
-            query = query.filter_by(project_id=log.project_named(connection, project).id)
+            target = log.project_named(connection, project)
+            query = query.where(pairs.c.project_id == target.id, log.not_withdrawn(target))
             return [Pair(*row) for row in connection.execute(query.order_by(pairs.c.key))]
 
     def ranked(self, project: str | Project) -> int:
@@ -124,6 +127,7 @@ def _lease(connection: sa.Connection, project: Project, annotator: str, held: Se
     free = sa.select(pairs.c.id).where(
         pairs.c.project_id == project.id,
         log.is_open,
+        log.not_withdrawn(project),
         ~sa.exists().where(events.c.pair_id == pairs.c.id, _by(annotator)),
         others.where(leases.c.annotator == annotator).scalar_subquery() == 0,
         others.scalar_subquery() < pairs.c.missing,
@@ -177,8 +181,24 @@ def _take_back(connection: sa.Connection, project: Project) -> None:
 
 
 def _share_out(connection: sa.Connection, project: Project, idle: str) -> None:
-    """Near the end, whoever has nothing to do takes the far half of the longest hand."""
+    """Near the end, whoever has nothing to do takes the last half of the longest queue."""
     hands = _hands(connection, project, ~sa.exists().where(events.c.pair_id == leases.c.pair_id, _by(idle)))
     if hands:
         busiest = max(hands, key=lambda annotator: len(hands[annotator]))
         _release(connection, project, busiest, hands[busiest][max(IN_HAND, len(hands[busiest]) // 2) :])
+
+
+def _release_onlookers(connection: sa.Connection, project: Project) -> None:
+    """An owner who has Label open but is not answering must not keep the last pairs from someone who wants them."""
+    annotators = sa.select(users.c.name).filter_by(role="annotator", revoked_at=None)
+    last_answered = (
+        sa.select(events.c.created_at)
+        .where(events.c.project_id == project.id, events.c.annotator == leases.c.annotator)
+        .order_by(events.c.id.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+    is_idle = last_answered.is_(None) | (last_answered < now() - LEASE)
+    connection.execute(
+        leases.delete().where(leases.c.project_id == project.id, leases.c.annotator.not_in(annotators), is_idle)
+    )

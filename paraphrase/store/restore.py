@@ -11,10 +11,14 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.core.settings import Settings
 from paraphrase.store import archive, backup, migration, schema
 from paraphrase.store.database import Database
+from paraphrase.store.users import User, replace_all_keys
 
 
-def restore(database: Database, path: Path, progress: Progress = silent) -> Path:
-    """Replace everything by a backup's contents, or nothing. Returns the backup of what was replaced."""
+def restore(database: Database, path: Path, progress: Progress = silent) -> tuple[Path, dict[User, str]]:
+    """Replace everything by a backup's contents, or nothing.
+
+    Returns the backup of what was replaced, and a new key for each user whom this database did not know.
+    """
     database.home.mkdir(parents=True, exist_ok=True)
     remedy = "Nothing was changed. Check the home folder, its free space and the database, then try again."
     with (
@@ -28,12 +32,12 @@ def restore(database: Database, path: Path, progress: Progress = silent) -> Path
         database.create()
         with copy.read() as source, database.write() as target:
             replaced = backup.back_up_before("restore", database.engine, database.home, progress)
-            _restore_rows(source, target, progress)
+            keys = _restore_rows(source, target, progress)
             _swap(archive.MODELS, archive.finished_models, database.home, folder, undo)
             if (folder / archive.LISTS).is_dir():  # a backup that never held lists takes none away
                 _swap(archive.LISTS, archive.stored_lists, database.home, folder, undo)
         undo.pop_all()
-    return replaced
+    return replaced, keys
 
 
 def _check(copy: Database, path: Path) -> None:
@@ -50,17 +54,19 @@ def _check(copy: Database, path: Path) -> None:
         raise archive.from_newer_version(path)
 
 
-def _restore_rows(source: sa.Connection, target: sa.Connection, progress: Progress) -> None:
-    # Who may sign in is not rolled back: a removed person's link would work again.
+def _restore_rows(source: sa.Connection, target: sa.Connection, progress: Progress) -> dict[User, str]:
+    # No key comes back from a backup, since it may have been replaced or its user removed.
     present = [dict(row) for row in target.execute(schema.users.select()).mappings()]
     backup.replace_rows(schema.metadata.sorted_tables, source, target, progress)
     if target.dialect.name == "postgresql":
         _advance_sequences(target)
         target.exec_driver_sql("ANALYZE pairs, events")  # or the queue is planned for the tables as they were
+    target.execute(schema.users.delete().where(schema.users.c.name.in_([user["name"] for user in present])))
+    keys = replace_all_keys(target)
     for user in present:
         del user["id"]
-        target.execute(schema.users.delete().filter_by(name=user["name"]))
         target.execute(schema.users.insert(), user)
+    return keys
 
 
 def _advance_sequences(connection: sa.Connection) -> None:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from paraphrase.errors import InputError, Remedy
 from paraphrase.store.database import Database
 from paraphrase.store.records import check_name
-from paraphrase.store.schema import now, users
+from paraphrase.store.schema import leases, now, users
 
 Role = Literal["owner", "annotator"]
 
@@ -28,7 +28,7 @@ class Users:
     def add(self, name: str, role: Role | None = None) -> tuple[User, str]:
         """The user and their new key. Unless `role` says otherwise, only the first user of all is an owner."""
         check_name(name, "user's name")
-        key = secrets.token_urlsafe(32)
+        key = _new_key()
         with self._database.write() as connection:
             if connection.execute(_ACTIVE.where(users.c.name == name)).first():
                 raise InputError(f"{name!r} already has a link.", Remedy("replace it", command="users link NAME"))
@@ -39,14 +39,18 @@ class Users:
         return user, key
 
     def replace_key(self, name: str) -> tuple[User, str]:
-        key = secrets.token_urlsafe(32)
+        key = _new_key()
         return self._update(name, key_hash=_hashed(key)), key
 
     def change_role(self, name: str, role: Role) -> User:
         return self._update(name, role=_checked(role))._replace(role=role)
 
     def remove(self, name: str) -> User:
-        return self._update(name, revoked_at=now())
+        """The pairs that were reserved for them return to the queue."""
+        user = self._update(name, revoked_at=now())
+        with self._database.write() as connection:
+            connection.execute(leases.delete().filter_by(annotator=name))
+        return user
 
     def active(self) -> list[User]:
         with self._database.read() as connection:
@@ -72,6 +76,18 @@ class Users:
                     Remedy("first make another owner", command="users role NAME owner"),
                 )
         return User(*found)
+
+
+def replace_all_keys(connection: sa.Connection) -> dict[User, str]:
+    """Give everyone who may sign in a new key, inside the caller's transaction."""
+    keys = {User(*row): _new_key() for row in connection.execute(_ACTIVE.order_by(users.c.id))}
+    for user, key in keys.items():
+        connection.execute(users.update().filter_by(name=user.name).values(key_hash=_hashed(key)))
+    return keys
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(32)
 
 
 def _checked(role: Role) -> Role:

@@ -19,7 +19,7 @@ from paraphrase.scorers.models import Model
 from paraphrase.scorers.versions import Models
 from paraphrase.store import Store
 from paraphrase.store.records import CORRECTIONS, Project
-from paraphrase.training.holdout import HOLDOUT_SHARE, frozen_holdout, lot, sentences
+from paraphrase.training.holdout import FEWEST_HELD_OUT, HOLDOUT_SHARE, enlarged, frozen_holdout, lot, sentences
 from paraphrase.training.provenance import Sources, benchmark_tests, restricted_pairs
 from paraphrase.training.terms import restricted_by
 
@@ -84,7 +84,7 @@ def plan_project(
     passed_over = {item.id for item in own} | _corrected_on_other_questions(store, models, project.question)
     corrections = [item for item in learnable(store, resources, CORRECTIONS)[0] if item.id not in passed_over]
 
-    # A few stray pairs must not cost a model its freedom. A project that is mostly such a corpus has none to keep.
+    # A few pairs of a non-commercial corpus are left out. A project that is mostly such pairs has to learn them.
     restricted = restricted_pairs(resources)
     is_mostly_restricted = 2 * len(_corpora(own, restricted)) > len(own)
     if not (is_mostly_restricted or (parent and restricted_by(parent))):
@@ -94,11 +94,7 @@ def plan_project(
     if lack := shortfall(project.name, own):
         raise InputError(" ".join([lack, *notes]))
 
-    everything = store.labels.final(project)
-    held = frozen_holdout([item.pair for item in everything], models)
-    # Pairs that a model picked are its hardest. They are a fair sample only once all the others are answered too.
-    answered = [item.label is not None for item in everything if sentences(item.pair) <= held]
-    picked = store.labels.chosen_by_model(project) if sum(answered) < ALL_ANSWERED * len(answered) else set()
+    held, picked = choose_holdout(store, models, project, own)
     learnt = _learnt_by(parent, models)
 
     def part_of(item: LabelledPair) -> Part | None:
@@ -111,7 +107,7 @@ def plan_project(
     extra = [item for item in corrections if not sentences(item.pair) & held]
     rows = [PlannedLabel(*item.pair, int(bool(item.label)), part) for item in own if (part := part_of(item))]
     rows += [PlannedLabel(*item.pair, int(bool(item.label)), "train") for item in extra]
-    _check_parts(project.name, rows)
+    _check_parts(project.name, rows, bool(picked))
     if found := _corpora([item for item in own if part_of(item) in ("train", "calibrate")] + extra, restricted):
         notes.append(f"It is for non-commercial use only, because it learnt {_tally(found)}.")
     return Plan(
@@ -126,6 +122,27 @@ def plan_project(
         restricted_by=sorted(set(found)),
         notes=notes,
     )
+
+
+def choose_holdout(
+    store: Store, models: Models, project: str | Project, labelled: list[LabelledPair]
+) -> tuple[set[str], set[str]]:
+    """The sentences that are kept from training, and the keys of the pairs that would bias a test."""
+    everything = store.labels.final(project)
+    pairs = [item.pair for item in everything]
+
+    def picked_among(items: list[LabelledPair]) -> set[str]:
+        """Pairs that a model picked are its hardest. They are a fair sample only once the others are answered too."""
+        answered = sum(item.label is not None for item in items)
+        return store.labels.chosen_by_model(project) if answered < ALL_ANSWERED * len(items) else set()
+
+    held = frozen_holdout(pairs, models)
+    picked = picked_among([item for item in everything if sentences(item.pair) <= held])
+    tested = sum(sentences(item.pair) <= held and item.id not in picked for item in labelled)
+    if tested >= FEWEST_HELD_OUT or len(labelled) < FEWEST_LABELS:
+        return held, picked
+    picked = picked_among(everything)
+    return enlarged(held, pairs, [item.pair for item in labelled if item.id not in picked], models), picked
 
 
 def learnable(store: Store, resources: Resources, project: str | Project) -> tuple[list[LabelledPair], list[str]]:
@@ -172,12 +189,19 @@ def _learnt_by(parent: Model | None, models: Models) -> set[frozenset[str]]:
     return {sentences(Pair(row["a"], row["b"])) for row in rows if row["part"] == "train"}
 
 
-def _check_parts(project: str, rows: list[PlannedLabel]) -> None:
-    if not any(row.part == "holdout" for row in rows):
+def _check_parts(project: str, rows: list[PlannedLabel], some_were_picked: bool) -> None:
+    held = sum(row.part == "holdout" for row in rows)
+    if held < FEWEST_HELD_OUT:
+        lacking = FEWEST_HELD_OUT - held
+        if some_were_picked:
+            why = "A pair that a model picked for labelling is no fair test."
+            remedy = f"set the queue order to “At random”, and label at least {lacking} more"
+        else:
+            why = "The others share a sentence with training pairs, or an earlier model has learnt them."
+            remedy = f"label up to {math.ceil(lacking / HOLDOUT_SHARE)} more, with sentences of their own"
         raise InputError(
-            f"No labelled pair of {project} can be held out to test the new model: each shares a sentence with the "
-            "training pairs.",
-            Remedy(f"label about {math.ceil(3 / HOLDOUT_SHARE)} more, with sentences of their own"),
+            f"Testing a new model needs {FEWEST_HELD_OUT} held-out pairs, and “{project}” has {held}. {why}",
+            Remedy(remedy),
         )
     for label, name in LABEL_NAMES.items():
         if not any(row.part == "train" and row.label == label for row in rows):

@@ -2,6 +2,7 @@
 
 import errno
 import importlib
+import logging
 import os
 import socket
 import sys
@@ -32,6 +33,7 @@ async def opening(_app: object) -> AsyncIterator[None]:
     except ParaphraseError as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(2)  # The server would print any exception, SystemExit too, as a traceback.
+    logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_without_traceback)
     importlib.import_module("paraphrase.ui.compare.verdict")  # now, and not while the first visitor waits
     sign_in = "Everyone signs in with a personal link. " if served_at.needs_sign_in else ""
     print(f"The app is at {served_at.url}\nIts HTTP API is described at {served_at.url}/api/v1/docs")
@@ -39,6 +41,14 @@ async def opening(_app: object) -> AsyncIterator[None]:
     if not served_at.needs_sign_in and _on_a_desktop():
         threading.Thread(target=webbrowser.open, args=(served_at.url,), daemon=True).start()
     yield
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A download that we refuse, as that of a deleted project, is no crash: its message is enough for the log."""
+    error = record.exc_info and record.exc_info[1]
+    if error and isinstance(error.__cause__, ParaphraseError):
+        record.msg, record.args, record.exc_info = "A download was refused: %s", (error.__cause__,), None
+    return True
 
 
 def _check_address(host: str, port: int) -> None:

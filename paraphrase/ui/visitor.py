@@ -1,15 +1,12 @@
 """Who is using this browser tab."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import streamlit as st
 
 from paraphrase.api import users
 from paraphrase.api.users import Credentials
 from paraphrase.ui.session import address, errors_shown, literal, workspace
-
-_WATCH_SIGN_IN = (Path(__file__).parent / "sign_in.js").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -30,12 +27,6 @@ def visitor() -> Visitor:
         st.info("You are signed out. Open your personal link to sign in.")
         st.stop()
     return Visitor(user.name, is_owner=user.role == "owner", signed_in=True)
-
-
-def watch_sign_in() -> None:
-    """A tab whose sign-in has ended is cut off, and by itself would show only a connection error."""
-    with st.container(key="sign-in-watch"):
-        st.html(f"<script>{_WATCH_SIGN_IN}</script>", unsafe_allow_javascript=True)
 
 
 def owners_only() -> None:

@@ -133,7 +133,8 @@ def test_without_a_good_key_nothing_is_served(request, kind, key):
 
 def test_a_link_is_exchanged_for_a_cookie_that_scripts_cannot_read(shared):
     answer = ask(shared, f"/?key={shared.annotator}")
-    assert (answer.status_code, answer.headers["Location"]) == (303, "/")
+    assert (answer.status_code, answer.headers["Location"]) == (303, "/label")
+    assert ask(shared, f"/?key={shared.owner}").headers["Location"] == "/"
     assert {"HttpOnly", "SameSite=lax"} <= set(answer.headers["Set-Cookie"].split("; "))
     assert requests.get(f"{shared.url}/label", cookies=answer.cookies).status_code == 200
 

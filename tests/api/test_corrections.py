@@ -1,7 +1,8 @@
 import pytest
 
-from paraphrase.api import corrections
+from paraphrase.api import corrections, exports
 from paraphrase.errors import StaleError
+from paraphrase.store.projects import Totals
 from tests.store.projects import answer, fill, key, pair
 
 
@@ -14,7 +15,20 @@ def test_a_correction_is_one_persons_label_and_can_be_withdrawn(workspace):
         corrections.save(workspace, pair(0), 0, "ann", replacing=None)
     assert corrections.by_key(workspace) == {key(0): 1}
     corrections.save(workspace, pair(0), None, "ann", replacing=1)
-    assert corrections.by_key(workspace) == {key(0): None}
+    assert corrections.by_key(workspace) == {}
+
+
+def test_a_withdrawn_correction_is_neither_counted_nor_queued_nor_exported(workspace):
+    store = workspace.store
+    for n in range(2):
+        corrections.save(workspace, pair(n), 1, "ann", replacing=None)
+    corrections.save(workspace, pair(0), None, "ann", replacing=1)
+    assert store.projects.totals("corrections") == Totals(pairs=1, finished=1, labels=1, annotators=1)
+    assert store.queue.deal("corrections", "bob", 5) == store.queue.unfinished("corrections") == []
+    assert list(exports.project_table(workspace, "corrections").rows) == [[*pair(1), 1]]
+    assert len(list(exports.project_table(workspace, "corrections", events=True).rows)) == 3
+    corrections.save(workspace, pair(0), 0, "ann", replacing=None)
+    assert corrections.by_key(workspace) == {key(0): 0, key(1): 1}
 
 
 def test_in_a_project_a_correction_is_a_ruling(workspace):

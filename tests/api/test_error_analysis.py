@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paraphrase.api import benchmarks, projects, train
+from paraphrase.api import benchmarks, corrections, projects, train
 from paraphrase.api.error_analysis import actions, scoring, sources, thresholds, views
 from paraphrase.api.evaluate import of_corpus
 from paraphrase.core.pair import LabelledPair, Pair
@@ -37,14 +37,48 @@ def test_a_projects_threshold_is_its_own_and_never_comes_from_its_holdout(worksp
     dev, holdout, everything = (sources.of_project(workspace, tickets, split) for split in sources.PROJECT_SPLITS)
     assert set(holdout.keys) == train.holdout_keys(workspace, tickets) != set()
     assert sorted(dev.keys + holdout.keys) == sorted(everything.keys)
+    workspace.predictions.keep(workspace.scorers.get("tfidf").signature, dict.fromkeys(everything.keys, 0.5))
     for pairs in (holdout, everything, table(TICKETS)):
-        with pytest.raises(InputError, match=f"{len(holdout.keys)} of these pairs are kept for testing"):
+        with pytest.raises(InputError, match="pairs are kept for testing"):
             thresholds.save(workspace, trying(workspace, pairs, 0.2))
 
     thresholds.save(workspace, trying(workspace, dev, 0.3))
     applied = [workspace.scorers.threshold("tfidf", name) for name in ("tickets", "other", None)]
     assert applied == [(0.3, "project"), (0.7, "model"), (0.7, "model")]
     assert scoring.known(workspace, holdout, "tfidf").threshold == 0.3
+
+
+def test_a_files_threshold_is_chosen_and_saved_without_the_rows_that_are_kept_for_testing(workspace):
+    pairs = table(TICKETS)
+    workspace.predictions.keep(workspace.scorers.get("tfidf").signature, dict.fromkeys(pairs.keys, 0.5))
+    corrections.save(workspace, pairs.texts[3], 0, "ann", replacing=None, held_out=True)
+    tried = thresholds.trying(scoring.known(workspace, pairs, "tfidf"), 0.2, thresholds.held_out(workspace, pairs))
+    assert (np.flatnonzero(~tried.scored).tolist(), tried.figures().pairs) == ([3], 39)
+    thresholds.save(workspace, tried)
+    assert workspace.scorers.threshold("tfidf") == (0.2, "saved")
+
+
+def test_a_figure_rests_on_all_the_pairs_or_on_a_random_sample(workspace):
+    pairs = table([NewPair(Pair(f"a {n}", f"b {n}"), n % 2) for n in range(400)])
+    signature, sample = workspace.scorers.get("tfidf").signature, pairs.sample_order[:150]
+
+    def scored_after_caching(positions):
+        workspace.predictions.keep(signature, {pairs.keys[n]: 0.5 for n in positions})
+        return np.flatnonzero(scoring.known(workspace, pairs, "tfidf").scored).tolist()
+
+    assert scored_after_caching(n for n in range(0, 400, 2) if n != pairs.sample_order[150]) == []  # one class
+    assert scored_after_caching(sample) == sorted(sample)
+    assert scored_after_caching(range(400)) == list(range(400))
+
+
+@pytest.mark.parametrize("corpus", ["pit", "paws"])
+def test_saving_a_threshold_drops_none_of_the_committed_scores(mirror, workspace, corpus):
+    pairs = of_corpus(workspace, corpus, "dev")
+    before = scoring.known(workspace, pairs, "neural")
+    workspace.scorers.save_threshold("neural", 0.9)
+    after = scoring.known(workspace, pairs, "neural")
+    assert before.scored.sum() >= 400
+    assert after.figures() == replace(before, threshold=0.9).figures()
 
 
 def test_a_corpus_threshold_is_the_models_and_never_comes_from_a_test_split(workspace):
@@ -105,10 +139,10 @@ def test_scoring_stops_only_when_the_last_visitor_leaves(workspace, leaving, sta
 
 def test_test_pairs_sent_to_a_project_are_never_trained_on_and_can_be_taken_back(workspace):
     pairs = of_corpus(workspace, "sample", "test")
-    assert actions.send(workspace, pairs, [0, 1, 2], "second look", view="All errors", annotator="ada") == 3
-    sent = workspace.store.imports.all(target := workspace.store.projects.get("second look"))[0]
-    project(workspace, "second look", [NewPair(pairs.texts[0], 1)])
-    assert workspace.store.labels.trainable("second look") == []
+    assert actions.send(workspace, pairs, [0, 1, 2], "recheck", view="All errors", annotator="ada") == 3
+    sent = workspace.store.imports.all(target := workspace.store.projects.get("recheck"))[0]
+    project(workspace, "recheck", [NewPair(pairs.texts[0], 1)])
+    assert workspace.store.labels.trainable("recheck") == []
     assert workspace.store.imports.undo(target, sent.id) == (2, 1)
 
 

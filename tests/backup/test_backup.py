@@ -111,7 +111,9 @@ def test_a_backup_moves_from_sqlite_to_postgresql_and_back(workspace, home, tmp_
             backup.backup(file)
         with working_in(target):
             backup.restore(file)
-        assert state(target.store) == state(workspace.store)
+        (rows, models), (old_rows, old_models) = state(target.store), state(workspace.store)
+        assert (rows | {"users": None}, models) == (old_rows | {"users": None}, old_models)
+        assert target.store.users.active() == [("ada", "owner")]
     fill(shared.store, "ids carry on")
     assert len(shared.store.labels.final("ids carry on")) == 3
 
@@ -152,16 +154,28 @@ def test_restore_does_not_let_a_removed_person_back_in_or_shut_a_new_one_out(sto
     assert store.users.with_key(key) == newcomer
 
 
-def test_restoring_into_a_new_home_names_those_whose_links_work_again(workspace, tmp_path, file, cli, monkeypatch):
-    for name in "Ada", "Ben", "Cy":
-        workspace.store.users.add(name)
+def test_restoring_into_a_new_home_revives_no_link_and_prints_the_owners(workspace, tmp_path, file, cli, monkeypatch):
+    keys = [workspace.store.users.add(name)[1] for name in ("Ada", "Ben", "Cy")]
     workspace.store.users.remove("Cy")
     assert paraphrase.backup(str(file)).users == 2
     workspace.store.users.remove("Ben")
     monkeypatch.setenv("PARAPHRASE_HOME", str(tmp_path / "new"))
-    restored = cli("restore", file, "--json")
-    assert json.loads(restored.out)["users_from_backup"] == ["Ada", "Ben"]
-    assert ("work again: Ada, Ben." in restored.err, "users remove" in restored.err) == (True, True)
+    restored, users = cli("restore", file, "--port", 9000), Store(Settings()).users
+    assert [users.with_key(key) for key in keys] == [None, None, None]
+    _, new_key = restored.out.split(":9000/?key=")
+    assert users.with_key(new_key.strip()) == ("Ada", "owner")
+    assert "do not work here: Ben." in restored.err
+    assert users.active() == [("Ada", "owner"), ("Ben", "annotator")]
+
+
+def test_stored_lists_count_as_work_to_save_and_not_to_overwrite(workspace, home, file):
+    (home / "lists").mkdir(parents=True)
+    (home / "lists" / "faq.npz").write_bytes(b"list")
+    assert [backup.backup(file).lists for _ in range(2)] == [1, 1]
+    (home / "lists" / "faq.npz").unlink()
+    fill(workspace.store)
+    with pytest.raises(InputError, match="holds stored lists"):
+        backup.backup(file)
 
 
 @pytest.mark.parametrize("moved", ["paraphrase.db", "paraphrase.db*"])

@@ -162,6 +162,8 @@ def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, se
     page.get_by_text("Other names", exact=True).click()
     page.get_by_role("radio", name="U.S. and United States: 1.00").check()
     expect(working(page)).to_contain_text("U.S. and United States: initials")
+    for cell in panel(page, "entities").locator(".names label").all():
+        expect(cell).to_be_in_viewport(ratio=1)
 
     labelled, typed = Pair("It rains.", "Rain is falling."), Pair("A polite waiter.", "A politician.")
     submit(page, *labelled)

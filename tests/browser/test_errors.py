@@ -82,6 +82,12 @@ def test_errors_in_msrpc_and_pit_are_found_opened_in_compare_and_corrected(mirro
     page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
     expect(rows(page).first.locator(".listed-pair p")).not_to_have_text(list(first))
     settle(page)
+    expect(rows(page).first).to_be_in_viewport(ratio=1)
+    rows(page).last.get_by_role("link", name="Compare").click()
+    expect(page.locator("textarea").first).to_be_visible()
+    page.go_back()
+    settle(page)
+    expect(rows(page).last).to_be_in_viewport()
     address, pair = page.url, pair_in(rows(page).first)
     for come_back in (page.go_back, page.get_by_role("link", name="Errors").click):
         rows(page).first.get_by_role("link", name="Compare").click()
@@ -114,20 +120,20 @@ def test_errors_in_msrpc_and_pit_are_found_opened_in_compare_and_corrected(mirro
     expect(page.get_by_text("cannot be saved from here")).to_be_visible()
     settle(page)
     assert matrix.evaluate("panel => panel.isConnected && !!panel.querySelector('table.confusion')"), "it was redrawn"
-    workspace.store.projects.create("second look")
+    workspace.store.projects.create("recheck")
     press(page, "Reset")
     expect(page.locator(".count.same b")).not_to_have_text("0")
     settle(page)
     press(page, "Send to a project")
-    pick(page, "To project", "second look")
+    page.get_by_role("textbox", name="To project").fill("recheck")
     page.get_by_role("button", name="Send", exact=True).click()
     expect(page.get_by_text("Added 6")).to_be_visible()
 
     store = workspace.store
-    sent = [NewPair(item.pair, 1) for item in store.labels.final("second look")]
-    store.imports.add("second look", sent, source="labels", annotator="someone")
-    assert [item.label for item in store.labels.final("second look")] == [1] * 6
-    assert store.labels.trainable("second look") == []
+    sent = [NewPair(item.pair, 1) for item in store.labels.final("recheck")]
+    store.imports.add("recheck", sent, source="labels", annotator="someone")
+    assert [item.label for item in store.labels.final("recheck")] == [1] * 6
+    assert store.labels.trainable("recheck") == []
     assert held_out in [item.pair for item in store.labels.final("corrections")]
     assert len(store.labels.trainable("corrections")) == 2
     assert workspace.scorers.get("tfidf").threshold == 0.7
@@ -170,6 +176,10 @@ def test_both_pages_work_with_no_download(workspace, serve, page):
     expect(page.locator(".st-key-scorers")).to_contain_text("hybrid · Hm")
     expect(page.locator(".st-key-scorers")).to_contain_text("0.757")
     expect(page.locator(".st-key-entities")).to_contain_text("TREC-9")
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator(".st-key-scorers")).to_be_hidden()
+    expect(page.locator(".numbers-alone").first).to_be_visible()
+    expect(page.locator(".numbers-alone").first).to_contain_text("0.757")
 
 
 def test_a_projects_errors_steer_its_queue_and_any_models_are_ranked_on_a_file(workspace, tiny_base, serve, page):

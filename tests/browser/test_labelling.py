@@ -52,7 +52,8 @@ class Annotator:
 
     def call_me(self, name):
         self.page.locator("[data-testid=stPopoverButton]").last.click()
-        self.page.get_by_role("textbox", name="Label as").fill(name)
+        expect(self.page.get_by_role("textbox", name="Label as")).to_be_focused()
+        self.page.keyboard.type(name)
         self.page.get_by_role("button", name="Use this name").click()
         expect(self.page.locator("[data-testid=stPopoverButton]").last).to_contain_text(name)
         expect(self.page.get_by_role("textbox", name="Label as")).to_be_hidden()
@@ -227,6 +228,30 @@ def test_no_label_lands_on_a_pair_that_was_not_shown(workspace, serve, page):
     page.get_by_role("searchbox").fill("")
     page.keyboard.press("Enter")
 
+    # A click in the history counts although it also ends a note, which redraws the history.
+    page.locator(".entry").filter(has_text=pair(1).a).click()
+    assert me.shown() == pair(1)
+    page.keyboard.type("nunfinished")
+    page.locator(".entry").filter(has_text=pair(0).a).click(delay=400)
+    assert me.shown() == pair(0)
+    assert [(event.pair_key, event.note) for event in news()] == [(key(1), "unfinished")]
+
+    # No key reaches the pair behind a pop-up, wherever the focus is.
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_be_focused()
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.type("Dud")
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+    assert said() == []
+
+    # On a Cyrillic layout, the key in the place of D answers.
+    page.locator(".entry").filter(has_text=pair(0).a).click()
+    me.shown()
+    page.locator("body").dispatch_event("keydown", {"key": "в", "code": "KeyD"})
+    assert said() == [(key(0), "different")]
+    me.shown()
+
     # Fast typing.
     page.evaluate(WATCH)
     page.keyboard.type("sd" * 15, delay=40)
@@ -308,13 +333,11 @@ def test_a_tab_left_open_overwrites_nothing_and_stops_when_its_project_goes(work
     page.keyboard.press("Escape")
     expect(page.get_by_role("textbox", name="Guideline")).to_be_hidden()
 
-    # The answer that discovers a rename goes to the renamed project, and the tab stops.
+    # The answer that discovers a rename goes to the renamed project, and the tab follows it.
     store.projects.rename("p", "q")
     given.append((me.press("d"), "different"))
-    expect(page.get_by_text(re.compile("The project 'p' has been renamed to 'q'"))).to_be_visible()
-    expect(me.card).to_have_count(0)
-    page.keyboard.type("sss")
-    choose("q")
+    expect(page.get_by_text(re.compile("has been renamed to “q”"))).to_be_visible()
+    expect(page).to_have_url(re.compile("project=q$"))
 
     # A new project of the same name, with the same pairs, is not the one that was on screen.
     me.shown()

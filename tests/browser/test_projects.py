@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from paraphrase.api.imports import import_file
 from paraphrase.files.reader import read_pairs
+from tests.store.projects import numbered
 from tests.support import CASES
 
 pytestmark = pytest.mark.slow
@@ -24,7 +25,8 @@ def choose(page, label, option):
 
 
 def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
-    url = serve().url
+    server = serve()
+    url = server.url
 
     page.goto(f"{url}/label")
     page.locator("input[type=file]").set_input_files(CASES / "no-header.tsv")
@@ -61,7 +63,11 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
 
     page.get_by_role("tab", name="Rename or delete").click()
     press(page, "Delete this project")
+    expect(page.get_by_text("holds 3 pairs and 3 labels")).to_be_visible()
+    workspace.store.imports.add("graded-labels", numbered(1, label=1), source="late", annotator="file")
     press(page, "Delete it and 3 labels")
+    expect(page.get_by_text("so it was not deleted")).to_be_visible()
+    press(page, "Delete it and 4 labels")
     expect(page.get_by_text("Deleted graded")).to_be_visible()
 
     upload(page, "one-bad-row.csv")
@@ -101,6 +107,19 @@ def test_an_owner_imports_exports_undoes_and_deletes(serve, page, workspace):
     sizes = {project.name: projects.totals(project.name).pairs for project in projects.all()}
     assert sizes == {"one-bad-row": 0, "no-header": 3, "annotator-is-a-number": 3, "corrections": 0}
 
+    # Export in a tab that is out of date follows a rename, and says when the project is gone.
+    page.goto(f"{url}/projects?project=no-header")
+    expect(page.get_by_role("button", name="JSON Lines")).to_be_visible()
+    projects.rename("no-header", "renamed")
+    with page.expect_download() as download:
+        press(page, "JSON Lines")
+    assert len(download.value.path().read_text().splitlines()) == 3
+    expect(picker).to_have_value("renamed")
+    projects.delete("renamed")
+    press(page, "JSON Lines")
+    expect(page.get_by_text("has been deleted")).to_be_visible()
+    assert "Traceback" not in server.log.read_text()
+
 
 def test_the_page_asks_what_two_labels_mean(serve, page, workspace):
     rows = b"a,b,label\nIt is shut.,It is closed.,Equivalent\nIt rains.,Prices are up.,Distinct\n"
@@ -111,6 +130,7 @@ def test_the_page_asks_what_two_labels_mean(serve, page, workspace):
     choose(page, "Labels that mean the same", "Equivalent")
     page.keyboard.press("Escape")
     expect(page.get_by_text("Read as different meaning")).to_contain_text("Distinct")
+    page.get_by_role("textbox", name="Into project").fill("typed without Enter")
     press(page, "Import and label")
     expect(page.get_by_text("2 labels imported")).to_be_visible()
-    assert [item.label for item in workspace.store.labels.final("pairs")] == [1, 0]
+    assert [item.label for item in workspace.store.labels.final("typed without Enter")] == [1, 0]

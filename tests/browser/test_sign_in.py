@@ -45,6 +45,8 @@ def test_an_annotator_signs_in_and_out_and_is_removed(workspace, serve, new_page
     page.get_by_role("button", name="Ben").click()
     page.get_by_role("link", name="Sign out").click()
     expect(page.get_by_role("heading")).to_have_text("You are signed out")
+    page.go_back()
+    expect(page.get_by_role("heading")).to_have_text("Open your personal link to sign in")
     expect(other_tab.get_by_role("heading")).to_have_text("Open your personal link to sign in")
     expect(other_browser.get_by_text("This page is for owners.")).to_be_visible()
 

@@ -67,12 +67,13 @@ def test_a_first_visit_fetches_msrpc_and_twitter_is_one_click_away(mirror, works
 def test_a_large_corpus_shows_the_scores_at_hand_and_scores_the_rest_only_when_asked(mirror, workspace, open_page):
     from paraphrase.ui import session
 
-    pairs = [item.pair for item in CORPORA["paraquality"].read(workspace.resources)]
-    keys, scorer = [*dict.fromkeys(pair.key() for pair in pairs)], workspace.scorers.get("tfidf")
-    workspace.predictions.keep(scorer.signature, dict.fromkeys(keys[600:], 0.9))
-    missing = np.isnan(workspace.predictions.known(scorer, pairs)).sum()
+    corpus, scorer = of_corpus(workspace, "paraquality", "test"), workspace.scorers.get("tfidf")
+    pairs = corpus.texts
+    workspace.predictions.keep(scorer.signature, {corpus.keys[n]: 0.9 for n in corpus.sample_order[:3000]})
+    missing = (~scoring.known(workspace, corpus, "tfidf").scored).sum()
+    assert 1290 < missing <= 1302
     page = open_page("errors", corpus="paraquality", scorer="tfidf")
-    assert f"has scored {4302 - missing:,} of these 4,302 pairs" in page.markdown[0].value
+    assert f"has scored a random {4302 - missing:,} of these 4,302 pairs" in page.markdown[0].value
     assert 'class="confusion"' in html(page)
     key = scoring.job_key(scoring.known(workspace, of_corpus(workspace, "paraquality", "test"), "tfidf"))
     assert session.workspace().jobs.get(key) is None
@@ -98,6 +99,16 @@ def test_relabelling_a_projects_error_overrules_its_label(workspace, open_page):
     checked(next(group for group in page.button_group if group.label == "Your label").set_value(1).run())
     assert [item.label for item in workspace.store.labels.final("tickets")] == [1, 1]
     assert "No pair fits" in page.info[0].value
+
+
+def test_the_pager_gives_its_total_and_jumps_and_one_error_is_singular(workspace, open_page):
+    rows = [NewPair(Pair(f"a {n}", f"b {n}"), int(n == 0)) for n in range(34)]
+    workspace.store.imports.add("tickets", rows, source="file", annotator="someone")
+    workspace.predictions.keep(workspace.scorers.get("tfidf").signature, {row.pair.key(): 0.1 for row in rows})
+    page = open_page("errors", corpus="Project: tickets", split="all", scorer="tfidf", view="All pairs")
+    assert "1–10 of 34" in html(page)
+    assert '<b>1</b> <span class="muted">false negative</span>' in html(page)
+    assert "31–34 of 34" in html(checked(page.number_input(key="errors jump").set_value(99).run()))
 
 
 def test_benchmarks_open_each_corpus_on_its_headline_and_print_the_papers_numbers(open_page):

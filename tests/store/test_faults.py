@@ -50,6 +50,8 @@ def training(store, tiny_model, workspace):
 @pytest.mark.slow
 def test_twenty_annotators_during_an_import_and_a_training_run_lose_and_double_nothing(store, training):
     fill(store, 60, labels_per_pair=2)
+    for number in range(20):
+        store.users.add(f"person {number}", "annotator")
     servers = [store, Store(Settings()), Store(Settings())]  # they share nothing but the database
 
     def annotate(number):

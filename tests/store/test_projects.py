@@ -93,3 +93,32 @@ def test_preferences_and_counts_come_back_as_they_went_in(store):
     for count in (6_400_000_000, 0):
         store.counts.put("live", '"IEEE"', count)
         assert (store.counts.get("live", '"IEEE"'), store.counts.get("index", '"IEEE"')) == (count, None)
+
+
+def files_holding(text, home):
+    return [path.name for path in home.glob("paraphrase.db*") if text in path.read_bytes()]
+
+
+@pytest.mark.parametrize("how", ["deleting the project", "undoing the import"])
+def test_deleted_text_leaves_the_database_files_while_they_are_open(workspace, home, how):
+    store = workspace.store
+    imported = fill(store, 200)
+    assert files_holding(b"We have not closed", home) == ["paraphrase.db-wal"]
+    if how == "deleting the project":
+        store.projects.delete("p")
+    else:
+        store.imports.undo("p", imported.import_id)
+    assert files_holding(b"We have not closed", home) == []
+
+
+def test_text_that_a_reader_kept_in_the_log_leaves_with_the_next_write(workspace, home, monkeypatch):
+    monkeypatch.setattr("paraphrase.store.database.ERASING_WAIT_SECONDS", 0)
+    store = workspace.store
+    fill(store, 200)
+    with store.database.read() as reader:
+        reader.exec_driver_sql("BEGIN")
+        reader.exec_driver_sql("SELECT count(*) FROM pairs").all()
+        store.projects.delete("p")
+        assert files_holding(b"We have not closed", home)
+    store.preferences.set("anything", 1)
+    assert files_holding(b"We have not closed", home) == []

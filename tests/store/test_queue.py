@@ -79,6 +79,7 @@ def test_overlap_asks_for_a_second_label_on_its_share(store, set_before_import):
 
 def test_abandoned_skipped_and_undone_pairs_return(store, monkeypatch):
     fill(store, 3, queue_order="file")
+    store.users.add("ann", "annotator")
     assert dealt(store, "ann") == [0, 1, 2]
     assert dealt(store, "bob") == []
     answer(store, 0, "skip")
@@ -90,6 +91,28 @@ def test_abandoned_skipped_and_undone_pairs_return(store, monkeypatch):
     monkeypatch.setattr(queue, "now", lambda: later)
     assert dealt(store, "bob") == [0, 1, 2]
     assert store.queue.skipped("p", "ann") == [key(0)]
+
+
+def test_an_owner_who_only_looks_keeps_no_pair_from_an_annotator_but_one_who_answers_does(store):
+    fill(store, 3, queue_order="file")
+    for name in "owner", "ann":
+        store.users.add(name)
+    assert dealt(store, "owner") == dealt(store, "ann") == [0, 1, 2]
+    assert dealt(store, "owner") == []
+    store.users.remove("ann")
+    assert dealt(store, "owner") == [0, 1, 2]
+    answer(store, 0, "same", "owner")
+    assert dealt(store, "bob") == []
+
+
+def test_a_removed_annotators_pairs_return_at_once(store):
+    fill(store, 4, queue_order="file")
+    for name in "owner", "ann":
+        store.users.add(name)
+    dealt(store, "ann")
+    answer(store, 0, "same", "ann")
+    store.users.remove("ann")
+    assert dealt(store, "bob") == [1, 2, 3]
 
 
 def test_someone_with_nothing_to_do_takes_half_of_a_long_hand(store):

@@ -56,6 +56,28 @@ def test_the_holdouts_keys_are_known_before_any_label(workspace):
     assert keys == {row.pair.key() for row in plan(workspace).part("holdout")}
 
 
+@pytest.mark.parametrize("count", [20, 44])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_project_still_holds_out_ten_pairs_and_says_so_beforehand(workspace, count, seed):
+    label_all(workspace.store, "tickets", tickets(count, seed))
+    made, project = plan(workspace), workspace.store.projects.get("tickets")
+    held = made.part("holdout")
+    assert 10 <= len(held) <= count / 2 and len(made.rows) == count
+    assert train.readiness(workspace, project).held_out == len(held)
+    assert train.holdout_keys(workspace, project) == {row.pair.key() for row in held}
+
+
+def test_training_waits_while_a_model_picked_nearly_all_the_labelled_pairs(workspace):
+    labelled = list(tickets(200))
+    label_all(workspace.store, "tickets", labelled[:7])
+    label_all(workspace.store, "tickets", labelled[7:44], chosen_by_model=True)
+    for pair, _ in labelled[44:]:
+        workspace.store.labels.record("tickets", [], adding=pair)
+    with pytest.raises(InputError, match=r"needs 10 held-out pairs, and “tickets” has 7.*at least 3 more"):
+        plan(workspace)
+    assert "has 7" in train.readiness(workspace, workspace.store.projects.get("tickets")).lack
+
+
 def test_the_holdout_shares_no_sentence_with_training_in_any_spelling(workspace):
     chain = [(Pair(f"Ticket {n}.", f"ticket  {n + 1}"), n % 2) for n in range(120)]
     label_all(workspace.store, "tickets", chain)

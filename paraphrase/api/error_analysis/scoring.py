@@ -16,9 +16,10 @@ from paraphrase.evaluation.metrics import Figures
 from paraphrase.evaluation.significance import PairedTest
 from paraphrase.evaluation.slices import SliceErrors, Slices
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
+from paraphrase.scorers import Scores
 
 MOST_UNASKED = 500  # missing scores of a corpus that are computed without asking
-FEWEST_RANKED = 100
+SMALLEST_SAMPLE = 100  # pairs that a figure may rest on, where not all are scored
 
 _KINDS = (
     {name: QUESTION_TITLES[question] for question, name in QUESTION_SCORERS.items()}
@@ -52,13 +53,28 @@ def add(workspace: Workspace, name: str, progress: Progress) -> None:
 
 
 def known(workspace: Workspace, pairs: PairSet, name: str) -> Verdicts:
-    """The verdicts so far, at the threshold that applies to these pairs. Never runs a model."""
+    """The verdicts on all the pairs or on a random sample, at the threshold that applies. Never runs a model."""
     project = pairs.project.name if pairs.project else None
     applied = workspace.scorers.threshold(name, project)
     scorer = workspace.scorers.get(name, project)
-    scores = workspace.predictions.by_key(signature := scorer.signature, pairs.keys)
+    scores = _random_part(pairs, workspace.predictions.by_key(signature := scorer.signature, pairs.keys))
     overrides = workspace.predictions.overrides(scorer, pairs.keys)
     return Verdicts(pairs, name, scorer, signature, scores, overrides, applied, applied.value)
+
+
+def _random_part(pairs: PairSet, scores: Scores) -> Scores:
+    """Drop the scores after the first gap in the sample order.
+
+    They were cached for some other reason, such as being short or hard, so a figure from them would be biased.
+    """
+    if not np.isnan(scores).any():
+        return scores
+    order = pairs.sample_order
+    gap = int(np.isnan(scores[order]).argmax())
+    sample = order[: gap if gap >= SMALLEST_SAMPLE else 0]
+    kept = np.full(len(scores), np.nan)
+    kept[sample] = scores[sample]
+    return kept
 
 
 def needs_asking(verdicts: Verdicts) -> bool:
@@ -74,7 +90,9 @@ def join(workspace: Workspace, verdicts: Verdicts, watcher: str) -> Job[None]:
     """The job that computes the missing scores. All who want them share it, and it runs until the last one leaves."""
 
     def work(progress: Progress) -> None:
-        workspace.predictions.complete(verdicts.scorer, verdicts.pairs.texts, progress)
+        shuffled = [verdicts.pairs.texts[n] for n in verdicts.pairs.sample_order]
+        for pairs in shuffled[:SMALLEST_SAMPLE], shuffled:  # so that the first figures come soon
+            workspace.predictions.complete(verdicts.scorer, pairs, progress)
 
     with _watchers_lock:
         last = workspace.jobs.get(key := job_key(verdicts))
@@ -96,7 +114,7 @@ def leave(workspace: Workspace, key: Hashable, watcher: str) -> None:
 
 def rank(everyone: Sequence[Verdicts], traits: Slices | None) -> list[RankedScorer]:
     """Those that have scored enough, best first by the headline figure on the pairs that they have all scored."""
-    ready = [verdicts for verdicts in everyone if verdicts.scored.all() or verdicts.scored.sum() >= FEWEST_RANKED]
+    ready = [verdicts for verdicts in everyone if verdicts.scored.all() or verdicts.scored.sum() >= SMALLEST_SAMPLE]
     shared = np.all([verdicts.scored for verdicts in ready], axis=0)
     alike = [replace(verdicts, scores=np.where(shared, verdicts.scores, np.nan)) for verdicts in ready]
     measured = [(verdicts, verdicts.figures()) for verdicts in alike if shared.any()]

@@ -5,7 +5,6 @@ from paraphrase.api.workspace import Workspace
 from paraphrase.catalogue import RESOURCES, Resource
 from paraphrase.core.decision import QUESTION_SCORERS
 from paraphrase.core.pair import LabelledPair
-from paraphrase.core.progress import Progress
 from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
 from paraphrase.evaluation.verdicts import PairSet
 from paraphrase.store.records import Project
@@ -17,14 +16,6 @@ PROJECT_SPLITS = ("dev", "holdout", "all")
 def origin(name: str) -> Resource | None:
     """A corpus's credit, licence and size. None for one of our own."""
     return None if CORPORA[name].built_in else RESOURCES[name]
-
-
-def is_at_hand(workspace: Workspace, name: str) -> bool:
-    return CORPORA[name].is_at_hand(workspace.resources)
-
-
-def fetch(workspace: Workspace, name: str, progress: Progress) -> None:
-    workspace.resources.fetch(name, progress, retry=True)
 
 
 def of_project(workspace: Workspace, project: Project, split: str) -> PairSet:

@@ -1,21 +1,33 @@
 """Save a threshold that was fitted on some pairs: a project's for that project alone, any other for the model."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from paraphrase.api import projects
 from paraphrase.api.error_analysis import sources
 from paraphrase.api.workspace import Workspace
 from paraphrase.errors import InputError, Remedy, StaleError
-from paraphrase.evaluation.verdicts import PairSet, Verdicts
+from paraphrase.evaluation.verdicts import Mask, PairSet, Verdicts
 from paraphrase.training.holdout import sentences
 from paraphrase.training.provenance import benchmark_tests
 
 
+def trying(verdicts: Verdicts, threshold: float, held: Mask) -> Verdicts:
+    """The verdicts at a threshold that may be saved, so without the `held` pairs, unless there are no others."""
+    has_others = (verdicts.scored & ~held).any()
+    scores = np.where(held, np.nan, verdicts.scores) if has_others else verdicts.scores
+    return replace(verdicts, scores=scores, threshold=threshold)
+
+
 def save(workspace: Workspace, seen: Verdicts) -> None:
-    """Keep `seen.threshold`. Refused if it was fitted on any pair that is kept for testing."""
+    """Keep `seen.threshold`. Refused if it was chosen on the verdict of any pair that is kept for testing."""
     project = _unchanged_project(workspace, seen)
-    if held := _held_out(workspace, seen.pairs):
+    held = held_out(workspace, seen.pairs)
+    if held.all() or (held & seen.scored).any():
         raise InputError(
-            f"{held:,} of these pairs are kept for testing. A threshold chosen on them would flatter the test "
-            "figures, so it cannot be saved from here.",
+            f"{'These' if held.all() else 'Some of these'} pairs are kept for testing. A threshold chosen on them "
+            "would flatter the test figures, so it cannot be saved from here.",
             Remedy("choose it on a development split"),
         )
     workspace.scorers.save_threshold(seen.name, seen.threshold, project)
@@ -40,11 +52,12 @@ def _unchanged_project(workspace: Workspace, seen: Verdicts) -> str | None:
     return project
 
 
-def _held_out(workspace: Workspace, pairs: PairSet) -> int:
+def held_out(workspace: Workspace, pairs: PairSet) -> Mask:
+    """Which of the pairs are kept for testing."""
     if pairs.corpus:
-        return len(pairs.keys) if pairs.is_test_split else 0
+        return np.full(len(pairs.keys), pairs.is_test_split)
     # A file may be a copy of a test split, or a project's export.
     owners = [pairs.project] if pairs.project else projects.listed(workspace)
     held = set[str]().union(*(sources.held_out(workspace, project) for project in owners))
     tests = benchmark_tests(workspace.resources)
-    return sum(key in held or sentences(pair) in tests for key, pair in zip(pairs.keys, pairs.texts, strict=True))
+    return np.array([pair.key() in held or sentences(pair) in tests for pair in pairs.texts], dtype=bool)

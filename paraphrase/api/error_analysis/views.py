@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paraphrase.api.workspace import Workspace
-from paraphrase.core.progress import Progress
 from paraphrase.evaluation.papers import EXAMPLES
 from paraphrase.evaluation.slices import Slices
-from paraphrase.evaluation.traits import TRAITS, by_trait
+from paraphrase.evaluation.traits import TRAITS
 from paraphrase.evaluation.verdicts import Mask, PairSet, Verdicts
 from paraphrase.labelling.queue import margins
 
@@ -28,10 +26,6 @@ class View:
     slice: str | None = None
     search: str = ""
     order: str = MOST_CONFIDENT
-
-
-def find_traits(workspace: Workspace, pairs: PairSet, progress: Progress) -> Slices:
-    return by_trait(pairs.texts, workspace.analyser.wordnet, progress)
 
 
 def slice_names(pairs: PairSet) -> list[str]:

@@ -1,5 +1,7 @@
 """The sections of the Benchmarks page. They read committed figures only: no corpus and no model."""
 
+from typing import Any
+
 import streamlit as st
 
 from paraphrase.api import benchmarks
@@ -61,7 +63,7 @@ def scorers(benchmark: Benchmark, metric: str) -> None:
     plot, notes = st.columns([2, 1], gap="large")
     with plot:
         if benchmark.entries:
-            theme.plot(plots.beside_papers(benchmark, metric), key="scorers", height=110 + 28 * len(benchmark.entries))
+            _dot_plot(*plots.beside_papers(benchmark, metric), key="scorers", height=110 + 28 * len(benchmark.entries))
         else:
             st.info("No figures are committed for this corpus. The Errors page measures any scorer on it.")
     with notes:
@@ -77,6 +79,17 @@ def scorers(benchmark: Benchmark, metric: str) -> None:
             st.caption("A tuned threshold is the most accurate one on training pairs, in place of paper 1's 0.7.")
         link = {"corpus": corpus.name, "split": "test"}
         st.page_link("pages/errors.py", label="Browse the errors", icon=":material/troubleshoot:", query_params=link)
+
+
+def _dot_plot(figure: Any, numbers: plots.Numbers, *, key: str, height: int) -> None:
+    """Where there is no room for both the dots and their numbers, as on a phone, the numbers stand alone."""
+    names = dict.fromkeys(name for column in numbers.values() for name in column)
+    rows = [[figure.layout.xaxis.title.text, *numbers]]
+    rows += [[name, *(column.get(name, "") for column in numbers.values())] for name in names]
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    with st.container(key=f"dot-plot {key}", gap=None):
+        theme.plot(figure, key=key, height=height)
+        st.html(f'<table class="slices numbers-alone">{body}</table>')
 
 
 def curves(summary: Summary, benchmark: Benchmark) -> None:
@@ -128,7 +141,7 @@ def paper_2(studies: list[Ablation]) -> None:
     )
     for column, study in zip(st.columns(len(studies), gap="large"), studies, strict=True):
         with column:
-            theme.plot(plots.ablation(study), key=f"ablation {study.corpus.name}", height=250)
+            _dot_plot(*plots.ablation(study), key=f"ablation {study.corpus.name}", height=250)
             if study.curves:
                 st.subheader("Learning curve", anchor=False)
                 theme.plot(plots.learning_curve(study), key=f"learning {study.corpus.name}", height=250)

@@ -17,10 +17,12 @@ GUIDE = {"color": theme.NEUTRAL, "width": 1, "dash": "dot"}
 OURS = {"color": theme.SAME, "size": 10}
 PAPERS = {"color": theme.DIFFERENT, "size": 10, "symbol": "diamond"}
 TUNED = {"color": theme.SERIES[2], "size": 9, "symbol": "square-open", "line": {"width": 2}}
-NUMBERS_WIDTH = 0.1  # of the plot, for each column
+NUMBERS_WIDTH = 58  # pixels for each column
+
+Numbers = dict[str, dict[str, str]]  # by column, then by row
 
 
-def beside_papers(benchmark: Benchmark, metric: str) -> Any:
+def beside_papers(benchmark: Benchmark, metric: str) -> tuple[Any, Numbers]:
     """A row a scorer: our figure with its interval, the paper's, and ours at the threshold best on training data."""
     figure, rows = go.Figure(), {_row_name(entry): entry for entry in benchmark.entries}
     ours = {name: getattr(entry.result.figures, metric) for name, entry in rows.items()}
@@ -39,11 +41,11 @@ def beside_papers(benchmark: Benchmark, metric: str) -> Any:
     columns = {"Ours": _shown(ours), "Tuned": _shown(tuned), "Paper": _shown(published)}
     if benchmark.has_parts:
         columns["Pairs"] = {name: f"{entry.result.figures.pairs:,}" for name, entry in rows.items()}
-    _numbers(figure, columns)
+    numbers = _write_beside(figure, columns)
     if (floor := getattr(benchmark.always_yes, metric, None)) is not None:
         figure.add_vline(floor, line=GUIDE, name="Always “same”", showlegend=True)
     figure.update_yaxes(categoryorder="array", categoryarray=list(rows)[::-1], showgrid=True)
-    return figure.update_layout(legend=LEGEND, xaxis_title=TITLES[metric])
+    return figure.update_layout(legend=LEGEND, xaxis_title=TITLES[metric]), numbers
 
 
 def _row_name(entry: ScorerResult) -> str:
@@ -55,15 +57,16 @@ def _shown(values: Mapping[str, float | None]) -> dict[str, str]:
     return {row: f"{value:.3f}" for row, value in values.items() if value is not None}
 
 
-def _numbers(figure: Any, columns: Mapping[str, Mapping[str, str]]) -> None:
+def _write_beside(figure: Any, columns: Numbers) -> Numbers:
     """The dots' values in columns to their right, so that none has to be hovered over."""
     filled = {title: values for title, values in columns.items() if values}
-    figure.update_xaxes(domain=(0, 1 - NUMBERS_WIDTH * len(filled)))
-    for place, (title, values) in enumerate(reversed(filled.items())):
-        where = {"xref": "paper", "x": 1 - NUMBERS_WIDTH * place, "xanchor": "right", "showarrow": False}
+    figure.update_layout(margin_r=NUMBERS_WIDTH * len(filled) + 4)
+    for place, (title, values) in enumerate(filled.items(), 1):
+        where = {"xref": "paper", "x": 1, "xshift": NUMBERS_WIDTH * place, "xanchor": "right", "showarrow": False}
         figure.add_annotation(text=f"<b>{title}</b>", yref="paper", y=1, yanchor="middle", **where)
         for row, text in values.items():
             figure.add_annotation(text=text, y=row, **where)
+    return filled
 
 
 def _dots(
@@ -124,15 +127,16 @@ def _line(n: int) -> dict[str, Any]:
     return {"color": theme.SERIES[n % len(theme.SERIES)], "dash": "solid" if n < len(theme.SERIES) else "dash"}
 
 
-def ablation(study: Ablation) -> Any:
+def ablation(study: Ablation) -> tuple[Any, Numbers]:
     figure, spreads = go.Figure(), {name: by_share[1] for name, by_share in study.by_share.items() if 1 in by_share}
     means = {name: spread.mean for name, spread in spreads.items()}
     _dots(figure, "Ours, this corpus alone", means, OURS, _deviations(list(spreads.values())))
     _dots(figure, "Shipped, both corpora", study.shipped, TUNED)
     _dots(figure, "The paper's", study.published, PAPERS)
-    _numbers(figure, {"Ours": _shown(means), "Shipped": _shown(study.shipped), "Paper": _shown(study.published)})
+    columns = {"Ours": _shown(means), "Shipped": _shown(study.shipped), "Paper": _shown(study.published)}
+    numbers = _write_beside(figure, columns)
     figure.update_yaxes(categoryorder="array", categoryarray=list(study.published)[::-1], showgrid=True)
-    return figure.update_layout(legend=LEGEND, xaxis_title=f"{TITLES[study.metric]} on {study.corpus.title}")
+    return figure.update_layout(legend=LEGEND, xaxis_title=f"{TITLES[study.metric]} on {study.corpus.title}"), numbers
 
 
 def learning_curve(study: Ablation) -> Any:

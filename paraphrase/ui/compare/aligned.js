@@ -35,8 +35,8 @@ export default function ({ parentElement, data, setStateValue }) {
   function onKey(event) {
     const isTyping = event.target.matches("textarea, input:not([type=radio], [type=checkbox])");
     if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey || !root.isConnected) return;
-    const key = event.key.toLowerCase();
-    if (["s", "d", "u"].includes(key)) answer(key);
+    const key = shortcut(event);
+    if (["s", "d", "u"].includes(key) && !isPopUpOpen()) answer(key);
   }
 
   root.onchange = ({ target }) => target.type === "radio" && sendChoice();

@@ -10,11 +10,12 @@ from paraphrase.documents.excerpts import Span
 from paraphrase.documents.report import Diff, Passage, Piece
 from paraphrase.ui import highlight, theme
 from paraphrase.ui.compare.markup import Html, element
+from paraphrase.ui.theme import javascript
 
 CONTEXT = 3  # identical rows that are shown at each end of a long run of them
 ANSWERS = {"s": "Same", "d": "Different", "u": "Undo"}  # by key
 
-_JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_JS = javascript("keys", "compare/aligned")
 _REPORT_STYLES = [Path(__file__).with_name("report.css"), theme.STYLES / "aligned.css", theme.STYLES / "highlight.css"]
 
 Settle = Callable[[int, int | None], None]  # takes a piece's place and a label

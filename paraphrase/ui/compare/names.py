@@ -1,5 +1,7 @@
 """The names-by-names picture. Its cells are radio buttons, so choosing one needs no trip to the server."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from paraphrase.comparison import Comparison, wording
@@ -11,6 +13,7 @@ from paraphrase.wikipedia.nwd import Counts
 from paraphrase.wikipedia.source import Relatedness
 
 MOST_NAMES_DRAWN = 12
+COLUMNS_A_TABLE = 4  # further ones go into a table below, so that no cell is out of view
 
 _EXPLANATION = (
     "Two names for one thing score 1. For different things, NWD, the normalised Wikipedia distance, is small when "
@@ -46,12 +49,16 @@ def _grid(found: Entities) -> Html:
         articles = "" if name not in counts else counted(counts[name], "article") if counts[name] else "no count"
         return element("th", element("span", name, title=name), element("small", articles), scope=scope)
 
-    def row(a: str) -> Html:
-        pairs = (cells[a, b] for b in columns)
+    def row(a: str, names: Sequence[str]) -> Html:
+        pairs = (cells[a, b] for b in names)
         return element("tr", label(a, "row"), *(_cell(pair, pair in best, pair is chosen) for pair in pairs))
 
-    head = element("tr", element("td"), *(label(b, "col") for b in columns))
-    return element("div", element("div", element("table", head, *map(row, rows)), css="scrolls"), css="names")
+    def table(names: Sequence[str]) -> Html:
+        head = element("tr", element("td"), *(label(b, "col") for b in names))
+        return element("table", head, *(row(a, names) for a in rows), style=f"--columns: {len(names)}")
+
+    parts = (columns[start : start + COLUMNS_A_TABLE] for start in range(0, len(columns), COLUMNS_A_TABLE))
+    return element("div", *map(table, parts), css="names")
 
 
 def _cell(pair: Relatedness, is_best: bool, is_chosen: bool) -> Html:

@@ -145,7 +145,8 @@ class Board {
 
   #pressed(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(TYPING)) return;
-    const key = event.key.toLowerCase();
+    if (isPopUpOpen()) return;
+    const key = shortcut(event);
     if (key in MOVES && !event.target.closest?.(USES_ARROWS)) this.#move(...MOVES[key]);
     else if (this.data.keys.some(([one]) => one === key) && !event.repeat) this.#decide(key);
     else return;

@@ -28,7 +28,8 @@ DRAWINGS_KEPT = 50
 SHOWN_CELLS, CELL_CHARACTERS = 12, 160
 UNDO, JOIN = "z", "j"
 
-_HTML, _JS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".html", ".js"))
+_HTML = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+_JS = javascript("keys", "duplicates/board")
 
 MakeChange = Callable[[Decisions], Change]
 Join = Callable[[Sequence[int], Decisions], Change]  # given the lines of both groups

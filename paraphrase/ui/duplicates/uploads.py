@@ -10,8 +10,9 @@ from paraphrase.core.messages import counted
 from paraphrase.files.columns import Choice
 from paraphrase.files.names import storable
 from paraphrase.files.reader import list_sentences
+from paraphrase.ui import pickers
 from paraphrase.ui.duplicates import runs
-from paraphrase.ui.projects import preview, upload
+from paraphrase.ui.projects import preview
 from paraphrase.ui.session import errors_shown, literal
 
 MOST_MATCHES = 10
@@ -83,9 +84,10 @@ def _project(row: DeltaGenerator, *listings: Listing) -> TableProject:
     """By default the project that holds most decisions on these rows, or else one named after the file."""
     held = projects_with_decisions(listings)
     best, name = next(iter(held), None), listings[0].name
-    with row.container(width=280):
+    with row.container(width=380):
         key = f"decisions of {name} {best}"
-        project = TableProject(upload.destination(name, key=key, title="Keep my decisions in project", default=best))
+        default = best or pickers.named_after(name)
+        project = TableProject(pickers.destination(default, key=key, title="Keep my decisions in project"))
     if holder := (project.name if project.name in held else best):
         st.caption(literal(f"The project “{holder}” already holds {counted(held[holder], 'decision')} on these rows."))
     return project

@@ -2,4 +2,4 @@
 
 from paraphrase.ui.link import Link
 
-LINK = Link("errors", typed=("search",))
+LINK = Link("errors", typed=("search", "jump"))

@@ -12,7 +12,7 @@ from paraphrase.evaluation.traits import TRAITS
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.files.writer import FORMATS
 from paraphrase.store.records import Project
-from paraphrase.ui import widgets
+from paraphrase.ui import pickers, widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import errors_shown, literal, workspace
 from paraphrase.ui.visitor import visitor
@@ -28,28 +28,29 @@ def bar(view: View, positions: list[int], verdicts: Verdicts, rivals: list[Verdi
             table = partial(actions.table, workspace(), verdicts, rivals, positions)
             for format in FORMATS.values():
                 widgets.download(format.title, "errors", format, table, icon=None, width="stretch")
-        with st.popover("Send to a project", icon=":material/drive_file_move:", type="tertiary"):
-            _send(view, positions, verdicts.pairs, named)
+        with (
+            st.popover("Send to a project", icon=":material/drive_file_move:", type="tertiary"),
+            st.container(width=360),
+        ):
+            _send(view, positions, verdicts.pairs)
         with st.popover("Label similar first", icon=":material/low_priority:", type="tertiary"):
             _similar(view, positions, verdicts, named)
 
 
-def _send(view: View, positions: list[int], pairs: PairSet, named: dict[str, Project]) -> None:
+def _send(view: View, positions: list[int], pairs: PairSet) -> None:
     never_trained = " As test pairs, they are never trained on." if pairs.is_test_split else ""
     st.caption(f"The pairs arrive unlabelled, to be labelled afresh.{never_trained}")
-    others = [name for name in named if not (pairs.project and name == pairs.project.name)]
-    name = st.selectbox(
-        "To project", others, index=None, placeholder="Choose, or type a new name", accept_new_options=True
-    )
-    # A callback holds the project and the pairs as they were when the button was drawn.
-    asked = {"sending": (named.get(name or "", name), pairs, positions)}
-    st.button("Send", type="primary", disabled=not name, on_click=st.session_state.update, args=(asked,))
+    default = pickers.named_after(f"errors in {pairs.title}")
+    target = pickers.destination(default, key=f"send {pairs.title}", title="To project")
+    # A callback holds the pairs as they were when the button was drawn.
+    st.button("Send", type="primary", on_click=st.session_state.update, args=({"sending": (pairs, positions)},))
     if "sending" not in st.session_state:
         return
-    target, pairs, positions = st.session_state.pop("sending")
+    pairs, positions = st.session_state.pop("sending")
     with errors_shown():
         added = actions.send(workspace(), pairs, positions, target, view=view.name, annotator=visitor().name)
-        st.success(f"Added {added:,}; {len(positions) - added:,} were already there.")
+        there = len(positions) - added
+        st.success(f"Added {counted(added, 'pair')}." + (f" Already there: {there:,}." if there else ""))
         widgets.link_to_label(target if isinstance(target, str) else target.name, "Label them")
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from paraphrase.api.error_analysis import scoring
 from paraphrase.api.error_analysis.scoring import RankedScorer
+from paraphrase.core.messages import counted
 from paraphrase.evaluation.metrics import TITLES, Interval, shown
 from paraphrase.evaluation.verdicts import Verdicts
 from paraphrase.ui.error_analysis import scorers, slices
@@ -49,8 +50,8 @@ def _row(standing: RankedScorer, metric: str) -> list[str]:
     if test:
         chance = "p &lt; 0.001" if test.p < 0.001 else f"p = {test.p:.2g}"
         margin = (
-            f'<span title="McNemar’s test. Only the best is right on {test.fixed:,} pairs, and only this one on '
-            f'{test.broken:,}.">{"more than" if test.significant else "within"} noise, {chance}</span>'
+            f'<span title="McNemar’s test. Only the best is right on {counted(test.fixed, "pair")}, '
+            f'and only this one on {test.broken:,}.">{"more than" if test.significant else "within"} noise, {chance}</span>'
         )
     return [
         figures.shown(metric),

@@ -1,11 +1,13 @@
-"""The listed pairs, each with its own link to Compare and its own label."""
+"""The list of pairs: the controls that choose them, and their rows, each with a label and a link to Compare."""
 
 from html import escape
 from math import ceil
+from typing import Any
 
 import streamlit as st
 
 from paraphrase.api import corrections
+from paraphrase.api.error_analysis import views
 from paraphrase.api.error_analysis.views import PAPER, View
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
@@ -22,18 +24,37 @@ ROWS_A_PAGE = 10
 ANSWERS = {1: "same", 0: "different"}
 
 
+def choose_view(verdicts: Verdicts, rivals: list[Verdicts]) -> tuple[View, list[int]]:
+    """The view, and the positions of its pairs."""
+    names, parts = list(views.offered(verdicts, rivals)), views.slice_names(verdicts.pairs)
+    view = View(
+        name=LINK.one("view", {name: name for name in names}) or views.ALL_ERRORS,
+        slice=LINK.one("slice", {part: part for part in parts}),
+        search=LINK.get("search") or "",
+        order=LINK.one("order", {order: order for order in views.ORDERS}) or views.MOST_CONFIDENT,
+    )
+    shown = {"view": view.name, "slice": view.slice, "search": view.search, "order": view.order}
+    how: dict[str, dict[str, Any]] = {
+        name: LINK.control(name, value, resets=["page"]) | {"label_visibility": "collapsed"}
+        for name, value in shown.items()
+    }
+    st.pills("View", names, default=view.name, required=True, **how["view"])
+    with st.container(horizontal=True):
+        st.text_input("Search", view.search, type="search", placeholder="Search", live=True, **how["search"])
+        st.selectbox("Slice", parts, index=None, placeholder="Any slice", **how["slice"])
+        st.selectbox("Order", views.ORDERS, views.ORDERS.index(view.order), **how["order"])
+    return view, views.listed(view, verdicts, rivals, slices.traits(verdicts.pairs) or {})
+
+
 def listing(view: View, positions: list[int], verdicts: Verdicts, rivals: list[Verdicts]) -> None:
     if not positions:
         _nothing(view, verdicts)
         return
     if verdicts.pairs.is_test_split:
         st.caption("These are test pairs: a correction is stored and exported, but never trained on.")
-    rows, pages, asked = st.container(gap=None), ceil(len(positions) / ROWS_A_PAGE), LINK.get("page") or ""
-    page = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(highlight.legend())
-        if pages > 1:
-            st.pagination(pages, default=page, **LINK.control("page", page))
+    rows = st.container(gap=None)
+    page = _pager(len(positions))
+    st.html(highlight.legend())
     annotator = visitor().name
     for position in positions[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]:
         with rows.container(key=f"pair-row-{position}", gap="xsmall"):
@@ -46,6 +67,22 @@ def acknowledge(verdicts: Verdicts) -> None:
         st.toast(outcome[0], icon=outcome[1])
         if verdicts.pairs.project:
             st.rerun()
+
+
+def _pager(count: int) -> int:
+    pages, asked = ceil(count / ROWS_A_PAGE), LINK.get("page") or ""
+    page = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
+    if pages == 1:
+        return page
+    first, last = (page - 1) * ROWS_A_PAGE + 1, min(page * ROWS_A_PAGE, count)
+    with st.container(horizontal=True, vertical_alignment="center", key="pager"):
+        st.html(f'<span class="muted pager-range" data-page="{page}">{first:,}–{last:,} of {count:,}</span>')
+        st.pagination(pages, default=page, **LINK.control("page", page))
+        jump = LINK.showing("jump", None, lambda number: LINK.set(page=str(number or page)))
+        st.number_input(
+            "Go to page", value=None, step=1, placeholder="Go to page", label_visibility="collapsed", width=110, **jump
+        )
+    return page
 
 
 def _nothing(view: View, verdicts: Verdicts) -> None:

@@ -43,10 +43,10 @@ def gather(pairs: PairSet, names: list[str]) -> list[Verdicts]:
 def _offer(verdicts: Verdicts, start: Callable[[], None]) -> None:
     scored, total = int(verdicts.scored.sum()), len(verdicts.scored)
     with st.container(horizontal=True, vertical_alignment="center"):
-        so_far = (
-            f"{scored:,} of these {total:,} pairs, and its figures rest on those" if scored else "none of these pairs"
-        )
-        st.markdown(f"**{literal(verdicts.name)}** has scored {so_far}.", width="content")
+        so_far = f"has scored a random {scored:,} of these {total:,} pairs, and its figures rest on those"
+        if not scored:
+            so_far = "has no figures for these pairs yet"
+        st.markdown(f"**{literal(verdicts.name)}** {so_far}.", width="content")
         label = f"Score the other {total - scored:,}" if scored else f"Score all {total:,}"
         st.button(label, icon=":material/play_arrow:", key=f"score with {verdicts.name}", on_click=start)
 

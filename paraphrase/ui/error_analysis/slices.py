@@ -1,14 +1,12 @@
 """The error rate of each kind of pair."""
 
-from functools import partial
 from html import escape
 
 import streamlit as st
 
-from paraphrase.api.error_analysis import views
 from paraphrase.evaluation.metrics import Interval
 from paraphrase.evaluation.slices import SliceErrors, Slices
-from paraphrase.evaluation.traits import TRAITS
+from paraphrase.evaluation.traits import TRAITS, by_trait
 from paraphrase.evaluation.verdicts import PairSet, Verdicts
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace
@@ -24,7 +22,9 @@ def traits(pairs: PairSet) -> Slices | None:
 
 def work_out(pairs: PairSet) -> None:
     if traits(pairs) is None:
-        job = background(("traits", pairs.digest), partial(views.find_traits, workspace(), pairs))
+        job = background(
+            ("traits", pairs.digest), lambda progress: by_trait(pairs.texts, workspace().analyser.wordnet, progress)
+        )
         if job.result is not None:
             st.session_state["traits"] = pairs.digest, job.result
             st.rerun()

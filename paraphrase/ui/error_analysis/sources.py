@@ -120,7 +120,7 @@ def _upload(slot: str) -> None:
 
 def _failure(name: str) -> str | None:
     job = workspace().jobs.get(("fetch", name))
-    return job.error if job and not sources.is_at_hand(workspace(), name) else None
+    return job.error if job and not CORPORA[name].is_at_hand(workspace().resources) else None
 
 
 def _try_first_again() -> None:
@@ -130,7 +130,7 @@ def _try_first_again() -> None:
 
 def _require(name: str) -> None:
     origin, key = sources.origin(name), ("fetch", name)
-    if origin is None or sources.is_at_hand(workspace(), name):
+    if origin is None or CORPORA[name].is_at_hand(workspace().resources):
         return
     job = workspace().jobs.get(key)
     if job and job.state == "done":  # its files have been deleted since
@@ -142,7 +142,7 @@ def _require(name: str) -> None:
         label, place = f"Fetch ({max(origin.size / 1e6, 0.1):.1f} MB)", st.empty()
         if job or name in (FIRST, SECOND) or place.button(label, type="primary", icon=":material/download:"):
             place.empty()
-            job = background(key, partial(sources.fetch, workspace(), name))
+            job = background(key, partial(workspace().resources.fetch, name, retry=True))
             if job.state == "done" or (job.state == "failed" and "corpus" not in st.query_params):
                 st.rerun()
     st.stop()

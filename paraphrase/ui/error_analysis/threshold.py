@@ -1,16 +1,14 @@
 """The threshold, and the confusion matrix and histogram that follow it."""
 
-from dataclasses import replace
-
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from paraphrase.api.error_analysis import thresholds
-from paraphrase.core.messages import explain
+from paraphrase.core.messages import counted, explain
 from paraphrase.errors import InputError
 from paraphrase.evaluation.metrics import MEANINGS, TITLES, Interval, shown
-from paraphrase.evaluation.verdicts import Verdicts
+from paraphrase.evaluation.verdicts import Mask, PairSet, Verdicts
 from paraphrase.ui import theme
 from paraphrase.ui.session import literal, workspace
 
@@ -23,6 +21,8 @@ SOURCES = {
     "saved": "saved for this scorer, wherever a project has no threshold of its own",
     "project": "saved for this project alone",
 }
+
+_HELD_OUT = "pairs kept for testing"
 
 
 def slider(verdicts: Verdicts) -> Verdicts:
@@ -44,19 +44,32 @@ def slider(verdicts: Verdicts) -> Verdicts:
         save = st.button("Save", disabled=value == applied.value)
         forgets = "Forget the saved threshold." if thresholds.can_forget(verdicts) else None
         reset = st.button("Reset", type="tertiary", help=forgets)
-    tried = replace(verdicts, threshold=value)
-    in_use = f"In use: {applied.value:.2f}, {SOURCES[applied.source]}."
-    offer = "" if value == applied.value else f" Save keeps {value:.2f} {scope}."
-    st.html(f'<div class="muted threshold-source">{in_use}{offer}</div>')
+    tried, words = verdicts, [f"In use: {applied.value:.2f}, {SOURCES[applied.source]}."]
+    if value != applied.value:
+        tried = thresholds.trying(verdicts, value, _held_out(verdicts.pairs))
+        words.append(f"Save keeps {value:.2f} {scope}.")
+        if left_out := int((verdicts.scored & ~tried.scored).sum()):
+            words.append(f"Left out while you choose: {counted(left_out, 'pair')} kept for testing.")
+    st.html(f'<div class="muted threshold-source">{" ".join(words)}</div>')
     if save or reset:
         try:
             (thresholds.save if save else thresholds.forget)(workspace(), tried)
         except InputError as error:
+            st.session_state.pop(_HELD_OUT, None)
             st.warning(literal(explain(error)), icon=":material/block:")
         else:
             st.session_state["thresholds saved"] += 1
             st.rerun()
     return tried
+
+
+def _held_out(pairs: PairSet) -> Mask:
+    """Found once for these pairs, and not at every move of the slider, since it reads every project."""
+    found_for, held = st.session_state.get(_HELD_OUT, (None, None))
+    if found_for is not pairs:
+        held = thresholds.held_out(workspace(), pairs)
+        st.session_state[_HELD_OUT] = pairs, held
+    return np.asarray(held)
 
 
 def matrix(verdicts: Verdicts) -> None:
@@ -70,8 +83,8 @@ def matrix(verdicts: Verdicts) -> None:
     st.html(
         f"""<table class="confusion">
         <tr><td></td><th>Verdict: different</th><th>Verdict: same</th></tr>
-        <tr><th>Labelled same</th>{_cell(fn, "false negatives", "same")}{_cell(tp, "right")}</tr>
-        <tr><th>Labelled different</th>{_cell(tn, "right")}{_cell(fp, "false positives", "different")}</tr>
+        <tr><th>Labelled same</th>{_errors(fn, "false negative", "same")}{_cell(tp, "right")}</tr>
+        <tr><th>Labelled different</th>{_cell(tn, "right")}{_errors(fp, "false positive", "different")}</tr>
         </table><div class="figure-strip">{strip}</div>"""
     )
     if verdicts.scorer.unsure:
@@ -88,6 +101,10 @@ def _sure_share(verdicts: Verdicts) -> str:
 
 def _span(interval: Interval | None) -> str:
     return f"{interval.low:.2f}–{interval.high:.2f}" if interval else ""
+
+
+def _errors(count: int, noun: str, colour: str) -> str:
+    return _cell(count, noun if count == 1 else f"{noun}s", colour)
 
 
 def _cell(count: int, name: str, colour: str = "") -> str:

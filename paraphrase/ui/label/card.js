@@ -16,7 +16,7 @@ function leavePicker() {
 class Card {
   current = null;
   reason = null;
-  mishap = "";
+  failure = "";
   notice = "";
   #steps = []; // this tab's answers, each with the one that it replaced, for Undo
   #setAside = []; // pairs that an undo or a change of mind interrupted
@@ -29,12 +29,12 @@ class Card {
     const { signal } = this.#life;
     this.data = { hand: [], history: [], ...data };
     this.outbox = new Outbox(data.annotator, signal, (pending) => this.#answeredElsewhere(pending));
-    this.line = new Line(this, signal);
-    this.view = new View(this, root);
+    this.connection = new Connection(this, signal);
+    this.view = new View(this, root, signal);
     this.#listen(signal);
     this.#show(null);
     leavePicker();
-    queueMicrotask(() => this.line.nudge());
+    queueMicrotask(() => this.connection.sendSoon());
   }
 
   /** This person's answers, newest first: the server's, with the unsent ones laid over them. */
@@ -69,7 +69,7 @@ class Card {
     if (data.question !== this.data.question) this.notice = "The project asks another question now. See the guideline.";
     this.data = { ...this.data, ...data }; // a reply in trouble brings no pairs, so the old ones stay
     this.outbox.remove(data.settled);
-    this.mishap = data.refused || this.mishap;
+    this.failure = data.refused || this.failure;
     if (data.refused) this.#steps = []; // they may lead back through an answer that was never saved
     const fresh = this.current && this.#known(this.current.key);
     if (fresh) {
@@ -82,7 +82,7 @@ class Card {
       if (ruling) this.notice = `Your answer is saved, but it does not change the label. ${ruled(ruling)}.`;
     }
     if (!this.current) this.#advance();
-    this.line.heard(data);
+    this.connection.received(data);
     this.view.hints();
     this.view.status();
     this.view.history();
@@ -118,7 +118,7 @@ class Card {
     };
     const ask = (change) => {
       Object.assign(this.#request, change);
-      this.line.nudge();
+      this.connection.sendSoon();
     };
     onButton(answers, (button, event) => this.#answer(button.dataset.answer, event.timeStamp));
     onButton(reasons, (button) => this.#toggle(button.value));
@@ -139,10 +139,11 @@ class Card {
 
   #key(event) {
     const { note, search, answers } = this.view.parts;
-    const key = event.key?.toLowerCase();
+    const key = shortcut(event);
     if (event.repeat && answers.contains(event.target) && key === "enter") event.preventDefault();
     if (event.repeat || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("input, textarea, select, [contenteditable], [role=dialog], [role=listbox]")) {
+    if (isPopUpOpen()) return;
+    if (event.target.closest("input, textarea, select, [contenteditable]")) {
       if ([note, search].includes(event.target) && ["enter", "escape"].includes(key)) event.target.blur();
     } else if (Object.hasOwn(KEYS, key)) {
       this.#answer(KEYS[key], event.timeStamp);
@@ -198,11 +199,11 @@ class Card {
     const { project, question } = this.data;
     const { key, answer, chosen_by_model, verdict } = item;
     const seen = { project, question, pair_key: key, replacing: answer ?? null, chosen_by_model };
-    this.mishap = this.notice = "";
+    this.failure = this.notice = "";
     try {
       return this.outbox.add({ ...seen, model: verdict?.model, probability: verdict?.probability, ...given }, { ...item });
     } catch {
-      this.mishap = "That answer was not taken, because this browser's storage is full. Free some, then answer again.";
+      this.failure = "That answer was not taken, because this browser's storage is full. Free some, then answer again.";
       return null;
     }
   }
@@ -213,7 +214,7 @@ class Card {
     requestAnimationFrame(() =>
       setTimeout(() => {
         this.view.history();
-        this.line.nudge();
+        this.connection.sendSoon();
       }),
     );
   }
@@ -224,7 +225,7 @@ class Card {
       if (event.pair_key === this.current?.key) this.#advance();
     }
     this.#steps = this.#steps.filter(({ key }) => key !== event.pair_key);
-    this.line.nudge();
+    this.connection.sendSoon();
     this.view.status();
     this.view.history();
   }

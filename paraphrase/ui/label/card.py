@@ -14,13 +14,13 @@ from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError, StaleError
 from paraphrase.store.records import MAX_NOTE, REASONS, Event, Project
 from paraphrase.text.differences import differences
+from paraphrase.ui import theme
 from paraphrase.ui.highlight import KINDS, marks, pieces
 from paraphrase.ui.session import workspace
 from paraphrase.ui.visitor import Visitor, visitor
 
-_HERE = Path(__file__).parent
-_HTML = (_HERE / "card.html").read_text(encoding="utf-8")
-_JS = "\n".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in ("outbox", "line", "view", "card"))
+_HTML = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+_JS = theme.javascript("keys", "label/outbox", "label/connection", "label/view", "label/card")
 
 
 class CardMessage(BaseModel):
@@ -44,10 +44,10 @@ def card(project: Project, person: Visitor) -> None:
     st.session_state["card annotator"] = person.name
 
     @st.fragment
-    def converse() -> None:
+    def exchange() -> None:
         mount(key="card", data=_reply(project, person), on_message_change=lambda: None)
 
-    converse()
+    exchange()
 
 
 def _reply(project: Project, person: Visitor) -> dict[str, Any]:

@@ -27,8 +27,9 @@ function opinions({ verdict, others, ruling }) {
 // Draws the card's state, and decides nothing.
 class View {
   #historyDrawn = "";
+  #isHistoryPressed = false;
 
-  constructor(card, root) {
+  constructor(card, root, signal) {
     this.card = card;
     this.parts = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
     const { reasons, legend, note_limit } = card.data;
@@ -40,6 +41,16 @@ class View {
     const kinds = legend.flatMap((kind) => [" ", element("mark", `differs ${kind}`, kind)]);
     this.parts.legend.replaceChildren("Differences:", ...kinds);
     this.parts.note.maxLength = note_limit;
+
+    // An entry that is replaced between the press and the release gets no click, so the list waits for both.
+    const release = () => {
+      this.#isHistoryPressed = false;
+      this.history();
+    };
+    this.parts.history.addEventListener("pointerdown", () => (this.#isHistoryPressed = true), { signal });
+    for (const kind of ["pointerup", "pointercancel"]) {
+      window.addEventListener(kind, () => this.#isHistoryPressed && setTimeout(release), { signal });
+    }
   }
 
   pair() {
@@ -68,15 +79,15 @@ class View {
   }
 
   status() {
-    const { data, outbox, line, mishap } = this.card;
+    const { data, outbox, connection, failure } = this.card;
     const { saved, notice, trouble, progress, bar, scoring, guideline } = this.parts;
     const unsent = outbox.pending.length;
-    const stuck = line.isDown || Boolean(data.trouble);
+    const stuck = connection.isDown || Boolean(data.trouble);
     const waiting = stuck ? `${count(unsent, "answer")} kept in this browser until the server is back` : "Saving…";
     const words = unsent ? waiting : stuck ? "Waiting for the server" : "Saved";
     if (saved.textContent !== words) saved.textContent = words;
     saved.className = stuck ? "stuck" : "muted";
-    trouble.textContent = data.trouble || mishap;
+    trouble.textContent = data.trouble || failure;
     trouble.hidden = !trouble.textContent;
     if (notice.textContent !== this.card.notice) notice.textContent = this.card.notice;
     scoring.textContent = data.scoring ?? "";
@@ -100,7 +111,7 @@ class View {
       : "Your answers appear here. Click one to change it.";
     nothing.textContent = entries.length ? "" : blank;
     const drawn = JSON.stringify(entries);
-    if (drawn === this.#historyDrawn) return;
+    if (drawn === this.#historyDrawn || this.#isHistoryPressed) return;
     this.#historyDrawn = drawn;
     history.replaceChildren(...entries.map((item) => element("li", "", this.#entry(item))));
   }

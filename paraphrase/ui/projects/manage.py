@@ -1,7 +1,6 @@
 """One project: how far it has come, its export, its imports, and its name."""
 
 import re
-from functools import partial
 
 import streamlit as st
 
@@ -9,7 +8,6 @@ from paraphrase.api import exports, projects
 from paraphrase.core.messages import counted
 from paraphrase.files.writer import FORMATS
 from paraphrase.store.imports import Import
-from paraphrase.store.projects import Totals
 from paraphrase.store.records import CORRECTIONS, MAX_NAME, Project
 from paraphrase.ui import pickers, widgets
 from paraphrase.ui.projects.upload import open_label_page
@@ -45,10 +43,14 @@ def export(project: Project) -> None:
     )
     events = contents == "Every event"
     stem = (re.sub(r"[^\w-]+", "-", project.name).strip("-") or "pairs") + ("-events" if events else "")
-    table = partial(exports.project_table, workspace(), project, events=events)
+
+    def table() -> exports.Export:
+        return exports.project_table(workspace(), projects.as_it_is_now(workspace(), project), events=events)
+
     with st.container(horizontal=True):
         for format in FORMATS.values():
-            widgets.download(format.title, stem, format, table)
+            # If the project has been deleted there is no file, and the rerun says why.
+            widgets.download(format.title, stem, format, table, on_click="rerun")
 
 
 def imports(project: Project) -> None:
@@ -69,14 +71,14 @@ def name_and_deletion(project: Project) -> None:
         st.caption("This project is built in, so it cannot be renamed or deleted.")
         return
     with st.form(f"rename {project.uid}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", project.name, max_chars=MAX_NAME)
+        name = st.text_input("New name", placeholder=project.name, max_chars=MAX_NAME, key=f"new name {project.uid}")
         renamed = st.form_submit_button("Rename")
     if renamed:
         with errors_shown():
             pickers.choose_project(projects.rename(workspace(), project, name).name)
             _report("Renamed.")
     if st.button("Delete this project", icon=":material/delete:"):
-        _confirm_deletion(project, workspace().store.projects.totals(project))
+        _confirm_deletion(project)
 
 
 @st.dialog("Undo this import?")
@@ -87,18 +89,23 @@ def _confirm_undo(project: Project, entry: Import) -> None:
     )
     if _confirmed("Undo the import"):
         with errors_shown():
-            removed, kept = workspace().store.imports.undo(project, entry.id)
+            removed, kept = workspace().store.imports.undo(projects.as_it_is_now(workspace(), project), entry.id)
             stayed = f" Kept, as they have answers or came in another import too: {kept:,}." if kept else ""
             _report(f"{counted(removed, 'pair')} removed.{stayed}")
 
 
 @st.dialog("Delete this project?")
-def _confirm_deletion(project: Project, totals: Totals) -> None:
-    labels = counted(totals.labels, "label")
-    st.text(f"{project.name} holds {counted(totals.pairs, 'pair')} and {labels}. Deleting it cannot be undone.")
-    if _confirmed(f"Delete it and {labels}" if totals.labels else "Delete it"):
-        with errors_shown():
-            workspace().store.projects.delete(project, totals)
+def _confirm_deletion(seen: Project) -> None:
+    """The counts are read at every run. If they changed before the click, the new ones are shown and it asks again."""
+    with errors_shown():
+        project = projects.as_it_is_now(workspace(), seen)
+        totals = workspace().store.projects.totals(project)
+        agreed = st.session_state.get("totals before deletion", totals)
+        st.session_state["totals before deletion"] = totals
+        labels = counted(totals.labels, "label")
+        st.text(f"{project.name} holds {counted(totals.pairs, 'pair')} and {labels}. Deleting it cannot be undone.")
+        if _confirmed(f"Delete it and {labels}" if totals.labels else "Delete it"):
+            workspace().store.projects.delete(project, agreed)
             pickers.choose_project(projects.listed(workspace())[0].name)
             _report(f"Deleted {project.name}.")
 
@@ -107,7 +114,7 @@ def _confirmed(action: str) -> bool:
     with st.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Keep it"):
             st.rerun()
-        return st.button(action, type="primary") and visitor().is_owner
+        return st.button(action, type="primary", key="confirm") and visitor().is_owner
 
 
 def _report(message: str) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.mine import Mined, mine_list
-from paraphrase.ui import widgets
+from paraphrase.ui import pickers, widgets
 from paraphrase.ui.jobs import background
 from paraphrase.ui.projects import preview, upload
 from paraphrase.ui.session import errors_shown, literal, workspace
@@ -74,8 +74,8 @@ def _show(request: MiningRequest, mined: Mined) -> None:
 def _offer_queue(request: MiningRequest, mined: Mined) -> None:
     most = len(mined.pairs)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        project = upload.destination(request.listing.name, key="mined into")
-        help = "Likely paraphrases, by turns with pairs that look alike but are judged different."
+        project = pickers.destination(pickers.named_after(request.listing.name), key=f"mined into {request.key}")
+        help = "Likely paraphrases, alternating with pairs that look alike but are judged different."
         count = st.number_input("Pairs to queue", 1, most, min(most, 500), help=help, width=150)
         pressed = st.button("Queue and label", type="primary", icon=":material/playlist_add:")
     if pressed:

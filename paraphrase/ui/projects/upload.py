@@ -1,13 +1,9 @@
 """Upload, check the columns, import. The Label page draws this too while there is nothing to label."""
 
-from pathlib import PurePath
-
 import streamlit as st
 
-from paraphrase.api import projects
 from paraphrase.api.imports import Receipt, import_file, import_sample
-from paraphrase.files.names import storable
-from paraphrase.store.records import MAX_NAME, Project
+from paraphrase.store.records import Project
 from paraphrase.ui import pickers
 from paraphrase.ui.projects import preview
 from paraphrase.ui.session import errors_shown, literal, workspace
@@ -34,7 +30,7 @@ def upload_panel() -> None:
         return
     if file := preview.pairs(upload):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            project = destination(upload.name, key=f"into {upload.file_id}")
+            project = pickers.destination(pickers.named_after(upload.name), key=f"into {upload.file_id}")
             pressed = st.button("Import and label", type="primary", icon=":material/upload:")
         replace = False
         if isinstance(project, Project) and file.label is not None:
@@ -43,23 +39,6 @@ def upload_panel() -> None:
         if pressed:
             with errors_shown(), st.spinner("Importing"):
                 finish(import_file(workspace(), project, file, replace=replace))
-
-
-def destination(file_name: str, *, key: str, title: str = "Into project", default: str | None = None) -> str | Project:
-    """Draw the choice of project: the `default`, or one named after the file. One that exists is given as seen."""
-    existing = {project.name: project for project in projects.listed(workspace(), built_in=False)}
-    seen = st.session_state.get(f"{key} offered", existing)
-    st.session_state[f"{key} offered"] = existing
-    named = _tidy(storable(PurePath(file_name).stem)[:MAX_NAME]) or "pairs"
-    chosen = st.selectbox(
-        title,
-        list(dict.fromkeys([default or named, named, *existing, *seen])),
-        accept_new_options=True,
-        key=key,
-        help="Choose a project, or type a name to make a new one.",
-    )
-    project: str | Project = seen.get(_tidy(chosen), _tidy(chosen))
-    return project
 
 
 def finish(receipt: Receipt) -> None:
@@ -113,7 +92,3 @@ def _offer_sample() -> None:
 def _start_afresh() -> None:
     st.session_state.pop("receipt", None)
     preview.forget()
-
-
-def _tidy(name: str) -> str:
-    return " ".join(name.split())

@@ -6,6 +6,7 @@ import streamlit as st
 
 from paraphrase.api import train
 from paraphrase.core.decision import QUESTION_TITLES
+from paraphrase.scorers.transformer.hub import PREFIX
 from paraphrase.store.records import Project
 from paraphrase.training.runs import Run
 from paraphrase.ui import jobs, theme, widgets
@@ -14,6 +15,7 @@ from paraphrase.ui.train.models import CHOSEN, attempt
 
 SMOOTHING_STEPS = 10
 BARE_BASE = "The bare base model"
+PUBLISHED = "A Hugging Face model"
 
 _ASKED = "train from"
 
@@ -31,14 +33,17 @@ def panel(project: Project) -> None:
 
     labels = train.readiness(workspace(), project)
     if labels.lack:
-        st.info(literal(" ".join([labels.lack, *labels.notes])))
+        st.info(literal(labels.lack))
         widgets.link_to_label(project.name, "Label pairs")
         return
     st.markdown(
         f"**{labels.same + labels.different:,} final labels** for “{QUESTION_TITLES[project.question]}”: "
         f"{labels.same:,} same, {labels.different:,} different."
     )
-    how = "About a fifth are held out to test the result. Corrections of this question's verdicts are learnt too."
+    how = (
+        f"{labels.held_out:,} of them are held out to test the result. "
+        "Corrections of this question's verdicts are learnt too."
+    )
     st.caption(literal(" ".join([how, *labels.notes])))
     _start(project, disabled=bool(run and run.state == "running"))
 
@@ -46,23 +51,25 @@ def panel(project: Project) -> None:
 def _start(project: Project, *, disabled: bool) -> None:
     active, *others = train.starting_points(workspace(), project)
     key = f"start after {active}"
-    st.selectbox(
+    chosen = st.selectbox(
         "Start from",
-        [active, BARE_BASE, *others],
+        [active, BARE_BASE, *others, PUBLISHED],
         key=key,
-        accept_new_options=True,
-        help="Or type `hf:NAME` for any Hugging Face model. The shipped `general` learnt from MSRPC, whose licence is "
-        "non-commercial. The bare base model is free of it, but knows less and needs more labels.",
+        help="The shipped `general` learnt from MSRPC, whose licence is non-commercial. The bare base model is free "
+        "of it, but knows less and needs more labels.",
     )
+    if chosen == PUBLISHED:
+        st.text_input("Its name or folder", placeholder="cross-encoder/stsb-roberta-base", key=PUBLISHED)
 
     def ask() -> None:  # a callback reads the choice that was on screen, even if another model is active by now
-        st.session_state[_ASKED] = st.session_state[key]
+        typed = PREFIX + st.session_state.get(PUBLISHED, "").strip().removeprefix(PREFIX)
+        st.session_state[_ASKED] = typed if st.session_state[key] == PUBLISHED else st.session_state[key]
 
     st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=disabled, on_click=ask)
     if base := st.session_state.pop(_ASKED, None):
         with errors_shown():
             with st.spinner("Preparing"):
-                train.launch(workspace(), project, None if base == BARE_BASE else base.strip())
+                train.launch(workspace(), project, None if base == BARE_BASE else base)
             st.rerun()
 
 

@@ -3,8 +3,8 @@ const REFRESH_MS = 4000;
 const ABSENT_MS = 60000;
 const EVENTS_A_MESSAGE = 100;
 
-// The line to the server: one message at a time, sent again until its reply comes.
-class Line {
+// Talks to the server: one message at a time, sent again until its reply comes.
+class Connection {
   #awaited = null;
   #sentAt = 0;
   #askedAt = 0;
@@ -24,13 +24,13 @@ class Line {
     return this.#awaited !== null && performance.now() - this.#askedAt > 2 * RESEND_MS;
   }
 
-  /** Send as soon as the line is free. */
-  nudge() {
+  /** Send as soon as no reply is awaited. */
+  sendSoon() {
     this.#wanted = true;
     if (this.#awaited === null) this.#send();
   }
 
-  heard({ reply_to, trouble }) {
+  received({ reply_to, trouble }) {
     if (reply_to !== this.#awaited || trouble) return;
     this.#awaited = null;
     if (this.#wanted || this.card.outbox.pending.length) this.#send();
@@ -44,7 +44,7 @@ class Line {
       this.#send();
       this.card.view.status();
     } else if (present && quiet > REFRESH_MS * (this.card.expectsNews ? 1 : 8)) {
-      this.nudge();
+      this.sendSoon();
     }
   }
 
