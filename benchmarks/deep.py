@@ -14,17 +14,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from numpy.typing import ArrayLike
+from scipy.special import expit
 
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
-from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import confusion, verdict_figures
 from paraphrase.evaluation.summary import DEEP_RUNS
 from paraphrase.scorers import Scores
 from paraphrase.scorers.models import SHIPPED, ModelRecord
-from paraphrase.training.deep import DEEP_RECIPES, learn, prepare, training_examples
-from paraphrase.training.examples import as_examples
+from paraphrase.training.deep import DEEP_RECIPES, Split, calibrate_on, learn, prepare, read_splits, training_examples
 
 SEEDS = (0, 1, 2)
 LEARNING_CURVES = ("augdeep-msrpc", "augdeep-pit")
@@ -69,8 +67,8 @@ def pending(recipes: Sequence[str]) -> list[Run]:
     return sorted((run for run in runs if run not in done), key=lambda run: run.reading)
 
 
-def figures(labels: ArrayLike, scores: Scores, threshold: float = ModelRecord.threshold) -> dict[str, float]:
-    counts = confusion(labels, is_same(scores, threshold))
+def figures(split: Split, scores: Scores) -> dict[str, float]:
+    counts = confusion(split.labels, is_same(scores, ModelRecord.threshold))
     return {name: round(float(figure), 4) for name, figure in verdict_figures(*counts).items()}
 
 
@@ -79,20 +77,18 @@ def train_and_test(workspace: Workspace, runs: Sequence[Run], *, ship: bool) -> 
     fullest = max((DEEP_RECIPES[run.recipe] for run in runs), key=lambda recipe: len(recipe.design.features))
     examples = training_examples(fullest, workspace.resources)
     material = prepare(examples, fullest.design, workspace.analyser, workspace.embedder)
-    tests = {}
-    for corpus in fullest.corpora:
-        decided = as_examples(CORPORA[corpus].read(workspace.resources, "test"))
-        tests[corpus] = material.reader.read([row.pair for row in decided]), [row.target for row in decided]
+    development, tests = (read_splits(material.reader, fullest, workspace.resources, name) for name in ("dev", "test"))
 
     for run in runs:
         rows = sorted(random.Random(run.seed).sample(range(len(examples)), round(run.share * len(examples))))
         network = learn(DEEP_RECIPES[run.recipe], [examples[row] for row in rows], material.inputs, run.seed)
+        scale, offset = calibrate_on(network, development.values())
         if ship and run.recipe in SHIPPED and run.seed == 0:
-            material.save(network, run.recipe, run.seed, SHIPPED[run.recipe])
+            material.save(network, (scale, offset), run.recipe, run.seed, SHIPPED[run.recipe])
         facts = run._asdict() | {"scorer": run.scorer, "trained_on": run.trained_on}
         results = [
-            facts | {"corpus": corpus} | figures(labels, network.probabilities(inputs))
-            for corpus, (inputs, labels) in tests.items()
+            facts | {"corpus": corpus} | figures(test, expit(scale * network.log_odds(test.inputs) + offset))
+            for corpus, test in tests.items()
         ]
         record(results)
         print(*map(json.dumps, results), sep="\n", flush=True)

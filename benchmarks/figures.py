@@ -26,7 +26,7 @@ from paraphrase.scorers.plain import PlainJudge
 
 # Few enough that a chunk's sentences stay in the analyser's cache while every scorer reads them.
 CHUNK = 500
-TAGGED_PAWS_PAIRS = 1_000  # Tagging all its names takes ten minutes, and these scorers are at chance there.
+PAWS_PAIRS = 1_000  # for the papers' scorers, which are slow there and at chance
 NETWORK_PAIRS = {"dev": 500, "test": 1_500}  # of a split, for a transformer
 WHOLE = {("msrpc", "test"), ("pit", "test")}  # the papers' own test splits
 BUILT_IN = [name for name, corpus in POINT_CORPORA.items() if corpus.built_in]
@@ -54,8 +54,8 @@ def pairs_of(workspace: Workspace, corpus: str, scorer: Judge) -> list[Pair]:
     elif scorer.checks:
         sizes = {split: None if (corpus, split) in WHOLE else NETWORK_PAIRS[split] for split in splits}
         items = [item for split, most in sizes.items() for item in part(split, most)]
-    elif corpus == "paws" and "tagger:" in scorer.signature:
-        items = part("test", TAGGED_PAWS_PAIRS)
+    elif corpus == "paws" and scorer.name != "tfidf":
+        items = part("test", PAWS_PAIRS)
     else:
         items = [item for split in splits for item in part(split, None)]
     if scorer.name in PAPER_1:

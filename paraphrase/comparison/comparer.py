@@ -21,7 +21,7 @@ from paraphrase.lexicon import Entry, Matrix
 from paraphrase.resources import Failures
 from paraphrase.scorers import lexical
 from paraphrase.scorers.checks import other_languages
-from paraphrase.scorers.deep import SimilarityMatrix
+from paraphrase.scorers.deep.inputs import SimilarityMatrix
 from paraphrase.scorers.lexical import Evidence, Matching
 from paraphrase.scorers.passages import is_diluted
 from paraphrase.scorers.registry import Scorers

@@ -10,7 +10,7 @@ from paraphrase.resources import Resources
 
 CATVAR = "CatVar"
 DERIVATIONS = "WordNet derivations"
-REVISION = 2  # Raise it with any change to the choice of nouns: it retires cached scores.
+REVISION = 3  # Raise it with any change to the choice of nouns: it retires cached scores.
 
 _PARTS_OF_SPEECH = {"N": NOUN, "V": VERB, "AJ": ADJECTIVE, "AV": ADVERB}
 _NOMLEX = 8  # its bit in a word's set of sources
@@ -45,23 +45,42 @@ def load_nouns(resources: Resources, wordnet: WordNet) -> Nouns:
 
 
 def read_catvar(clusters: Iterable[str], wordnet: WordNet) -> Nouns:
-    """Of its cluster's nouns a word gets one that is derived from it, if any: NOMLEX's, else the best attested.
-
-    A cluster can be as wide as "polite" and "politician", and many an adverb is in none: there WordNet's link serves.
-    """
-    derived, chosen = dict(_derivations(wordnet)), dict[Entry, Noun]()
+    """Each word's noun from its cluster or, where that has none to offer, from WordNet's derivation links."""
+    chosen: dict[Entry, Noun] = {}
     for cluster in clusters:
         members = dict(map(_member, cluster.split("#"))) if "#" in cluster else {}
-        nouns = [entry for entry in members if entry.pos == NOUN and entry in wordnet]
-        nouns.sort(key=lambda noun: (members[noun] & _NOMLEX, members[noun].bit_count()), reverse=True)
+        sources = {entry.lemma: bits for entry, bits in members.items() if entry.pos == NOUN and entry in wordnet}
+        marked = {noun for noun in sources if sources[noun] & _NOMLEX}
+        nouns = sorted(sources, key=lambda noun: (noun in marked, sources[noun].bit_count()), reverse=True)
         for word in members:
-            if nouns and word.pos in wordnet.derived_nouns:
-                own = [noun for noun in nouns if noun.lemma in _links(word, wordnet)]
-                if word.pos != VERB:  # "a general" is not what "general" means
-                    own.sort(key=lambda noun: noun.lemma == word.lemma)
-                if own or word.pos == VERB or word not in derived:
-                    chosen.setdefault(word, Noun((own or nouns)[0].lemma, CATVAR))
-    return Nouns(CATVAR, derived | chosen)
+            if word.pos == VERB:
+                noun = _noun_of_verb(word, nouns, marked, wordnet)
+            elif word.pos in (ADJECTIVE, ADVERB):
+                noun = _noun_of_modifier(word, nouns, wordnet)
+            else:
+                continue
+            if noun:
+                chosen.setdefault(word, Noun(noun, CATVAR))
+    return Nouns(CATVAR, dict(_derivations(wordnet)) | chosen)
+
+
+def _noun_of_verb(verb: Entry, nouns: list[str], marked: set[str], wordnet: WordNet) -> str | None:
+    """Of several nouns in NOMLEX, that of the verb's commonest senses: "composure" belongs to "compose oneself"."""
+    links = _links(verb, wordnet)
+    if links:  # WordNet's own noun is better than a doer, such as "testifier"
+        nouns = [noun for noun in nouns if noun in links or not noun.endswith("er")]
+    # "Accusal" is as close to "accuse" as "accusation" is, but nobody uses it.
+    in_nomlex = [noun for noun in links if noun in marked and wordnet.is_attested(noun)]
+    own = [noun for noun in nouns if noun in links]
+    return next(iter(in_nomlex or own or nouns), None)
+
+
+def _noun_of_modifier(word: Entry, nouns: list[str], wordnet: WordNet) -> str | None:
+    """A noun that is derived from the word itself, since a cluster can be as wide as "polite" and "politician"."""
+    own = [noun for noun in nouns if noun in _links(word, wordnet)]
+    if own:
+        return min(own, key=lambda noun: noun == word.lemma)  # "a general" is not what "general" means
+    return nouns[0] if nouns and word.lemma not in wordnet.derived_nouns[word.pos] else None
 
 
 def _derivations(wordnet: WordNet) -> Iterator[tuple[Entry, Noun]]:

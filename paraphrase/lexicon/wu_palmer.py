@@ -36,7 +36,7 @@ def best_match_mean(similarities: Matrix) -> float:
 
 class WuPalmer:
     def __init__(self, wordnet: WordNet) -> None:
-        self._wordnet = wordnet
+        self.wordnet = wordnet
         self._depths = np.array(wordnet.depths)
         self._ancestry = lru_cache(CACHED_WORDS)(self._ancestry_of)
 
@@ -59,7 +59,7 @@ class WuPalmer:
             return None
         ancestor = int(ancestors_a[i[self._through(ancestors_a[i], steps_a[i] + steps_b[j]).argmax()]])
         senses = self._nearest_sense(a, ancestor), self._nearest_sense(b, ancestor), ancestor
-        return Kinship(*(self._wordnet.names[sense] for sense in senses))
+        return Kinship(*(self.wordnet.names[sense] for sense in senses))
 
     def _through(self, ancestors: Integers, steps: Integers) -> Matrix:
         """Wu and Palmer's formula, for senses that are `steps` apart by way of `ancestors`."""
@@ -69,7 +69,7 @@ class WuPalmer:
 
     def _climb(self, senses: Iterable[int]) -> dict[int, tuple[int, int]]:
         """For each ancestor, the fewest steps up to it and the sense that they start from."""
-        hypernyms = self._wordnet.hypernyms
+        hypernyms = self.wordnet.hypernyms
         reached = {sense: (0, sense) for sense in senses}
         queue = list(reached)
         for sense in queue:
@@ -81,10 +81,10 @@ class WuPalmer:
         return reached
 
     def _nearest_sense(self, entry: Entry, ancestor: int) -> int:
-        return self._climb(self._wordnet.senses(entry))[ancestor][1]
+        return self._climb(self.wordnet.senses(entry))[ancestor][1]
 
     def _ancestry_of(self, entry: Entry) -> Integers:
-        reached = self._climb(self._wordnet.senses(entry))
+        reached = self._climb(self.wordnet.senses(entry))
         return np.array([list(reached), [steps for steps, _ in reached.values()]], dtype=np.int64)
 
     def _ancestries(self, entries: Sequence[Entry]) -> tuple[Integers, Integers, Integers]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from paraphrase.scorers import Scorer
-from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.scorers.models import Model
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder

@@ -9,7 +9,7 @@ import numpy as np
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import NOUN, NUMBER, VERB, Matrix, WuPalmer, best_match_mean
+from paraphrase.lexicon import ADJECTIVE, NOUN, NUMBER, VERB, Entry, Matrix, WordNet, WuPalmer, best_match_mean
 from paraphrase.scorers import Scorer, Scores
 from paraphrase.text import Analyser, Sentence, Word
 from paraphrase.wikipedia.relating import Wikipedia
@@ -18,11 +18,13 @@ from paraphrase.wikipedia.source import Relatedness, by_name
 NAMES = ("tfidf", "wordnet", "catvar", "entities", "hybrid")
 THRESHOLD = 0.7
 # Raise them with any change to tokens, tags or stop words, or to names or formulas: it retires cached scores.
-TOKENS_REVISION, REVISION = 1, 2
+TOKENS_REVISION, REVISION = 1, 3
 MAX_LOOK_UPS = 400  # A pair whose names make more combinations than this is matched by name.
 CHUNK_PAIRS = 512
 
 _COUNTING = ("entities", "hybrid")
+_ARTICLES = {"a", "an", "the", "every", "my", "your", "his", "its", "our", "their"}
+_DETERMINERS = _ARTICLES | {"each", "another", "any", "no", "this", "that", "her"}  # these can also stand alone
 
 Unit = TypeVar("Unit")
 Relate = Callable[[str, str], Relatedness]
@@ -47,6 +49,41 @@ class Matching(Generic[Unit]):
         return len(self.a) + len(self.b) if self.matrix.size else 0
 
 
+def words_of(sentence: Sentence, wordnet: WordNet) -> list[Word]:
+    """The words outside names. The tagger ignores context, so those that it fails to see as nouns are put right."""
+    places = {token.start: place for place, token in enumerate(sentence.tokens)}
+    words = []
+    for word in sentence.common_words:
+        place = places[word.start]
+        noun = wordnet.lemmatise(word.text.lower(), NOUN, inflected=sentence.tags[place] == "VBZ")
+        is_noun = Entry(noun, NOUN) in wordnet and _ends_noun_phrase(sentence, place, word.pos)
+        words.append(word._replace(pos=NOUN, lemma=noun) if is_noun else word)
+    return words
+
+
+def _ends_noun_phrase(sentence: Sentence, place: int, pos: str) -> bool:
+    """Whether a supposed adjective or verb closes a phrase such as "each flat" or "a long wait"."""
+    tags = sentence.tags
+    if tags[place] not in ("JJ", "VB", "VBP", "VBZ"):
+        return False
+    start = place
+    while start > 0 and tags[start - 1] == "JJ":
+        start -= 1
+    opener = sentence.tokens[start - 1].lower if start else ""
+    if opener not in (_DETERMINERS if pos == ADJECTIVE else _ARTICLES):
+        return False
+    if tags[place] == "VBZ" and start < place:  # "the flat looks clean"
+        return False
+    following = [*tags[place + 1 : place + 3], "", ""]
+    if following[0] in (",", "CC"):  # "a flat, open field"
+        return following[1] not in ("JJ", "VBG", "VBN")
+    if following[0] in ("VBG", "VBN"):  # "a flat paved road", but "the flat overlooked the park"
+        return not following[1].startswith("NN")
+    if following[0] == "VB" or sentence.text.startswith("-", sentence.tokens[place].end):  # "a great pick", "blue-chip"
+        return False
+    return not following[0].startswith(("NN", "JJ", "CD"))
+
+
 def match_words(wu_palmer: WuPalmer, a: Sequence[Word], b: Sequence[Word]) -> Matching[Word]:
     """Nouns with nouns, verbs with verbs, and a number with the same number."""
     a, b = ([word for word in words if word.pos in (NOUN, VERB, NUMBER)] for words in (a, b))
@@ -62,13 +99,17 @@ class Evidence:
         self._relate = relate
 
     @once
+    def _common_words(self) -> tuple[list[Word], list[Word]]:
+        return words_of(self.a, self._wu_palmer.wordnet), words_of(self.b, self._wu_palmer.wordnet)
+
+    @once
     def words(self) -> Matching[Word]:
-        return match_words(self._wu_palmer, self.a.common_words, self.b.common_words)
+        return match_words(self._wu_palmer, *self._common_words)
 
     @once
     def nouns(self) -> Matching[Word]:
         """Every word with every word, by way of their nouns."""
-        a, b = self.a.common_words, self.b.common_words
+        a, b = self._common_words
         matrix = self._wu_palmer.similarities([*map(self.a.nominalised, a)], [*map(self.b.nominalised, b)])
         # A lemma matches itself even where one use of it was converted and the other was a noun already.
         matrix[np.equal.outer(_lemmas(a), _lemmas(b))] = 1

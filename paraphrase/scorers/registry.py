@@ -6,7 +6,8 @@ from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold, chec
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.scorers import Judge, Scorer
-from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.deep.model import PAPERS_RECIPES
+from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.scorers.function import FunctionScorer, ScoreFunction
 from paraphrase.scorers.kinds import KINDS, Shared
 from paraphrase.scorers.lexical import lexical_scorers
@@ -105,6 +106,8 @@ class Scorers:
             return self._models.active(_QUESTIONS[name])
         if name.startswith(hub.PREFIX):
             return hub.hub_model(name)
+        if name in PAPERS_RECIPES:
+            raise self._not_trained(name)
         if name not in self._models.names():
             raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
         return self._models.get(name)
@@ -119,6 +122,13 @@ class Scorers:
         scorer = self._find(name)
         assert isinstance(scorer, DeepScorer)
         return scorer
+
+    def _not_trained(self, recipe: str) -> InputError:
+        trained = [name for name in self._models.trained() if name.rpartition("-")[0] == recipe]
+        remedies = [Remedy("train a model from it", command=f"train --recipe {recipe}")]
+        if trained:
+            remedies.insert(0, Remedy("use the model that it made", ("scorer",), trained[-1]))
+        return InputError(f"{recipe} is a recipe, not a scorer.", *remedies)
 
     def _transformer_model(self, name: str | ScoreFunction) -> Model | None:
         if not isinstance(name, str) or name in self._lexical:

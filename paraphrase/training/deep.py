@@ -2,10 +2,11 @@
 
 import copy
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,23 +17,23 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError
 from paraphrase.resources import Resources
-from paraphrase.scorers.deep.design import DESIGNS, Design
+from paraphrase.scorers import Scores
 from paraphrase.scorers.deep.features import NGRAMS, STATES
-from paraphrase.scorers.deep.folder import DeepModel, Layout, save
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Inputs, Reader, vocabulary
+from paraphrase.scorers.deep.model import DESIGNS, DeepModel, Design, Layout, save
 from paraphrase.scorers.deep.network import DeepParaphrase
-from paraphrase.scorers.deep.space import Space
-from paraphrase.scorers.deep.vectors import VectorTable, WordVectors, read_vectors
+from paraphrase.scorers.deep.vectors import Space, VectorTable, WordVectors, read_vectors
 from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.text import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.text.tokens import tokenise
+from paraphrase.training.calibration import calibrate
 from paraphrase.training.examples import as_examples
 from paraphrase.training.loop import Example, Schedule, fit
 from paraphrase.training.provenance import bars_commercial_use
 
 CHUNK_WORDS = 2_000
-LARGE_FOR_TWEETS = ("sentmod", "augdeep")  # where size is known to raise the development AUC
+RECENCY = 4  # in the mean of the weights, step t counts as t cubed
 
 
 @dataclass(frozen=True)
@@ -42,20 +43,18 @@ class DeepRecipe:
     corpora: tuple[str, ...]
     schedule: Schedule
     dropout: float
-    paraphrases_twice: tuple[str, ...] = ()  # the corpora judged by F1, which a miss hurts more than accuracy
 
 
 def _recipes(name: str, design: Design) -> dict[str, DeepRecipe]:
-    """The rates and dropouts for one corpus are the paper's."""
+    """The rates, dropouts and features for one corpus are the paper's. The epochs were chosen on development pairs."""
     for_tweets = replace(design, features=(STATES, NGRAMS)) if design.features else design
-    if name in LARGE_FOR_TWEETS:
-        for_tweets = for_tweets.enlarged()
+    shipped = replace(design, extras=True, soft_partners=True, matrix_filters=32) if design.features else design
     return {
         name: DeepRecipe(
-            f"The shipped `{name}`: MSRPC and PIT together", design, ("msrpc", "pit"), _adadelta(4, 0.9, 128), 0.5
+            f"The shipped `{name}`: MSRPC and PIT together", shipped, ("msrpc", "pit"), _adadelta(2, 0.9, 128), 0.2
         ),
         f"{name}-msrpc": DeepRecipe(
-            f"`{name}` with paper 2's settings for MSRPC", design, ("msrpc",), _adadelta(8, 0.9, 64), 0.5
+            f"`{name}` with paper 2's settings for MSRPC", design, ("msrpc",), _adadelta(6, 0.9, 64), 0.5
         ),
         f"{name}-pit": DeepRecipe(
             f"`{name}` with paper 2's settings for Twitter", for_tweets, ("pit",), _adadelta(3, 0.7, 128), 0.2
@@ -68,13 +67,6 @@ def _adadelta(epochs: int, rate: float, batch_size: int) -> Schedule:
 
 
 DEEP_RECIPES = {key: recipe for name, design in DESIGNS.items() for key, recipe in _recipes(name, design).items()}
-DEEP_RECIPES["augdeep"] = replace(
-    DEEP_RECIPES["augdeep"],
-    design=replace(DESIGNS["augdeep"], extras=True, matrix_filters=32, word_filters=8, state_size=8),
-    schedule=Schedule(3, 3e-3, 128, both_orders=True, by_length=False),
-    dropout=0.2,
-    paraphrases_twice=("pit",),
-)
 
 
 def train_deep(
@@ -96,18 +88,38 @@ def train_deep(
     # The loop tells runs apart by examples and schedule alone, and recipes share those.
     run = hashlib.sha256(repr(recipe).encode() + material.reader.space.centre.tobytes()).hexdigest()[:12]
     network = learn(recipe, examples, material.inputs, seed, folder / f"checkpoint-{run}.safetensors", progress)
-    return replace(material.save(network, recipe_name, seed, folder), name=recipe_name)
+    progress("Calibrating", 0, None)
+    calibration = calibrate_on(network, read_splits(material.reader, recipe, resources, "dev").values())
+    return replace(material.save(network, calibration, recipe_name, seed, folder), name=recipe_name)
 
 
 def training_examples(recipe: DeepRecipe, resources: Resources) -> list[Example]:
     """A corpus less than half the size of the largest is read twice an epoch, so that it is not drowned."""
     corpora = [as_examples(CORPORA[name].read(resources, "train")) for name in recipe.corpora]
     largest = max(map(len, corpora))
-    examples = [example for corpus in corpora for example in corpus * (2 if 2 * len(corpus) < largest else 1)]
-    for name, corpus in zip(recipe.corpora, corpora, strict=True):
-        if name in recipe.paraphrases_twice:
-            examples += [example for example in corpus if example.target]
-    return examples
+    return [example for corpus in corpora for example in corpus * (2 if 2 * len(corpus) < largest else 1)]
+
+
+class Split(NamedTuple):
+    inputs: list[Inputs]
+    labels: Scores
+
+
+def read_splits(reader: Reader, recipe: DeepRecipe, resources: Resources, split: str) -> dict[str, Split]:
+    """The split of that name in each of a recipe's corpora."""
+    splits = {}
+    for corpus in recipe.corpora:
+        examples = as_examples(CORPORA[corpus].read(resources, split))
+        inputs = reader.read([example.pair for example in examples])
+        splits[corpus] = Split(inputs, np.array([example.target for example in examples]))
+    return splits
+
+
+def calibrate_on(network: DeepParaphrase, development: Collection[Split]) -> tuple[float, float]:
+    """The scale and offset that make 0.5 mean even odds on unseen pairs. Smaller corpora repeat, to count as much."""
+    size = max(len(split.labels) for split in development)
+    log_odds = np.concatenate([np.resize(network.log_odds(split.inputs), size) for split in development])
+    return calibrate(log_odds, np.concatenate([np.resize(split.labels, size) for split in development]))
 
 
 @dataclass(frozen=True)
@@ -117,7 +129,9 @@ class Material:
     reader: Reader
     inputs: dict[Pair, Inputs]
 
-    def save(self, network: DeepParaphrase, recipe: str, seed: int, folder: Path) -> Model:
+    def save(
+        self, network: DeepParaphrase, calibration: tuple[float, float], recipe: str, seed: int, folder: Path
+    ) -> Model:
         vectors = self.reader.vectors
         table = vectors if isinstance(vectors, VectorTable) else None
         layout = Layout(network.design, vectors.name, has_table=table is not None)
@@ -126,7 +140,11 @@ class Material:
             leftover.unlink()
         created = datetime.now(UTC).isoformat(timespec="seconds")
         is_restricted = any(map(bars_commercial_use, DEEP_RECIPES[recipe].corpora))
-        ModelRecord("deep", created, seed, recipe=recipe, non_commercial=is_restricted).write(folder)
+        scale, offset = calibration
+        record = ModelRecord(
+            "deep", created, seed, recipe=recipe, non_commercial=is_restricted, scale=scale, offset=offset
+        )
+        record.write(folder)
         return Model.read(folder)
 
 
@@ -165,23 +183,22 @@ def learn(
     seed: int = 0,
     checkpoint_file: Path | None = None,
     progress: Progress = silent,
-    build: Callable[[Design, float], DeepParaphrase] = DeepParaphrase,
 ) -> DeepParaphrase:
-    """A network whose weights are the mean of those that end each epoch in the second half of training."""
+    """A network whose weights are a mean over the steps, since Adadelta's rate never decays and the last are noisy."""
     torch.manual_seed(seed)
-    live = build(recipe.design, recipe.dropout)
+    live = DeepParaphrase(recipe.design, recipe.dropout)
     live.standardise([inputs[example.pair] for example in examples])
-    learner = _AveragingLearner(live, inputs, first_epoch=recipe.schedule.epochs // 2)
+    learner = _AveragingLearner(live, inputs)
     schedule = replace(recipe.schedule, seed=seed)
-    fit(learner, examples, schedule, checkpoint_file=checkpoint_file, progress=progress, after_epoch=learner.average)
-    return learner.mean.eval()
+    fit(learner, examples, schedule, checkpoint_file=checkpoint_file, progress=progress, on_loss=learner.average)
+    return DeepParaphrase.restore(recipe.design, learner.mean.weights())  # rounded as it will be stored
 
 
 class _AveragingLearner:
-    def __init__(self, live: DeepParaphrase, inputs: dict[Pair, Inputs], first_epoch: int) -> None:
+    def __init__(self, live: DeepParaphrase, inputs: dict[Pair, Inputs]) -> None:
         self._live = live
         self._inputs = inputs
-        self._first_epoch = first_epoch
+        self._bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         self.mean = copy.deepcopy(live)
         self.network = nn.ModuleList([live, self.mean])  # the mean gets no gradient: it is here to be checkpointed
 
@@ -189,8 +206,8 @@ class _AveragingLearner:
         return [self._inputs[pair].length for pair in pairs]
 
     def logits(self, pairs: Sequence[Pair]) -> Tensor:
-        return self._live.forward([self._inputs[pair] for pair in pairs])
+        return self._live.forward([self._inputs[pair] for pair in pairs], bfloat16=self._bfloat16)
 
-    def average(self, epoch: int) -> None:
+    def average(self, step: int, loss: float) -> None:
         for mean, live in zip(self.mean.parameters(), self._live.parameters(), strict=True):
-            mean.data.lerp_(live.data, 1 / max(1, epoch - self._first_epoch + 1))
+            mean.data.lerp_(live.data, RECENCY / (step + RECENCY))

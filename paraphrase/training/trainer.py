@@ -19,7 +19,7 @@ from paraphrase.evaluation.predictions import Predictions
 from paraphrase.evaluation.traits import by_trait
 from paraphrase.resources import Resources
 from paraphrase.scorers import Judge, Scores
-from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, Model, ModelRecord
 from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.plain import PlainJudge

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from paraphrase.resources import Resources
-from paraphrase.scorers.deep.space import unit
+from paraphrase.scorers.deep.vectors import unit
 from paraphrase.text import Analyser
 
 

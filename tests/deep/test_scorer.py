@@ -9,22 +9,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
-from paraphrase.errors import UnavailableError
+from paraphrase.errors import InputError, UnavailableError
 from paraphrase.lexicon import nouns
-from paraphrase.scorers.deep import DeepScorer
 from paraphrase.scorers.deep.extras import word_traits
 from paraphrase.scorers.deep.features import ReadText, shared_ngrams
-from paraphrase.scorers.deep.folder import DeepModel, Layout, save
 from paraphrase.scorers.deep.inputs import Reader
-from paraphrase.scorers.deep.network import DeepParaphrase
-from paraphrase.scorers.deep.space import Space
+from paraphrase.scorers.deep.model import PAPERS_RECIPES, DeepModel, Layout, save
+from paraphrase.scorers.deep.network import DeepParaphrase, SentenceModel
+from paraphrase.scorers.deep.scorer import DeepScorer
+from paraphrase.scorers.deep.vectors import Space
 from paraphrase.scorers.models import Model, ModelRecord
 from paraphrase.text import Analyser
 from paraphrase.training.deep import DEEP_RECIPES
 from tests.support import ROOT
 
 DESIGNS = {name: DEEP_RECIPES[name].design for name in ("sentmod", "pairwise", "deep", "augdeep")}
-SPACE = Space(np.zeros(128, dtype=np.float32), np.eye(128, 64, dtype=np.float32))
+SPACE = Space(np.zeros(128, dtype=np.float32), np.eye(128, 384, dtype=np.float32))
 LONG = " ".join(f"w{number}" for number in range(70))
 PAIRS = [
     Pair("Yes", "No"),
@@ -131,7 +131,7 @@ def test_the_signature_follows_the_code(augdeep, monkeypatch):
 
 def test_the_signature_and_threshold_need_no_torch(untrained):
     code = (
-        "import sys, pathlib; from paraphrase.scorers.deep import DeepScorer;"
+        "import sys, pathlib; from paraphrase.scorers.deep.scorer import DeepScorer;"
         "from paraphrase.scorers.models import Model; from paraphrase.api.workspace import Workspace;"
         "w = Workspace(); s = DeepScorer(Model.read(pathlib.Path(sys.argv[1])), w.analyser, w.embedder); s.signature;"
         "print(s.threshold, 'torch' in sys.modules)"
@@ -158,12 +158,32 @@ def test_weights_that_have_changed_are_refused(untrained, analyser, random_vecto
         DeepScorer(Model.read(folder), analyser, random_vectors)
 
 
-def test_rounding_in_the_matrix_does_not_change_how_a_word_is_matched(analyser):
+@pytest.mark.parametrize(("softly", "noise"), [(False, 1e-7), (True, 1e-7), (True, 1e-4)])
+def test_noise_in_the_matrix_hardly_changes_how_a_word_is_matched(analyser, softly, noise):
     def text(*tokens):
-        return ReadText(analyser.analyse(" ".join(tokens)), list(tokens), list(tokens), ["NN"] * len(tokens), None)
+        return ReadText(analyser.analyse(" ".join(tokens)), tokens, tokens, tokens, ["NN"] * len(tokens), None)
 
     ours, theirs = text("an", "owl"), text("the", "owl", "The")
     exact = np.array([[0.4, 0.1, 0.4], [0.1, 1, 0.1]], dtype=np.float32)
-    rounded = exact + np.array([[0, 0, 1e-7], [0, -1e-7, 0]], dtype=np.float32)
-    traits, rounded_traits = (word_traits(ours, theirs, matrix, analyser.wordnet) for matrix in (exact, rounded))
-    assert rounded_traits == pytest.approx(traits, abs=1e-5)
+    noisy = exact + np.array([[0, 0, noise], [0, -1e-7, 0]], dtype=np.float32)
+    before, after = (word_traits(ours, theirs, matrix, analyser.wordnet, softly=softly) for matrix in (exact, noisy))
+    assert after == pytest.approx(before, abs=20 * noise)
+
+
+def test_the_sentence_model_keeps_each_filters_strongest_response_wherever_it_stands():
+    torch.manual_seed(0)
+    model = SentenceModel(DESIGNS["sentmod"])
+    x, y, z = torch.randn(3, 384)
+    texts = torch.stack([torch.stack(words) for words in [(x, y, z), (y, x, z)]])
+    unigrams, bigrams = (states[0] - states[1] for states in model(texts.mT, torch.tensor([3, 3])).chunk(2, dim=1))
+    assert unigrams.abs().max() < 1e-6 < 0.1 < bigrams.abs().max()
+
+
+def test_a_recipes_name_says_how_to_train_it_and_names_a_model_that_it_made(workspace):
+    assert set(PAPERS_RECIPES) == DEEP_RECIPES.keys() - DESIGNS.keys()
+    with pytest.raises(InputError, match=r"is a recipe.*`paraphrase train --recipe deep-pit`"):
+        workspace.scorers.get("deep-pit")
+    for name in ("deep-pit-1", "augdeep-pit-2"):
+        (workspace.models.folder / name).mkdir(parents=True)
+    with pytest.raises(InputError, match="scorer='deep-pit-1'"):
+        workspace.scorers.get("deep-pit")

@@ -3,8 +3,8 @@ import pytest
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.metrics import measure
-from paraphrase.scorers.deep import DeepScorer
-from paraphrase.scorers.deep.design import DESIGNS
+from paraphrase.scorers.deep.model import DESIGNS
+from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.scorers.models import SHIPPED, Model
 from paraphrase.text.embeddings import Embedder
 

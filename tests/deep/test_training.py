@@ -6,7 +6,7 @@ import pytest
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA, Corpus
 from paraphrase.errors import InputError
-from paraphrase.scorers.deep import DeepScorer
+from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.training.deep import DEEP_RECIPES, train_deep
 from paraphrase.training.trainer import plan_recipe
 
@@ -25,7 +25,7 @@ def toy_pairs(_, split):
 
 @pytest.fixture
 def train(monkeypatch, tmp_path, workspace, analyser, random_vectors):
-    monkeypatch.setitem(CORPORA, "toy", Corpus("toy", "Toy", ("train",), toy_pairs, built_in=True))
+    monkeypatch.setitem(CORPORA, "toy", Corpus("toy", "Toy", ("train", "dev"), toy_pairs, built_in=True))
     for name in ("pairwise", "augdeep"):
         schedule = replace(DEEP_RECIPES[name].schedule, epochs=6, batch_size=8)
         monkeypatch.setitem(DEEP_RECIPES, name, replace(DEEP_RECIPES[name], corpora=("toy",), schedule=schedule))
@@ -61,11 +61,11 @@ def test_the_recipes_for_one_corpus_have_the_papers_settings():
     }
 
 
-def test_a_large_recipe_trains_on_vectors_smaller_than_it_reads(train, monkeypatch):
+def test_a_recipe_trains_on_vectors_smaller_than_it_reads(train, monkeypatch):
     recipe = DEEP_RECIPES["augdeep-pit"]
     schedule = replace(recipe.schedule, batch_size=8)
     monkeypatch.setitem(DEEP_RECIPES, "augdeep-pit", replace(recipe, corpora=("toy",), schedule=schedule))
-    assert recipe.design.word_size == 300  # the random vectors have 128 dimensions
+    assert recipe.design.word_size == 384  # the random vectors have 128 dimensions
     assert accuracy(train("augdeep-pit", "model")) >= 0.9
 
 
@@ -75,7 +75,7 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_leaves_only_the_model(tra
     steps = []
     resumed = train("augdeep", "stopped", progress=lambda note, done, total: note == "Training" and steps.append(done))
 
-    assert steps == list(range(51, 61))  # after the fifth epoch of six, when the mean has already begun
+    assert steps == list(range(51, 61))  # after the fifth epoch of six
     assert resumed.signature == train("augdeep", "whole").signature != train("augdeep", "seed", seed=1).signature
     assert {path.name for path in (tmp_path / "stopped").iterdir()} == {
         "model.json",
@@ -83,6 +83,16 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_leaves_only_the_model(tra
         "weights.safetensors",
     }
     assert accuracy(resumed) >= 0.9
+
+
+def test_a_model_is_calibrated_to_the_development_pairs_share_of_paraphrases(train, monkeypatch):
+    def unsure_labellers(_, split):
+        pairs = toy_pairs({}, split)
+        return pairs if split == "train" else pairs * 5 + [replace(row, label=1) for row in pairs] * 5
+
+    monkeypatch.setitem(CORPORA, "toy", Corpus("toy", "Toy", ("train", "dev"), unsure_labellers, built_in=True))
+    scores = train("pairwise", "model").score([row.pair for row in toy_pairs({}, "dev")])
+    assert scores.mean() == pytest.approx(0.75, abs=0.08)
 
 
 def test_another_recipes_checkpoint_is_not_resumed(train):

@@ -139,6 +139,7 @@ def test_pit_has_pearsons_r_and_leaves_debatable_pairs_out_of_the_rest(mirror, c
             ["sample", "--against", "augdeep-pit"],
             "is a recipe, not a scorer. Train a model from it",
         ),
+        (["sample", "--against", "augdeep-pit"], "is a recipe, not a scorer. Train a model from it"),
         (["sample", "--fail-under", "f1"], "from 0 to 1"),
         (["sample", "--fail-under", "f1=80"], "from 0 to 1"),
         (["sample", "--fail-under", "f1=nan"], "from 0 to 1"),

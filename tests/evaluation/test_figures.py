@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from benchmarks import figures_tables
-from benchmarks.figures import CORPORA_OF, TAGGED_PAWS_PAIRS, pairs_of
+from benchmarks.figures import CORPORA_OF, PAWS_PAIRS, pairs_of
 from benchmarks.figures_summary import SHIPPED_SCORERS, summarise
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
@@ -87,8 +87,8 @@ def test_all_ten_scorers_have_a_row_for_every_corpus():
     summary = Summary.load()
     pairs = {(result.corpus, result.scorer): result.figures.pairs for result in summary.results}
     for corpus, scorer in product(POINT_CORPORA, SHIPPED_SCORERS):
-        is_part = corpus == "paws" and scorer in ("wordnet", "catvar", "entities", "hybrid", "neural")
-        assert pairs[corpus, scorer] >= (TAGGED_PAWS_PAIRS if is_part else summary.always_yes[corpus].pairs)
+        is_part = corpus == "paws" and scorer != "tfidf"
+        assert pairs[corpus, scorer] >= (PAWS_PAIRS if is_part else summary.always_yes[corpus].pairs)
     assert len(SHIPPED_SCORERS) == 10
 
 

@@ -4,6 +4,7 @@ import pytest
 from paraphrase.lexicon import Entry, best_match_mean, load_wordnet
 from paraphrase.lexicon.nouns import read_catvar
 from paraphrase.resources import Resources
+from paraphrase.scorers.lexical import words_of
 from paraphrase.text import Analyser
 
 
@@ -52,6 +53,42 @@ def test_catvar_gives_the_papers_nouns(catvar_analyser):
     sentence = catvar_analyser.analyse("They devote it to converting what enhances it.")
     assert [sentence.noun(word) for word in sentence.words] == ["devotion", "conversion", "enhancement"]
     assert (catvar_analyser.nouns.source, catvar_analyser.nouns.fallback_reason) == ("CatVar", "")
+
+
+@pytest.mark.parametrize(
+    ("verb", "noun"),
+    [
+        ("compose", "composition"),
+        ("require", "requirement"),
+        ("expect", "expectation"),
+        ("install", "installation"),
+        ("observe", "observation"),
+        ("accuse", "accusation"),
+        ("testify", "testimony"),
+    ],
+)
+def test_a_verb_gets_the_noun_of_its_usual_sense(catvar_analyser, verb, noun):
+    assert catvar_analyser.nouns.of(Entry(verb, "v")) == noun
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "noun"),
+    [
+        ("She composed a letter.", "composed", "composition"),
+        ("Each flat has a balcony.", "flat", "flat"),
+        ("She rents a small flat in town.", "flat", "flat"),
+        ("They wrote to the general.", "general", "general"),
+        ("It is open to the public.", "public", "public"),
+        ("The police held the suspect.", "suspect", "suspect"),
+        ("The road is flat.", "flat", "flatness"),
+        ("It has a flat roof.", "flat", "flatness"),
+        ("It is a flat, open field.", "flat", "flatness"),
+        ("They each suspect it.", "suspect", "suspicion"),
+    ],
+)
+def test_a_word_that_is_used_as_a_noun_stays_as_it_is(catvar_analyser, text, word, noun):
+    sentence = catvar_analyser.analyse(text).without_entities()
+    assert {each.text: sentence.noun(each) for each in words_of(sentence, load_wordnet())}[word] == noun
 
 
 def test_a_word_becomes_the_noun_that_is_derived_from_it(catvar_analyser):

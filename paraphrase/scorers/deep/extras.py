@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paraphrase.lexicon import WordNet
-from paraphrase.scorers.deep.design import WIDTH
 from paraphrase.scorers.deep.features import ReadText, shared_ngrams
-from paraphrase.scorers.deep.space import unit
+from paraphrase.scorers.deep.model import WIDTH
+from paraphrase.scorers.deep.vectors import unit
 from paraphrase.text.embeddings import Vectors
 from paraphrase.text.vocabulary import STOP_WORDS
 
@@ -25,15 +25,16 @@ WORD_TRAITS = 13 + len(LIKENESSES)
 PAIR_FEATURES = 22
 
 ROUNDING = 1e-5  # cells this close are equal: the last bits of a cosine depend on the processor
+SOFTNESS = 0.05  # a cell this far below the best of its row gets 1/e of its share
 RAREST = 12  # about WordNet.rarity of a word that it has never seen
 STOP_WORD_WEIGHT = 0.1
 
 
-def word_traits(ours: ReadText, theirs: ReadText, matrix: Vectors, wordnet: WordNet) -> Vectors:
+def word_traits(ours: ReadText, theirs: ReadText, matrix: Vectors, wordnet: WordNet, *, softly: bool) -> Vectors:
     """For each row of the matrix: how its word is matched, and what kind of word it is."""
     rows, columns = matrix.shape
-    tags = ours.tags[:rows]
-    partners = (matrix > matrix.max(axis=1, keepdims=True) - ROUNDING).argmax(axis=1)  # the first of the best
+    tags, partners = ours.tags[:rows], _partners(matrix, softly=softly)
+    distances = np.abs(np.subtract.outer(np.arange(rows) / rows, np.arange(columns) / columns))
     around = np.pad(matrix.clip(min=0), 1)
     in_a_run = around[1:-1, 1:-1] * np.maximum(around[:-2, :-2], around[2:, 2:])
     spellings = [_trigrams(token) for token in theirs.tokens[:columns]]
@@ -42,8 +43,8 @@ def word_traits(ours: ReadText, theirs: ReadText, matrix: Vectors, wordnet: Word
         _is_matched(matrix),
         [max(_dice(spelling, other) for other in spellings) for spelling in map(_trigrams, ours.tokens[:rows])],
         in_a_run.max(axis=1),
-        np.abs(np.arange(rows) / rows - partners / columns),
-        _capitalised(theirs)[partners],
+        (partners * distances).sum(axis=1),
+        partners @ _capitalised(theirs),
         _capitalised(ours),
         _weights(ours, wordnet),
         ~is_content,
@@ -73,6 +74,16 @@ def pair_features(a: ReadText, b: ReadText, matrix: Vectors, wordnet: WordNet, s
         *cosines.tolist(),
         sentence_cosine,
     ]
+
+
+def _partners(matrix: Vectors, *, softly: bool) -> Vectors:
+    """Each cell's share in being the best match of its row.
+
+    Shared softly, it never jumps when a cosine changes a little. Otherwise the first of the best cells has it all.
+    """
+    gaps = matrix.max(axis=1, keepdims=True) - matrix
+    weights = np.exp(-gaps / SOFTNESS) if softly else np.eye(matrix.shape[1])[(gaps < ROUNDING).argmax(axis=1)]
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), dtype=np.float32)
 
 
 def _is_matched(matrix: Vectors) -> NDArray[np.bool_]:

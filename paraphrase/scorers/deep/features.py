@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from paraphrase.lexicon import ADJECTIVE, NOUN, VERB, Entry, best_match_mean
-from paraphrase.scorers.deep.space import unit
+from paraphrase.scorers.deep.vectors import unit
 from paraphrase.text import Analyser, Sentence
 from paraphrase.text.embeddings import Vectors
 
@@ -17,6 +17,7 @@ class ReadText(NamedTuple):
 
     sentence: Sentence
     tokens: list[str]
+    words: list[str]  # the tokens in lower case, by which their vectors are found
     lemmas: list[str]
     tags: list[str]
     vectors: Vectors

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from paraphrase.core.pair import Pair
-from paraphrase.scorers.deep.design import WIDTH, Design
 from paraphrase.scorers.deep.extras import pair_features, word_traits
 from paraphrase.scorers.deep.features import ReadText, features
-from paraphrase.scorers.deep.space import Space
-from paraphrase.scorers.deep.vectors import WordVectors
+from paraphrase.scorers.deep.model import WIDTH, Design
+from paraphrase.scorers.deep.vectors import Space, WordVectors
 from paraphrase.text import Analyser, Sentence
 from paraphrase.text.embeddings import Embedder, Vectors
 from paraphrase.text.tokens import Token
@@ -31,19 +30,18 @@ class SimilarityMatrix(NamedTuple):
 
 
 class Inputs(NamedTuple):
-    a: Vectors  # a row for each token
-    b: Vectors
+    a: list[Vectors]  # one for each token; texts that share a word share its array, which saves memory
+    b: list[Vectors]
     matrix: Vectors
     features: Vectors
     traits: tuple[Vectors, Vectors]  # of the matrix's rows and of its columns; empty without the extras
-    words: tuple[list[str], list[str]]  # whose vectors `a` and `b` are
 
     @property
     def length(self) -> int:
         return max(len(self.a), len(self.b))
 
     def swapped(self) -> "Inputs":
-        return Inputs(self.b, self.a, self.matrix.T, self.features, self.traits[::-1], self.words[::-1])
+        return Inputs(self.b, self.a, self.matrix.T, self.features, self.traits[::-1])
 
 
 @dataclass(frozen=True)
@@ -55,11 +53,16 @@ class Reader:
     design: Design
 
     def read(self, pairs: Sequence[Pair]) -> list[Inputs]:
+        if not pairs:
+            return []
         sentences = [self.analyser.analyse(text) for pair in pairs for text in pair]
         vectors = self._vectors(sentences)
         sides = [_side(sentence, vectors) for sentence in sentences]
         cosines = self._sentence_cosines(pairs) if self.design.extras else [0.0] * len(pairs)
-        return list(map(self._inputs, sides[::2], sides[1::2], cosines))
+        reduced = dict(zip(vectors, self.space.reduced(np.array([*vectors.values()])), strict=True))
+        return [
+            self._inputs(a, b, reduced, cosine) for a, b, cosine in zip(sides[::2], sides[1::2], cosines, strict=True)
+        ]
 
     def matrix(self, pair: Pair) -> SimilarityMatrix:
         sentences = [self.analyser.analyse(text) for text in pair]
@@ -77,16 +80,18 @@ class Reader:
         vectors = dict(zip(texts, self.embedder.sentences(texts), strict=True))
         return [float(vectors[a] @ vectors[b]) for a, b in pairs]
 
-    def _inputs(self, a: ReadText, b: ReadText, sentence_cosine: float) -> Inputs:
+    def _inputs(self, a: ReadText, b: ReadText, reduced: dict[str, Vectors], sentence_cosine: float) -> Inputs:
         matrix, values = _similarities(a, b), features(self.design.features, a, b, self.analyser)
         traits = matrix[:, :0], matrix.T[:, :0]
         if self.design.extras:
-            wordnet = self.analyser.wordnet
+            wordnet, softly = self.analyser.wordnet, self.design.soft_partners
             values += pair_features(a, b, matrix, wordnet, sentence_cosine)
-            traits = word_traits(a, b, matrix, wordnet), word_traits(b, a, matrix.T, wordnet)
-        vectors = self.space.reduced(a.vectors), self.space.reduced(b.vectors)
-        words = [token.lower() for token in a.tokens], [token.lower() for token in b.tokens]
-        return Inputs(*vectors, matrix, np.array(values, dtype=np.float32), traits, words)
+            traits = (
+                word_traits(a, b, matrix, wordnet, softly=softly),
+                word_traits(b, a, matrix.T, wordnet, softly=softly),
+            )
+        words_a, words_b = ([reduced[word] for word in side.words] for side in (a, b))
+        return Inputs(words_a, words_b, matrix, np.array(values, dtype=np.float32), traits)
 
 
 def vocabulary(texts: Iterable[Sequence[Token]]) -> list[str]:
@@ -106,7 +111,7 @@ def _side(sentence: Sentence, vectors: dict[str, Vectors]) -> ReadText:
     tag_of = dict(zip(sentence.tokens, sentence.tags, strict=True))
     tags = [tag_of.get(token, "") for token in tokens]
     return ReadText(
-        sentence, [token.text for token in tokens], lemmas, tags, np.array([vectors[word] for word in words])
+        sentence, [token.text for token in tokens], words, lemmas, tags, np.array([vectors[word] for word in words])
     )
 
 

@@ -7,35 +7,68 @@ import torch
 from torch import Tensor, nn
 
 from paraphrase.scorers import Scores
-from paraphrase.scorers.deep.design import WIDTH, Design
 from paraphrase.scorers.deep.extras import PAIR_FEATURES, WORD_TRAITS
 from paraphrase.scorers.deep.features import STATES, feature_count
 from paraphrase.scorers.deep.inputs import Inputs
+from paraphrase.scorers.deep.model import WIDTH, Design
 from paraphrase.text.embeddings import Vectors
 
 WINDOW = 3
-WORD_SCALE = 4  # the reduced vectors are shorter than 1, too faint for the LSTM's gates
-FORGET_BIAS = 2  # so that the last state still holds the first words when training starts
+NGRAM_WIDTHS = (1, 2)
+WORD_SCALE = 4  # vectors of length 1 are too faint for the LSTM's gates
+OPEN_GATE = 2.0
 TYPICAL_TOKENS = 8
 BATCH_PAIRS = 64
 
 
 class SentenceModel(nn.Module):
-    """Section 4.1: n-gram filters over the word vectors, then an LSTM whose last state stands for the text."""
+    """Section 4.1: n-gram filters over the word vectors, max-pooling, and an LSTM whose state stands for the text.
 
-    def __init__(self, design: Design, dropout: float) -> None:
+    Pooling leaves the LSTM one step, from an empty state. So it needs no forget gate and no recurrent weights.
+    """
+
+    def __init__(self, design: Design) -> None:
         super().__init__()
-        self.dropout = nn.Dropout1d(dropout)
+        self.convolutions = nn.ModuleList(
+            nn.Conv1d(design.word_size, design.word_filters, width, padding=width - 1) for width in NGRAM_WIDTHS
+        )
+        pooled_size = len(NGRAM_WIDTHS) * design.word_filters
+        self.input_gate = nn.Linear(pooled_size, design.state_size)
+        self.cell = nn.Linear(pooled_size, design.state_size)
+        self.output_gate = nn.Linear(pooled_size, design.state_size)
+
+        # At first the LSTM passes each filter on unmixed, so states agree wherever two texts share a strongest word.
+        nn.init.eye_(self.cell.weight)
+        nn.init.zeros_(self.cell.bias)
+        for gate in (self.input_gate, self.output_gate):
+            nn.init.zeros_(gate.weight)
+            nn.init.constant_(gate.bias, OPEN_GATE)
+        for convolution in self.convolutions:
+            nn.init.zeros_(convolution.get_parameter("bias"))
+
+    def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
+        tokens = words.shape[2]
+        is_real = (torch.arange(tokens) < lengths[:, None])[:, None]
+        # The padding is on both sides, and the last responses are those of the n-grams that start at each token.
+        responses = [convolution(words)[:, :, -tokens:].relu() * is_real for convolution in self.convolutions]
+        pooled = torch.cat([response.max(dim=2).values for response in responses], dim=1)
+        cell = self.input_gate(pooled).float().sigmoid() * self.cell(pooled).float().tanh()
+        state: Tensor = self.output_gate(pooled).float().sigmoid() * cell.tanh()
+        return state
+
+
+class UnpooledSentenceModel(nn.Module):
+    """The LSTM reads the filters' responses word by word. No recipe trains this now, but users have stored it."""
+
+    def __init__(self, design: Design) -> None:
+        super().__init__()
         self.convolution = nn.Conv1d(design.word_size, design.word_filters, WINDOW, padding="same")
         self.lstm = nn.LSTM(design.word_filters, design.state_size, batch_first=True)
-        self.get_parameter("lstm.bias_hh_l0").data.chunk(4)[1].add_(FORGET_BIAS)
 
-    def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, ...]:
-        # Both texts of a pair lose the same dimensions, or dropout itself would make them differ.
-        kept = self.dropout(torch.ones(len(words) // 2, words.shape[2], 1)).repeat(2, 1, 1)
-        states, _ = self.lstm(self.convolution(WORD_SCALE * kept * words.mT).relu().mT)
+    def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
+        states, _ = self.lstm(self.convolution(words).relu().mT)
         last: Tensor = states[torch.arange(len(words)), lengths - 1]
-        return last.chunk(2)
+        return last
 
 
 class MatrixModel(nn.Module):
@@ -47,7 +80,8 @@ class MatrixModel(nn.Module):
 
     def __init__(self, design: Design) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(design.extras * WORD_TRAITS + 1 + WIDTH, design.matrix_filters, WINDOW)
+        traits = WORD_TRAITS if design.extras else 0
+        self.convolution = nn.Conv1d(traits + 1 + WIDTH, design.matrix_filters, WINDOW)
 
     def forward(self, rows: Tensor, lengths: Tensor, traits: Tensor) -> Tensor:
         real = (torch.arange(rows.shape[1]) < lengths[:, None])[:, :, None]
@@ -67,49 +101,58 @@ class DeepParaphrase(nn.Module):
     def __init__(self, design: Design, dropout: float = 0.0) -> None:
         super().__init__()
         self.design = design
-        self.sentences = SentenceModel(design, dropout) if design.sentences else None
+        sentence_model = SentenceModel if design.pooled else UnpooledSentenceModel
+        self.sentences = sentence_model(design) if design.sentences else None
         self.matrix = MatrixModel(design) if design.matrix else None
         self.dropout = nn.Dropout(dropout)
-        given = feature_count(design.features) + design.extras * PAIR_FEATURES
-        self.register_buffer("means", torch.zeros(given))
-        self.register_buffer("deviations", torch.ones(given))
-        learnt = design.sentences * design.state_size + design.matrix * 4 * design.matrix_filters
-        self.hidden = nn.Linear(given + learnt + (STATES in design.features), design.hidden_size)
+        features = feature_count(design.features) + (PAIR_FEATURES if design.extras else 0)
+        self.register_buffer("means", torch.zeros(features))
+        self.register_buffer("deviations", torch.ones(features))
+        differences = design.state_size if design.sentences else 0
+        cosine = 1 if STATES in design.features else 0
+        matches = 4 * design.matrix_filters if design.matrix else 0  # a maximum and a sum, by rows and by columns
+        self.hidden = nn.Linear(features + differences + cosine + matches, design.hidden_size)
         self.output = nn.Linear(design.hidden_size, 1)
 
-    def forward(self, batch: Sequence[Inputs]) -> Tensor:
-        """The log-odds of "same meaning" for each pair, in the order given."""
-        words, matrices = self.embed(batch)
-        lengths = torch.tensor([len(pair.a) for pair in batch] + [len(pair.b) for pair in batch])
+        # Start from "a larger difference means different". Beside a matrix, only half of the hidden units do.
+        if design.sentences:
+            units = design.hidden_size // 2 if design.matrix else design.hidden_size
+            self.hidden.weight.data[:units, features : features + differences].abs_()
+            self.output.weight.data[:, :units].abs_().neg_()
+
+    def forward(self, batch: Sequence[Inputs], *, bfloat16: bool = False) -> Tensor:
+        """The log-odds of "same meaning" for each pair, in the order given. `bfloat16` speeds up training."""
+        texts = [pair.a for pair in batch] + [pair.b for pair in batch]
+        lengths = torch.tensor([len(text) for text in texts])
         parts = [(self._features(batch) - self.means) / self.deviations] if self.design.features else []
         if self.sentences:
-            a, b = self.sentences(words, lengths)
-            parts.append(self.dropout((a - b).abs()))
+            # Both texts of a pair lose the same dimensions, or dropout itself would make them differ.
+            kept = self.dropout(torch.ones(len(batch), 1, self.design.word_size)).repeat(2, 1, 1)
+            words = _padded([np.array(text) for text in texts]) * (WORD_SCALE * kept)
+            with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+                a, b = self.sentences(words.mT, lengths).chunk(2)
+            parts.append((a - b).abs())
             if STATES in self.design.features:
                 parts.append(torch.cosine_similarity(a, b)[:, None])
         if self.matrix:
+            matrices = _padded([pair.matrix for pair in batch] + [pair.matrix.T for pair in batch])
             traits = _padded([pair.traits[side] for side in (0, 1) for pair in batch])
             parts += self.dropout(self.matrix(matrices, lengths, traits)).chunk(2)
         logits: Tensor = self.output(self.dropout(self.hidden(torch.cat(parts, dim=1)).relu()))
         return logits[:, 0]
 
-    def embed(self, batch: Sequence[Inputs]) -> tuple[Tensor, Tensor]:
-        """Each text's word vectors, and its similarities with the other text: all first texts, then all second."""
-        words = _padded([pair.a for pair in batch] + [pair.b for pair in batch])
-        return words, _padded([pair.matrix for pair in batch] + [pair.matrix.T for pair in batch])
-
     def _features(self, batch: Sequence[Inputs]) -> Tensor:
         return torch.from_numpy(np.array([pair.features for pair in batch]))
 
     @torch.inference_mode()
-    def probabilities(self, pairs: Sequence[Inputs]) -> Scores:
-        """From the mean log-odds of both orders."""
+    def log_odds(self, pairs: Sequence[Inputs]) -> Scores:
+        """The mean of both orders."""
         by_length = sorted(range(len(pairs)), key=lambda row: pairs[row].length)
         scores = np.empty(len(pairs))
         for start in range(0, len(pairs), BATCH_PAIRS):
             rows = by_length[start : start + BATCH_PAIRS]
             logits = self([pairs[row] for row in rows]) + self([pairs[row].swapped() for row in rows])
-            scores[rows] = (logits / 2).sigmoid().numpy()
+            scores[rows] = logits.numpy() / 2
         return scores
 
     def standardise(self, pairs: Sequence[Inputs]) -> None:
@@ -119,13 +162,17 @@ class DeepParaphrase(nn.Module):
             self.deviations.clamp_(min=0.01)
 
     def weights(self) -> dict[str, Vectors]:
-        return {name: tensor.numpy() for name, tensor in self.state_dict().items()}
+        """The sentence model's are nearly all of them, and are stored at half the size."""
+        return {
+            name: (tensor.half() if name.startswith("sentences.") else tensor).numpy()
+            for name, tensor in self.state_dict().items()
+        }
 
     @classmethod
     def restore(cls, design: Design, weights: dict[str, Vectors]) -> "DeepParaphrase":
         with torch.device("meta"):  # draws no random numbers, which a training run in another thread relies on
             network = cls(design)
-        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, assign=True)
+        network.load_state_dict({name: torch.tensor(array).float() for name, array in weights.items()}, assign=True)
         return network.eval()
 
 

@@ -11,8 +11,8 @@ from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
 from paraphrase.scorers import Scores
 from paraphrase.scorers.deep.features import ADJECTIVES
-from paraphrase.scorers.deep.folder import DeepModel, Layout, load, read_layout, reading
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Reader, SimilarityMatrix
+from paraphrase.scorers.deep.model import DeepModel, Layout, load, read_layout, reading
 from paraphrase.scorers.models import Model
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ REVISION = 1  # Raise it when the same weights would give other scores: it retir
 class DeepScorer:
     def __init__(self, model: Model, analyser: Analyser, embedder: Embedder) -> None:
         self.name, self.threshold = model.name, model.record.threshold
+        self._scale, self._offset = model.record.scale, model.record.offset
         self._folder, self._digest = model.verified().folder, model.record.digest[:12]
         self._analyser = analyser
         self._embedder = embedder
@@ -36,11 +37,13 @@ class DeepScorer:
         return f"{self.name}|code:{REVISION}|weights:{self._digest}|vectors:{self._layout.vectors}{nouns}"
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        scores = np.empty(len(pairs))
+        from scipy.special import expit
+
+        log_odds = np.empty(len(pairs))
         for start in range(0, len(pairs), CHUNK_PAIRS):
             chunk = slice(start, start + CHUNK_PAIRS)
-            scores[chunk] = self._network.probabilities(self._reader.read(pairs[chunk]))
-        return scores
+            log_odds[chunk] = self._network.log_odds(self._reader.read(pairs[chunk]))
+        return np.asarray(expit(self._scale * log_odds + self._offset))
 
     def matrix(self, pair: Pair) -> SimilarityMatrix:
         """The word similarities that the network convolves."""

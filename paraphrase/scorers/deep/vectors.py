@@ -1,4 +1,4 @@
-"""Word vectors from a GloVe or word2vec file, read in one pass and in memory that does not grow with the file."""
+"""Word vectors: how they are centred for the network, and how they are read from a GloVe or word2vec file."""
 
 import re
 from codecs import BOM_UTF8
@@ -27,6 +27,36 @@ class WordVectors(Protocol):
         """A row for each lower-case word: all zeros if it is unknown."""
 
 
+def unit(vectors: Vectors) -> Vectors:
+    """Scale to unit length along the last axis. Zeros stay zeros."""
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+@dataclass(frozen=True)
+class Space:
+    """The mean and the principal axes of the training vocabulary's vectors."""
+
+    centre: Vectors
+    axes: Vectors  # dimensions x word size
+
+    @classmethod
+    def fit(cls, vectors: Vectors, size: int) -> "Space":
+        known = unit(vectors[vectors.any(axis=1)])
+        centre = known.mean(axis=0)
+        _, axes = np.linalg.eigh((known - centre).T @ (known - centre))
+        axes = axes[:, ::-1][:, :size]
+        axes = axes * np.sign(axes.sum(axis=0))  # LAPACK builds disagree about the signs
+        return cls(centre, np.pad(axes, [(0, 0), (0, size - axes.shape[1])]).copy(order="C"))
+
+    def centred(self, vectors: Vectors) -> Vectors:
+        """Unit vectors without what all words share, so that unrelated words score near 0. Unknown words stay 0."""
+        return unit((unit(vectors) - self.centre) * vectors.any(axis=1, keepdims=True))
+
+    def reduced(self, centred: Vectors) -> Vectors:
+        return centred @ self.axes
+
+
 @dataclass(frozen=True)
 class VectorTable:
     """The part of a file that a model keeps, so that it scores without the file."""
@@ -41,7 +71,7 @@ class VectorTable:
 
 
 def read_vectors(path: Path, wanted: Collection[str] = (), progress: Progress = silent) -> VectorTable:
-    """Keep the `wanted` words and the first, commonest ones. Case is folded: a word's first form wins."""
+    """Keep the `wanted` words and the first, commonest ones, in one pass. Case is folded: a word's first form wins."""
     kept: dict[str, Vectors] = {}
     try:
         with path.open("rb") as file:

@@ -1,9 +1,9 @@
-"""What a network keeps beside its `model.json`: its design, its weights, and any word vectors that came from a file."""
+"""A network's design, and what it keeps beside its `model.json`: design, weights, and word vectors from a file."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +12,10 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from paraphrase.errors import Remedy, UnavailableError
-from paraphrase.scorers.deep.design import Design
-from paraphrase.scorers.deep.space import Space
-from paraphrase.scorers.deep.vectors import VectorTable
+from paraphrase.scorers.deep.vectors import Space, VectorTable
 from paraphrase.text.embeddings import Vectors
+
+WIDTH = 64  # tokens of each text that the similarity matrix covers
 
 LAYOUT_FILE = "deep.json"
 WEIGHTS_FILE = "weights.safetensors"
@@ -23,9 +23,41 @@ VECTORS_FILE = "vectors.safetensors"
 
 
 @dataclass(frozen=True)
+class Design:
+    """Which parts of the paper's architecture a network has, and how large they are.
+
+    The defaults describe networks that were stored before a field existed, so they must never change.
+    """
+
+    sentences: bool  # section 4.1: CNN, LSTM, difference
+    matrix: bool  # section 4.2: word similarities, convolved both ways
+    features: tuple[int, ...] = ()  # section 4.3, by the paper's numbers
+    pooled: bool = False  # the convolutions are pooled before the LSTM
+    extras: bool = False  # not in the paper: see extras.py
+    soft_partners: bool = False  # in the extras, words that match about equally well share the role of best match
+    word_size: int = 64
+    word_filters: int = 24  # of each width
+    state_size: int = 24
+    matrix_filters: int = 16
+    hidden_size: int = 32
+
+
+SENTMOD = Design(
+    sentences=True, matrix=False, pooled=True, word_size=384, word_filters=256, state_size=512, hidden_size=64
+)
+DESIGNS = {
+    "sentmod": SENTMOD,
+    "pairwise": Design(sentences=False, matrix=True),
+    "deep": replace(SENTMOD, matrix=True),
+    "augdeep": replace(SENTMOD, matrix=True, features=(1, 2, 3, 4, 5, 6, 7)),
+}
+PAPERS_RECIPES = [f"{name}-{corpus}" for name in DESIGNS for corpus in ("msrpc", "pit")]
+
+
+@dataclass(frozen=True)
 class Layout:
     design: Design
-    vectors: str  # the embedder's hub name, or the name of the file that the table came from
+    vectors: str  # the embedder's name, or the name of the file that the table came from
     has_table: bool = False
 
 
