@@ -19,7 +19,7 @@ from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, PooledCalibration, Summary, SureShares
 from paraphrase.resources import Resources
 from paraphrase.scorers import Judge, Scorer, Scores, lexical
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 
 SHIPPED_SCORERS = (*PAPERS_NAMES, "neural")  # these are measured on every corpus in POINT_CORPORA
 FEWEST_PAIRS = 100  # for a figure on a part of a test split

@@ -13,9 +13,10 @@ import numpy as np
 
 from paraphrase.api.workspace import Workspace
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.lexicon import NOUN, VERB, WordNet, WuPalmer, best_match_mean
+from paraphrase.lexicon.wordnet import NOUN, VERB, WordNet
+from paraphrase.lexicon.wu_palmer import WuPalmer, best_match_mean
 from paraphrase.scorers.lexical import match_words
-from paraphrase.text import Word
+from paraphrase.text.sentence import Word
 from recipes.wordnet import nltk_wordnet
 
 

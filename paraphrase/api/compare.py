@@ -5,8 +5,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from paraphrase.api.workspace import Workspace, current_workspace
-from paraphrase.comparison import Comparison, Verdict
-from paraphrase.comparison.result import Conversion, Entities
+from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.text.differences import Difference
 

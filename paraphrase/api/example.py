@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from paraphrase.api.workspace import Workspace
-from paraphrase.comparison import Comparison
+from paraphrase.comparison.result import Comparison
 from paraphrase.core.decision import QUESTION_SCORERS
 from paraphrase.core.pair import Pair
 from paraphrase.errors import ParaphraseError

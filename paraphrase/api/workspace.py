@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
 import platform
+import sys
 import threading
 from typing import TYPE_CHECKING
 
@@ -17,12 +17,12 @@ from paraphrase.resources import Resources
 
 if TYPE_CHECKING:
     from paraphrase.cache import Cache
-    from paraphrase.comparison import Comparer
+    from paraphrase.comparison.comparer import Comparer
     from paraphrase.evaluation.predictions import Predictions
     from paraphrase.scorers.registry import Scorers
     from paraphrase.scorers.versions import Models
     from paraphrase.store import Store
-    from paraphrase.text import Analyser
+    from paraphrase.text.analyser import Analyser
     from paraphrase.text.embeddings import Embedder
     from paraphrase.training.runs import Runs
     from paraphrase.training.trainer import Trainer
@@ -51,7 +51,7 @@ class Workspace:
 
     @once
     def analyser(self) -> Analyser:
-        from paraphrase.text import Analyser
+        from paraphrase.text.analyser import Analyser
 
         return Analyser(self.resources)
 
@@ -87,7 +87,7 @@ class Workspace:
 
     @once
     def comparer(self) -> Comparer:
-        from paraphrase.comparison import Comparer
+        from paraphrase.comparison.comparer import Comparer
 
         return Comparer(self.scorers, self.analyser, self.embedder, self.wikipedia)
 

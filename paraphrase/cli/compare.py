@@ -7,8 +7,8 @@ import typer
 from paraphrase.api import compare as api
 from paraphrase.cli.console import harmless, print_json, print_table, progress_bar, remark
 from paraphrase.cli.options import AsJson, with_options
-from paraphrase.comparison import Comparison, wording
-from paraphrase.comparison.result import Entities
+from paraphrase.comparison import wording
+from paraphrase.comparison.result import Comparison, Entities
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.errors import UnavailableError
 from paraphrase.wikipedia.source import Relatedness

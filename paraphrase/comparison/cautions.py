@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from paraphrase.text import Sentence
 from paraphrase.text.language import ENGLISH, language
+from paraphrase.text.sentence import Sentence
 
 ENGLISH_ONLY = (
     "does not look like English. Only multilingual reads other languages: the three questions, the other scores, "

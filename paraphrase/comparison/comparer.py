@@ -17,7 +17,8 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents.long_pairs import diff_of, judge_pairs
 from paraphrase.errors import UnavailableError
-from paraphrase.lexicon import Entry, Matrix
+from paraphrase.lexicon.wordnet import Entry
+from paraphrase.lexicon.wu_palmer import Matrix
 from paraphrase.resources import Failures
 from paraphrase.scorers import lexical
 from paraphrase.scorers.checks import other_languages
@@ -26,9 +27,10 @@ from paraphrase.scorers.lexical import Evidence, Matching
 from paraphrase.scorers.passages import is_diluted
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.transformer.scorer import Memory, Relation
-from paraphrase.text import Analyser, Word
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.differences import Difference, differences
 from paraphrase.text.embeddings import Embedder
+from paraphrase.text.sentence import Word
 from paraphrase.wikipedia.relating import Wikipedia
 from paraphrase.wikipedia.source import BY_NAME, by_name
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import UnavailableError
-from paraphrase.lexicon import Entry
+from paraphrase.lexicon.wordnet import Entry
 from paraphrase.scorers.transformer.scorer import Relation
 from paraphrase.text.differences import Difference
 from paraphrase.wikipedia.source import Relatedness

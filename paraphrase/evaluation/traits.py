@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.slices import Slices
-from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, WordNet
+from paraphrase.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Entry, WordNet
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
 from paraphrase.text.unmatched import unmatched

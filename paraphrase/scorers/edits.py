@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
+from paraphrase.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
 from paraphrase.text.differences import differ_plainly
 from paraphrase.text.sides import CLAUSE, Side, Stretch, drop_rewordings, sides
 from paraphrase.text.tokens import tokenise

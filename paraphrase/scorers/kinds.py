@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from paraphrase.scorers import Scorer
 from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.scorers.models import Model
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder
 
 

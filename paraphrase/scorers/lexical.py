@@ -9,9 +9,11 @@ import numpy as np
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import ADJECTIVE, NOUN, NUMBER, VERB, Entry, Matrix, WordNet, WuPalmer, best_match_mean
+from paraphrase.lexicon.wordnet import ADJECTIVE, NOUN, NUMBER, VERB, Entry, WordNet
+from paraphrase.lexicon.wu_palmer import Matrix, WuPalmer, best_match_mean
 from paraphrase.scorers import Scorer, Scores
-from paraphrase.text import Analyser, Sentence, Word
+from paraphrase.text.analyser import Analyser
+from paraphrase.text.sentence import Sentence, Word
 from paraphrase.wikipedia.relating import Wikipedia
 from paraphrase.wikipedia.source import Relatedness, by_name
 

@@ -18,7 +18,7 @@ from paraphrase.scorers.transformer import hub
 from paraphrase.scorers.transformer.scorer import Memory
 from paraphrase.scorers.versions import Models
 from paraphrase.store import Store
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.wikipedia.relating import Wikipedia
 

@@ -6,19 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from paraphrase.core.lazy import once
-from paraphrase.lexicon import (
-    ADJECTIVE,
-    ADVERB,
-    NOUN,
-    NUMBER,
-    VERB,
-    Entry,
-    Nouns,
-    WordNet,
-    WuPalmer,
-    load_nouns,
-    load_wordnet,
-)
+from paraphrase.lexicon.nouns import Nouns, load_nouns
+from paraphrase.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, NUMBER, VERB, Entry, WordNet, load_wordnet
+from paraphrase.lexicon.wu_palmer import WuPalmer
 from paraphrase.resources import Resources
 from paraphrase.text import tagging
 from paraphrase.text.entities import EntityTagger

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import NOUN, VERB, load_wordnet
+from paraphrase.lexicon.wordnet import NOUN, VERB, load_wordnet
 from paraphrase.text.vocabulary import STOP_WORDS
 
 ENGLISH, UNKNOWN = "en", "und"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from paraphrase.lexicon import NOUN, NUMBER, Entry
+from paraphrase.lexicon.wordnet import NOUN, NUMBER, Entry
 from paraphrase.text.tokens import Token
 
 

@@ -7,7 +7,7 @@ from itertools import groupby, product
 from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
+from paraphrase.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
 from paraphrase.text.tokens import Token, tokenise
 from paraphrase.text.unmatched import Span, stem, unmatched
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon import NOUN, VERB, Entry, load_wordnet
+from paraphrase.lexicon.wordnet import NOUN, VERB, Entry, load_wordnet
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
 from paraphrase.text.vocabulary import GLUE, NEGATIONS, NUMBERS, STOP_WORDS, cardinal

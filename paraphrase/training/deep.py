@@ -24,7 +24,7 @@ from paraphrase.scorers.deep.model import DESIGNS, DeepModel, Design, Layout, sa
 from paraphrase.scorers.deep.network import DeepParaphrase
 from paraphrase.scorers.deep.vectors import Space, VectorTable, WordVectors, read_vectors
 from paraphrase.scorers.models import Model, ModelRecord
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.text.tokens import tokenise
 from paraphrase.training.calibration import calibrate

@@ -25,7 +25,7 @@ from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.plain import PlainJudge
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.versions import Models
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.training import adapter
 from paraphrase.training.calibration import calibrated, with_record

@@ -5,7 +5,7 @@ import pytest
 
 from paraphrase.resources import Resources
 from paraphrase.scorers.deep.vectors import unit
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 
 
 class RandomVectors:

@@ -19,7 +19,7 @@ from paraphrase.scorers.deep.network import DeepParaphrase, SentenceModel
 from paraphrase.scorers.deep.scorer import DeepScorer
 from paraphrase.scorers.deep.vectors import Space
 from paraphrase.scorers.models import Model, ModelRecord
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 from paraphrase.training.deep import DEEP_RECIPES
 from tests.support import ROOT
 

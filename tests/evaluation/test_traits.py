@@ -3,7 +3,7 @@ import pytest
 from paraphrase.core.pair import Pair
 from paraphrase.evaluation.slices import error_rates
 from paraphrase.evaluation.traits import by_trait, traits
-from paraphrase.lexicon import WordNet
+from paraphrase.lexicon.wordnet import WordNet
 
 CASES = {
     "Numbers differ": Pair("The fee is 20 dollars a month.", "The fee is 30 dollars a month."),

@@ -1,7 +1,7 @@
 import pytest
 
 from paraphrase.resources import Resources
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 from tests.support import MIRROR, require
 
 

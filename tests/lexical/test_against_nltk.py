@@ -5,7 +5,8 @@ from functools import cache
 
 import pytest
 
-from paraphrase.lexicon import Entry, WuPalmer, load_wordnet
+from paraphrase.lexicon.wordnet import Entry, load_wordnet
+from paraphrase.lexicon.wu_palmer import WuPalmer
 from recipes.wordnet import DEBIAN_WORDNET, nltk_wordnet
 from tests.support import require
 

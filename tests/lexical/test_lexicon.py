@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from paraphrase.lexicon import Entry, best_match_mean, load_wordnet
 from paraphrase.lexicon.nouns import read_catvar
+from paraphrase.lexicon.wordnet import Entry, load_wordnet
+from paraphrase.lexicon.wu_palmer import best_match_mean
 from paraphrase.resources import Resources
 from paraphrase.scorers.lexical import words_of
-from paraphrase.text import Analyser
+from paraphrase.text.analyser import Analyser
 
 
 def test_best_match_mean_averages_both_directions():

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.scorers.lexical import lexical_scorers
-from paraphrase.text import Analyser, entities
+from paraphrase.text import entities
+from paraphrase.text.analyser import Analyser
 from paraphrase.wikipedia.nwd import Counts
 from paraphrase.wikipedia.source import Relatedness
 from tests.lexical.capitals import CapitalsTagger

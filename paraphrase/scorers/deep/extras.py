@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paraphrase.lexicon import WordNet
+from paraphrase.lexicon.wordnet import WordNet
 from paraphrase.scorers.deep.features import ReadText, shared_ngrams
 from paraphrase.scorers.deep.model import WIDTH
 from paraphrase.scorers.deep.vectors import unit

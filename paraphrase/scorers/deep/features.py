@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from paraphrase.lexicon import ADJECTIVE, NOUN, VERB, Entry, best_match_mean
+from paraphrase.lexicon.wordnet import ADJECTIVE, NOUN, VERB, Entry
+from paraphrase.lexicon.wu_palmer import best_match_mean
 from paraphrase.scorers.deep.vectors import unit
-from paraphrase.text import Analyser, Sentence
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Vectors
+from paraphrase.text.sentence import Sentence
 
 TFIDF, MEAN_VECTORS, VERBS, NOUNS, ADJECTIVES, STATES, NGRAMS = range(1, 8)
 GRAM_SIZES = (1, 2, 3)

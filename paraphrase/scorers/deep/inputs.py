@@ -11,8 +11,9 @@ from paraphrase.scorers.deep.extras import pair_features, word_traits
 from paraphrase.scorers.deep.features import ReadText, features
 from paraphrase.scorers.deep.model import WIDTH, Design
 from paraphrase.scorers.deep.vectors import Space, WordVectors
-from paraphrase.text import Analyser, Sentence
+from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder, Vectors
+from paraphrase.text.sentence import Sentence
 from paraphrase.text.tokens import Token
 from paraphrase.text.vocabulary import cardinal
 

@@ -17,7 +17,7 @@ from paraphrase.scorers.models import Model
 
 if TYPE_CHECKING:
     from paraphrase.scorers.deep.network import DeepParaphrase
-    from paraphrase.text import Analyser
+    from paraphrase.text.analyser import Analyser
     from paraphrase.text.embeddings import Embedder
 
 REVISION = 1  # Raise it when the same weights would give other scores: it retires cached ones.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from paraphrase.lexicon import ADJECTIVE, NOUN, VERB, Entry, load_wordnet
+from paraphrase.lexicon.wordnet import ADJECTIVE, NOUN, VERB, Entry, load_wordnet
 from paraphrase.text.values.numerals import LETTER
 from paraphrase.text.values.value import Literal, Quantity, Value
 from paraphrase.text.vocabulary import STOP_WORDS

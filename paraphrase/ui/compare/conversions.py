@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison import wording
+from paraphrase.comparison.result import Comparison
 from paraphrase.core.messages import counted
 from paraphrase.ui.compare.markup import element, heading, note, panel, table
 

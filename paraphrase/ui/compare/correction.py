@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from paraphrase.api import corrections
-from paraphrase.comparison import Comparison
+from paraphrase.comparison.result import Comparison
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.errors import StaleError

@@ -4,7 +4,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from paraphrase.api import compare, diff
-from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison import wording
+from paraphrase.comparison.result import Comparison
 from paraphrase.core.decision import MULTILINGUAL
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import Pair

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from paraphrase.api import compare, example
-from paraphrase.comparison import Comparison, Verdict
-from paraphrase.comparison.result import WordMatrix
+from paraphrase.comparison.result import Comparison, Verdict, WordMatrix
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError

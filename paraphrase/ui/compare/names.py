@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from paraphrase.comparison import Comparison, wording
-from paraphrase.comparison.result import Entities
+from paraphrase.comparison import wording
+from paraphrase.comparison.result import Comparison, Entities
 from paraphrase.core.messages import counted
 from paraphrase.ui import wikipedia
 from paraphrase.ui.compare.markup import DARK_CELL, Html, element, heading, note, panel, shade

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison import wording
 from paraphrase.comparison.removal import Removal, removals
+from paraphrase.comparison.result import Comparison
 from paraphrase.ui.compare.markup import element, note, panel, table
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import workspace

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from paraphrase.comparison import Comparison, wording
+from paraphrase.comparison import wording
+from paraphrase.comparison.result import Comparison
 from paraphrase.ui.compare.markup import Html, element, heading, meter, note, panel, side
 
 SCORERS = {

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from paraphrase.comparison import Comparison, Verdict, wording
+from paraphrase.comparison import wording
+from paraphrase.comparison.result import Comparison, Verdict
 from paraphrase.core.decision import MULTILINGUAL, QUESTION_TITLES
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.text.differences import Difference
