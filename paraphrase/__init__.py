@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from paraphrase.errors import InputError as InputError
+from paraphrase.errors import InputWarning as InputWarning
 from paraphrase.errors import ParaphraseError as ParaphraseError
 from paraphrase.errors import UnavailableError as UnavailableError
 
@@ -53,7 +54,7 @@ if TYPE_CHECKING:
     from paraphrase.api.wikipedia import wiki_index as wiki_index
     from paraphrase.api.wikipedia import wiki_remove as wiki_remove
 else:
-    __all__ = ["InputError", "ParaphraseError", "UnavailableError", "users", *_FUNCTIONS]
+    __all__ = ["InputError", "InputWarning", "ParaphraseError", "UnavailableError", "users", *_FUNCTIONS]
 
     def __getattr__(name):
         if name == "users":

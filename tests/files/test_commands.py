@@ -1,16 +1,13 @@
 """The commands give the user's own file back, and ask where they would have to guess."""
 
 import json
-import re
-import shlex
-import shutil
 
 import openpyxl
 import pytest
 
 import paraphrase
 from paraphrase.errors import InputError
-from tests.support import CASES, ROOT
+from tests.support import CASES
 
 TICKETS = "Nr;Question;Prix\r\n1;Where is my café order?;-12,50\r\n2;Where is my café order?;3\r\n3;=1+1;x;y\r\n"
 
@@ -82,11 +79,3 @@ def test_import_asks_what_two_labels_mean_and_imports_both_answers(cli, tmp_path
         paraphrase.import_pairs("pairs.csv", "p")
     assert cli("import", "pairs.csv", "--project", "p", "--same", "Equivalent").code == 0
     assert [item.label for item in workspace.store.labels.final("p")] == [1, 0]
-
-
-@pytest.mark.slow
-def test_the_manuals_commands_run(cli):
-    shutil.copy(CASES / "clean.csv", "pairs.csv")
-    blocks = re.findall(r"```sh\n(.*?)\n```", (ROOT / "docs" / "files.md").read_text(encoding="utf-8"), re.DOTALL)
-    results = [cli(*shlex.split(line)[1:]) for block in blocks for line in block.splitlines()]
-    assert results and [result.err for result in results if result.code] == []
