@@ -28,6 +28,7 @@ from paraphrase.scorers.models import ModelRecord
 from tests.access.api import serving_api
 from tests.documents.samples import paragraph, word_file
 from tests.support import ROOT
+from tests.tiny import install
 
 DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md"), ROOT / "recipes" / "README.md"])
@@ -94,7 +95,7 @@ def test_the_commands_run(page, readers_folder, cli, workspace, request):
     """A `json` block straight after a `curl` is its answer."""
     found = blocks(page)
     if any(kind == "sh" and "train --project" in text for kind, text in found):
-        request.getfixturevalue("tiny_model")  # a real one takes minutes
+        install(workspace, request.getfixturevalue("tiny_base"), "tiny")  # a real model takes minutes
     for (kind, text), (next_kind, shown) in zip(found, [*found[1:], ("", "")], strict=True):
         for line in lines(text) if kind == "sh" else ():
             program, *arguments = shlex.split(line, comments=True)

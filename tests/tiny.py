@@ -56,21 +56,21 @@ def build_base(folder):
     return folder
 
 
-def install(workspace, base):
+def install(workspace, base, name="tiny-1"):
     """Make an untrained model over `base` the active one for each question, and return the one behind `neural`."""
     from paraphrase.training.learner import AdapterLearner
 
     point = ModelRecord("transformer", created="2026-01-01T00:00:00+00:00", seed=0, base=str(base))
     torch.manual_seed(0)
     learner = AdapterLearner(point, precision="fp32")
-    for name, record in {
+    for its_name, record in {
         "tiny-strict": replace(point, question="facts", orders="least"),
         "tiny-intent": replace(point, question="request"),
-        "tiny-1": point,
+        name: point,
     }.items():
         draft = workspace.models.folder / ".tiny"
         draft.mkdir(parents=True)
         learner.save(draft)
         record.write(draft)
-        workspace.models.promote(workspace.models.add(draft, name).name)
+        workspace.models.promote(workspace.models.add(draft, its_name).name)
     return workspace.models.active()
