@@ -23,7 +23,9 @@ from paraphrase.text.embeddings import Embedder
 Row = Sequence[object]
 Labelled = Sequence[tuple[str, int]]
 
-THRESHOLDS = 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98
+THRESHOLDS = 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.93, 0.96
+GERMAN_RULES = (0, 0.9), (0.5, 0.6), (0.5, 0.9), (0.9, 0.6)  # the least score of `multilingual`, and the least cosine
+FREER_MATCH = 0.8  # on the development lists, this threshold is about as precise as the model's sure limit
 WANTED_PRECISION = 0.9
 SHOWN_ERRORS = 12
 
@@ -91,34 +93,37 @@ class Trial(NamedTuple):
             self._errors(dict(zip(texts, range(len(texts)), strict=True)), deduped.removed)
 
     def german(self) -> Iterator[Row]:
-        """What `multilingual` would remove if it were trusted, and what is offered instead."""
-        yield "German COVID-QA", "Rows", "Repeats found", "Right"
+        """What the multilingual models would remove if they were trusted, and what is offered instead."""
+        yield "German COVID-QA", "Rows", "Right", "Repeats found"
         meanings = german(self.split)
-        for threshold in 0.5, 0.8:
-            removed = Links.of(meanings, find_duplicates(list(meanings), threshold=threshold).removed)
-            yield (
-                f"Removed with `--threshold {threshold}`",
-                removed.right + removed.wrong,
-                removed.recall,
-                removed.precision,
-            )
-        offered = Links.of(meanings, find_duplicates(list(meanings)).possible)
-        yield "Offered by default", offered.right + offered.wrong, offered.recall, offered.precision
+        for threshold, cosine in GERMAN_RULES:
+            removed = find_duplicates(list(meanings), threshold=threshold, min_cosine=cosine).removed
+            links = Links.of(meanings, removed)
+            rule = f"Removed from a score of {threshold} and a cosine of {cosine}"
+            yield rule, len(removed), links.precision, links.recall
+            self._errors(meanings, removed)
+        offered = find_duplicates(list(meanings)).possible
+        links = Links.of(meanings, offered)
+        yield "Offered by default", len(offered), links.precision, links.recall
 
     def hint3(self) -> Iterator[Row]:
-        """The last three are the answerable messages matched at the best cut-off that has a precision of 0.9."""
-        yield "Shop", "Messages", "Answerable, matched surely", "Precision", "By score", "Tuned cosine", "Plain cosine"
+        """Of the messages that have an answer, the share that is matched rightly; and the precision.
+
+        The last three columns are that share at each ranking's best cut-off with a precision of 0.9.
+        """
+        yield "Shop", "Messages", "Sure", f"`--threshold {FREER_MATCH}`", "Our score", "Tuned cosine", "Plain cosine"
         for shop in SHOPS:
             messages, examples = hint3(shop, self.split)
             answerable = sum(number != NO_ANSWER for _, number in messages)
             matched = find_matches([text for text, _ in messages], [text for text, _ in examples])
             found = [(matches[0], messages[line - 1][1]) for line, matches in matched.matches.items() if matches]
             right = np.array([examples[best.line - 1][1] == number for best, number in found])
+            scores = np.array([best.verdict.score for best, _ in found])
             sure = np.array([best.verdict.outcome == "same" for best, _ in found])
-            curves = [(np.array([best.verdict.score for best, _ in found]), right)]
-            curves += [_by_cosine(embedder, messages, examples) for embedder in ("requests", "minilm")]
-            recalls = (_right_at_precision(*curve) / answerable for curve in curves)
-            yield shop, len(messages), right[sure].sum() / answerable, right[sure].mean(), *recalls
+            accepted = (right[sure], right[scores >= FREER_MATCH])
+            shares = (f"{some.sum() / answerable:.2f} ({some.mean():.2f})" for some in accepted)
+            curves = [(scores, right), *(_by_cosine(name, messages, examples) for name in ("requests", "minilm"))]
+            yield shop, len(messages), *shares, *(_right_at_precision(*curve) / answerable for curve in curves)
 
     def match(self) -> Iterator[Row]:
         yield "List", "Rows", "Plain cosine's wrong first answers", "`match`'s"
