@@ -11,6 +11,7 @@ from paraphrase.api.duplicates import lists
 from paraphrase.api.duplicates.dedupe import find_duplicates
 from paraphrase.api.duplicates.listing import Listing, read_listing
 from paraphrase.api.duplicates.match import find_matches
+from paraphrase.core.pair import MAX_CHARACTERS
 from paraphrase.core.progress import Progress
 from paraphrase.errors import InputError
 from paraphrase.files.output import Output
@@ -20,6 +21,7 @@ from paraphrase.http.caller import Caller
 router = APIRouter(tags=["Tables"])
 
 FEW_ROWS = 20  # to judge or to embed, in a request that does not wait for the long ones
+ROW_CHARACTERS = 250  # a longer row counts as several
 _long_runs = CapacityLimiter(2)
 _look_ups = CapacityLimiter(8)  # so that one new ticket never waits for somebody's whole table
 
@@ -198,8 +200,8 @@ async def remove_list(name: str, caller: Caller) -> None:
 
 
 def _threads(body: TableBody) -> CapacityLimiter:
-    """A match's size takes in the rows that it brings to match against, and each match that it asks for."""
-    size = len(body.rows)
+    """A request's size takes in the length of its rows, each match that it asks for, and the rows to match against."""
+    size = sum(1 + min(len(str(row)), MAX_CHARACTERS) // ROW_CHARACTERS for row in body.rows)
     if isinstance(body, MatchBody):
         size = size * body.options["top"] + (len(body.against) if isinstance(body.against, list) else 0)
     return _look_ups if size <= FEW_ROWS else _long_runs

@@ -109,6 +109,8 @@ def test_a_column_in_which_removed_rows_differ_is_named_unless_it_holds_ids():
     assert run(rows).remarks() == [
         'Removed rows differ from their keepers in "answer" (1 row). To keep such rows, compare that column too.'
     ]
+    priced = [{"text": "cat 0", "orderId": f"A-{n}", "ticket_id": n, "paid": f"{n}.50"} for n in range(3)]
+    assert 'keepers in "paid" (2 rows). ' in run(priced).remarks()[0]
 
 
 def test_a_footer_that_many_rows_share_is_not_embedded(ruler):

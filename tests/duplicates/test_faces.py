@@ -153,12 +153,13 @@ def test_polars_gives_polars_and_dictionaries_keep_their_values():
         match(TICKETS, [{"one": "cat 1", "other": "cat 2"}])
 
 
-def test_a_match_that_brings_many_rows_to_match_against_waits_with_the_long_requests():
-    def is_long(**body):
-        return http._threads(http.MatchBody(rows=["cat 0"], **body)) is http._long_runs
+def test_a_match_with_long_rows_or_many_to_match_against_waits_with_the_long_requests():
+    def is_long(rows=("cat 0",), **body):
+        return http._threads(http.MatchBody(rows=rows, **body)) is http._long_runs
 
     assert [is_long(against="faq"), is_long(against=TICKETS)] == [False, False]
     assert [is_long(against=TICKETS * 100), is_long(against="faq", top=100)] == [True, True]
+    assert [is_long(["It broke. " * sentences] * 5, against="faq") for sentences in (2, 200)] == [False, True]
 
 
 def test_http_dedupes_and_matches_against_rows_or_a_stored_list(workspace, ruler):

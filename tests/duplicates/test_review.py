@@ -32,7 +32,7 @@ class Tab:
     def decide(self, change, line, lines, name="Ada"):
         about = [self.seen.listing.text(one) for one in (line, *(lines if isinstance(lines, list) else [lines]))]
         self.review.decide(name, about, self.seen.decisions, partial(change, self.seen, line, lines))
-        regrouped = self.seen.regrouped(self.project.decisions())
+        regrouped = self.seen.with_decisions(self.project.decisions())
         assert regrouped.fates == self.look().fates
         return self.seen
 
@@ -155,7 +155,7 @@ def test_a_match_is_rejected_or_changed_and_no_other_takes_its_place_unasked(wor
     def best(change, *arguments):
         person.decide("Ada", ["cat 0"], project.decisions(), partial(change, first, 1, *arguments))
         now = find_matches(["cat 0"], ["cat 2", "cat 7", "dog 0"], project="faq")
-        assert first.rematched(project.decisions()).matches == now.matches
+        assert first.with_decisions(project.decisions()).matches == now.matches
         return now.matches[1][0].line, now.matches[1][0].title
 
     assert (first.matches[1][0].line, first.matches[1][0].title) == (1, "paraphrase")

@@ -38,6 +38,7 @@ CLOSEST_CALLS = 5
 NAMED_COLUMNS = 5
 
 _IDENTIFIER = re.compile(r"(?=\S*\d)\S+")
+_ID_HEADING = re.compile(r"(?i:\b|_)(?i:id|uuid|key|no|number|ref)\b|[a-z]I[dD]\b")
 
 
 class RowFate(NamedTuple):
@@ -63,7 +64,7 @@ class Deduped:
     grouping: Grouping
     kept_only: bool = False
 
-    def regrouped(self, decisions: Decisions) -> Deduped:
+    def with_decisions(self, decisions: Decisions) -> Deduped:
         """What a new run would give. Only pairs that have not been judged before cost any time."""
         if decisions == self.decisions:
             return self
@@ -219,6 +220,9 @@ class Deduped:
         ]
 
     def _holds_ids(self, column: int) -> bool:
+        """Prices and dates may all differ too, so ids must also stand first or be headed as such."""
+        if column > 0 and not _ID_HEADING.search(self.listing.table.columns[column]):
+            return False
         values = [cells[column].strip() for cells in self.listing.cells.values() if cells[column].strip()]
         return len(set(values)) == len(values) and all(map(_IDENTIFIER.fullmatch, values))
 

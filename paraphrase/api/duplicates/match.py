@@ -61,7 +61,7 @@ class Matched:
     decisions: Decisions
     hits: list[list[Hit]]
 
-    def rematched(self, decisions: Decisions) -> Matched:
+    def with_decisions(self, decisions: Decisions) -> Matched:
         if decisions == self.decisions:
             return self
         hits = best_hits(self.candidates, self.models.rows, decisions, top=self.top, margin=self.models.margin)

@@ -30,7 +30,7 @@ class _Step(NamedTuple):
 
 
 class Review:
-    """One person's sitting. A decision is refused if those on its texts have changed since the person saw them."""
+    """One person's decisions, with undo. One is refused if another was made on its texts after they were shown."""
 
     def __init__(self, project: TableProject) -> None:
         self._project = project

@@ -22,6 +22,7 @@ from paraphrase.errors import ParaphraseError, Remedy, StaleError
 from paraphrase.text.differences import differences
 from paraphrase.ui.duplicates.runs import TableRun
 from paraphrase.ui.highlight import marks, pieces
+from paraphrase.ui.theme import javascript
 from paraphrase.ui.visitor import named_visitor
 
 DRAWINGS_KEPT = 50
@@ -84,7 +85,7 @@ class _Place(NamedTuple):
 
 
 class Board:
-    """One tab's dealings with one run."""
+    """What one browser tab has been shown of a run, and which of its key presses have been carried out."""
 
     def __init__(self, run: TableRun[Any], join: Join | None) -> None:
         self._run, self._join, self._review = run, join, Review(run.project)

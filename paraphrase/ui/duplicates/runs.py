@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
 import streamlit as st
@@ -11,10 +11,11 @@ from paraphrase.api.duplicates.dedupe import Deduped, find_duplicates
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.duplicates.match import Matched, find_matches
 from paraphrase.api.duplicates.project import Settings, TableProject
-from paraphrase.core.jobs import Result
 from paraphrase.core.progress import Progress
 from paraphrase.ui.jobs import background
 from paraphrase.ui.session import literal, workspace
+
+Result = TypeVar("Result", Deduped, Matched)
 
 RUNS_KEPT = 8  # each holds a whole table in memory
 QUICK_SECONDS = 2  # a run that takes less, as at a new threshold, shows no progress
@@ -35,9 +36,11 @@ class TableRun(ABC, Generic[Result]):
     @abstractmethod
     def work(self, progress: Progress) -> Result: ...
 
-    @abstractmethod
     def current(self, first: Result) -> Result:
         """The `first` result of its work, under the decisions that stand now."""
+        latest = self.latest if self.latest and self.latest.models is first.models else first
+        self.latest = latest = latest.with_decisions(self.project.decisions())
+        return latest
 
     def set_threshold(self, threshold: float | None, usual: float = 1) -> None:
         """Scores are cached, so only the pairs that are new cost any time."""
@@ -68,11 +71,6 @@ class DedupeRun(TableRun[Deduped]):
             progress=progress,
         )
 
-    def current(self, first: Deduped) -> Deduped:
-        latest = self.latest if self.latest and self.latest.models is first.models else first
-        self.latest = latest = latest.regrouped(self.project.decisions())
-        return latest
-
     def set_threshold(self, threshold: float | None, usual: float = 1) -> None:
         raised = threshold if threshold is not None and threshold > usual else None
         if raised != self.settings.threshold:
@@ -100,11 +98,6 @@ class MatchRun(TableRun[Matched]):
         return find_matches(
             self.listing, self.against, top=self.top, threshold=self.threshold, project=project, progress=progress
         )
-
-    def current(self, first: Matched) -> Matched:
-        latest = self.latest if self.latest and self.latest.models is first.models else first
-        self.latest = latest = latest.rematched(self.project.decisions())
-        return latest
 
 
 @st.cache_resource(show_spinner=False)
