@@ -11,7 +11,7 @@ import time
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import Settings
-from paraphrase.corpora import others
+from paraphrase.corpora import readers
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.resources import Resources
 from paraphrase.text.findings import findings
@@ -32,10 +32,10 @@ def paraphrases(resources: Resources) -> dict[str, list[Pair]]:
         CORPORA[name].title: [row.pair for split in splits for row in CORPORA[name].read(resources, split) if row.label]
         for name, splits in SPLITS.items()
     }
-    rows = [pairs for pairs, label in others.pawsx_rows(resources.fetch("pawsx"))[: -others.PAWSX_TEST_ROWS] if label]
-    found["PAWS-X, one language"] = [pairs[code] for pairs in rows for code in others.PAWSX_LANGUAGES]
+    rows = [pairs for pairs, label in readers.pawsx_rows(resources.fetch("pawsx"))[: -readers.PAWSX_TEST_ROWS] if label]
+    found["PAWS-X, one language"] = [pairs[code] for pairs in rows for code in readers.PAWSX_LANGUAGES]
     found["PAWS-X, against English"] = [
-        Pair(pairs[ENGLISH].a, pairs[code].b) for pairs in rows for code in others.PAWSX_LANGUAGES
+        Pair(pairs[ENGLISH].a, pairs[code].b) for pairs in rows for code in readers.PAWSX_LANGUAGES
     ]
     return found
 

@@ -22,7 +22,7 @@ from benchmarks.rewritten_documents import Extent, RewrittenDocument, developmen
 from paraphrase.api.diff import diff
 from paraphrase.api.workspace import current_workspace
 from paraphrase.core.pair import LabelledPair
-from paraphrase.corpora.others import condaqa_passages
+from paraphrase.corpora.readers import condaqa_passages
 from paraphrase.documents.report import Diff, Piece
 from recipes.policy_edits import policy_edits
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.core.sentences import Graph, identity
-from paraphrase.corpora import others
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.resources import Resources
+from recipes import corpora
 from recipes.mirror import mirrored
 
 Meanings = dict[str, int]  # distinct texts in a random order; two have the same number if they are duplicates
@@ -52,8 +52,8 @@ def clinc150(resources: Resources, split: str) -> Lists:
     files, chance = resources.fetch("clinc150"), random.Random(0)
 
     def some(part: str) -> Meanings:
-        intents = sorted(others.clinc_intents(files, part).items())
-        return _numbered(chance.sample(texts, CLINC_REQUESTS) for name, texts in intents if others.is_held_out(name))
+        intents = sorted(corpora.clinc_intents(files, part).items())
+        return _numbered(chance.sample(texts, CLINC_REQUESTS) for name, texts in intents if corpora.is_held_out(name))
 
     requests = some("val" if split == "dev" else "test")
     return Lists(requests, requests, some("train"))
@@ -61,8 +61,8 @@ def clinc150(resources: Resources, split: str) -> Lists:
 
 def stackfaq(resources: Resources, split: str) -> Lists:
     """The held-out questions' rephrasings, against the whole FAQ. For development, as many of the other questions."""
-    faq = others.stackfaq_questions(resources.fetch("stackfaq"))
-    held_out = list(filter(others.is_held_out, faq))
+    faq = corpora.stackfaq_questions(resources.fetch("stackfaq"))
+    held_out = list(filter(corpora.is_held_out, faq))
     chosen = held_out if split == "test" else random.Random(0).sample(sorted({*faq} - {*held_out}), len(held_out))
     meanings = _numbered([question, *faq[question]] if question in chosen else [question] for question in faq)
     queries, against = _parted(meanings, [text for text in meanings if text not in faq])

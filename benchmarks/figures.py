@@ -115,7 +115,7 @@ def main() -> None:
         # An empty home has the shipped models at their own thresholds, whatever this user promoted or saved.
         empty = Path(folder)
         offline = Workspace(Settings(home=empty, mirror=empty, database_url=None, wiki_contact=None, precision="int8"))
-        if workspace.scorers.neural().name != offline.scorers.neural().name:
+        if workspace.scorers.get("neural").name != offline.scorers.get("neural").name:
             parser.error("A retrained model is active. Roll it back, or set PARAPHRASE_HOME to an empty folder.")
         if not options.tables_only:
             names, corpora = options.scorer or list(CORPORA_OF), options.corpus or list(CORPORA)

@@ -6,11 +6,11 @@ from itertools import compress
 
 import numpy as np
 
+from benchmarks import curves
 from paraphrase.api.workspace import Workspace
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
-from paraphrase.evaluation import curves
 from paraphrase.evaluation.metrics import always_yes, measure
 from paraphrase.evaluation.papers import PAPER_1, PAPERS_NAMES
 from paraphrase.evaluation.predictions import are_sure

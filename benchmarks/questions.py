@@ -24,7 +24,7 @@ from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.core.settings import Settings
 from paraphrase.corpora import meanings
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.corpora.others import edited_sentences
+from paraphrase.corpora.readers import edited_sentences
 from paraphrase.duplicates.neighbours import nearest_earlier
 from paraphrase.evaluation.metrics import measure
 from paraphrase.scorers import Scores

@@ -20,9 +20,9 @@ from paraphrase.api.workspace import Workspace
 from paraphrase.core.pair import Pair
 from paraphrase.core.settings import app_root
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.corpora.others import clinc_intents
 from paraphrase.store.imports import NewPair
 from paraphrase.ui.compare.examples import EXAMPLES
+from recipes.corpora import clinc_intents
 from tests.browser.server import Server
 from tests.support import command
 

@@ -16,7 +16,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from paraphrase.core.progress import Progress, silent
+from paraphrase.core.progress import Progress, in_chunks, silent
 
 Key = TypeVar("Key", bound=Hashable)
 Answer = TypeVar("Answer")
@@ -62,7 +62,7 @@ class Cache:
         namespace = f"vectors|{embedder}"
         found = self.get(namespace, texts)
         missing = [text for text in dict.fromkeys(texts) if text not in found]
-        chunks = [missing[start : start + CHUNK_TEXTS] for start in range(0, len(missing), CHUNK_TEXTS)]
+        chunks = list(in_chunks(missing, CHUNK_TEXTS))
         encoded = encode(chunks)
         for done, chunk in enumerate(chunks):
             progress("Embedding", done, len(chunks))

@@ -6,12 +6,12 @@ from itertools import cycle, pairwise
 
 from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.core.sentences import likeness
-from paraphrase.corpora import meanings, others
-from paraphrase.corpora.benchmarks import CORPORA, edits
-from paraphrase.corpora.meanings import Related, Relation
+from paraphrase.corpora import meanings, readers
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.meanings import Related, Relation, edits
 from paraphrase.resources import Resources
 from paraphrase.training.examples import development_pairs
-from recipes import rule_edits, topics
+from recipes import corpora, rule_edits, topics
 from recipes.lessons import Lesson, as_written, directed
 from recipes.policy_edits import policy_edits
 
@@ -31,7 +31,7 @@ def english(resources: Resources) -> list[Lesson]:
         *chance.sample(own, 5_000),
         *chance.sample(rule_edits.with_shall(own), 300),
         *chance.sample(from_labels(edits("train")), 1_800),
-        *chance.sample(from_labels(others.semantoneg(resources.fetch("semantoneg"))), 200),
+        *chance.sample(from_labels(corpora.semantoneg(resources.fetch("semantoneg"))), 200),
         *chance.sample(requests(resources, hard=True), 5_000),
         *chance.sample(requests(resources, hard=False), 6_000),
     ]
@@ -53,7 +53,7 @@ def translated(resources: Resources) -> list[Lesson]:
 
 
 def edits_development(resources: Resources) -> list[LabelledPair]:
-    policies = [replace(row, pair=others.edited_sentences(row.pair)) for row in policy_edits("dev")]
+    policies = [replace(row, pair=readers.edited_sentences(row.pair)) for row in policy_edits("dev")]
     rows = [*development_pairs(resources, "condaqa"), *development_pairs(resources, "iterater"), *policies]
     return _balanced(rows) + development_pairs(resources, "paws")[:100]
 
@@ -83,8 +83,8 @@ def real_edits(resources: Resources) -> list[Related]:
 
 def unlabelled(resources: Resources) -> list[Related]:
     """People's rewrites whose answer nobody checked. On these a network is held to its base model's answer."""
-    splits = others.tab_separated(resources.fetch("wikisplit")["tune.tsv"])[:600]
-    revisions = [row.pair for row in others.iterater_edits(resources.fetch("iterater"), "train") if row.label is None]
+    splits = readers.tab_separated(resources.fetch("wikisplit")["tune.tsv"])[:600]
+    revisions = [row.pair for row in readers.iterater_edits(resources.fetch("iterater"), "train") if row.label is None]
     pairs = [Pair(whole, parts.replace("<::::> ", "")) for whole, parts in splits] + revisions[:900]
     return [Related(pair, None, None) for pair in pairs if len(pair.a + pair.b) <= LONGEST]
 
@@ -110,9 +110,9 @@ def paws(resources: Resources) -> list[Related]:
 def translated_paws(resources: Resources) -> list[LabelledPair]:
     """Each untested row of PAWS-X once: the languages alternate, and so does a first sentence in English."""
     tested = _tested_sentences(resources)
-    rows = others.pawsx_rows(resources.fetch("pawsx"))
+    rows = readers.pawsx_rows(resources.fetch("pawsx"))
     untested = [(pairs, label) for pairs, label in rows if tested.isdisjoint(map(likeness, pairs["en"]))]
-    languages = cycle((first, second) for second in others.PAWSX_LANGUAGES for first in (second, "en"))
+    languages = cycle((first, second) for second in readers.PAWSX_LANGUAGES for first in (second, "en"))
     return [
         LabelledPair(Pair(pairs[first].a, pairs[second].b), label)
         for (pairs, label), (first, second) in zip(untested, languages, strict=False)
@@ -126,10 +126,10 @@ def inferences(resources: Resources) -> list[Related]:
         "neutral": "neither",
         "contradiction": "contradiction",
     }
-    rows = others.counterfactual_snli(resources.fetch("counterfactual-snli"), "train")
+    rows = corpora.counterfactual_snli(resources.fetch("counterfactual-snli"), "train")
     return [Related(pair, relations[label], None) for pair, label in rows]
 
 
 def _tested_sentences(resources: Resources) -> set[str]:
-    tested = others.pawsx_rows(resources.fetch("pawsx"))[-others.PAWSX_TEST_ROWS :]
+    tested = readers.pawsx_rows(resources.fetch("pawsx"))[-readers.PAWSX_TEST_ROWS :]
     return {likeness(text) for pairs, _ in tested for text in pairs["en"]}

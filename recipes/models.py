@@ -15,7 +15,8 @@ from torch import Tensor
 from paraphrase.catalogue import MULTILINGUAL_BASE, NLI_BASE, SMALL_BASE
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress
-from paraphrase.corpora.benchmarks import CORPORA, edits
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.meanings import edits
 from paraphrase.resources import Resources
 from paraphrase.scorers.models import ADAPTER_FILE, ModelRecord
 from paraphrase.scorers.pipeline import NeuralScorer

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import likeness
-from paraphrase.corpora import others
 from paraphrase.corpora.meanings import Related, blocks
 from paraphrase.resources import Resources
+from recipes import corpora
 
 Topic = list[list[str]]  # each request's phrasings
 
@@ -36,11 +36,11 @@ def written(split: str) -> list[Topic]:
 
 def drawn(resources: Resources, count: int) -> list[Topic]:
     """Random topics of the requests that are not held out: half of StackFAQ's, and half of CLINC150's."""
-    questions = others.stackfaq_questions(resources.fetch("stackfaq"))
-    intents = others.clinc_intents(resources.fetch("clinc150"))
+    questions = corpora.stackfaq_questions(resources.fetch("stackfaq"))
+    intents = corpora.clinc_intents(resources.fetch("clinc150"))
     sources = [
-        [[question, *texts] for question, texts in questions.items() if not others.is_held_out(question)],
-        [intents[name] for name in _WITHOUT_SLOTS.split() if not others.is_held_out(name)],
+        [[question, *texts] for question, texts in questions.items() if not corpora.is_held_out(question)],
+        [intents[name] for name in _WITHOUT_SLOTS.split() if not corpora.is_held_out(name)],
     ]
     chance = random.Random(0)
     return [

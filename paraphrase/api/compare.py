@@ -56,13 +56,13 @@ class ComparisonJson(BaseModel):
 
 
 def fact_scorer_names(workspace: Workspace) -> list[str]:
-    """Those of them that ask `strict`'s question, and so can compare documents."""
+    """The scorers that ask `strict`'s question, and so can compare documents."""
     models = workspace.models
     asking = {"strict", *(name for name in models.intact() if models.get(name).record.question == "facts")}
     return [name for name in workspace.scorers.names() if name in asking]
 
 
-def standing(workspace: Workspace, scorer: str) -> tuple[str, str, float]:
+def scorer_state(workspace: Workspace, scorer: str) -> tuple[str, str, float]:
     """The model, signature and threshold behind a scorer's name now, to key a result that is kept."""
     found = workspace.scorers.get(scorer)
     return found.name, found.signature, found.threshold

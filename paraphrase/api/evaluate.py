@@ -25,8 +25,7 @@ from paraphrase.evaluation.verdicts import PairSet
 from paraphrase.files.columns import Choice
 from paraphrase.files.reader import PairFile, Rejection, left_out, read_pairs
 from paraphrase.files.table import TableSource
-from paraphrase.scorers import Judge, Scores
-from paraphrase.scorers.function import ScoreFunction
+from paraphrase.scorers import Judge, ScoreFunction, Scores
 
 KEPT_SPLITS = 16
 LISTED_TOPICS = 25
@@ -175,13 +174,34 @@ def evaluate(
         header: Whether a file's first row names its columns.
     """
     workspace = current_workspace()
-    labelled = load(workspace, pairs, split, Choice(a, b, label, positive_from, sheet, header).with_same(same))
+    labelled = _load(workspace, pairs, split, Choice(a, b, label, positive_from, sheet, header).with_same(same))
     warn([*labelled.notes, *left_out(labelled.rejected)])
-    result = measure(workspace, labelled, scorer, against=against, threshold=threshold, fresh=fresh, progress=progress)
-    return replace(result, as_polars=is_polars(pairs))
+    judge = workspace.scorers.get(scorer, threshold=threshold)
+    other = None if against is None else workspace.scorers.get(against)
+    figures, scores = _figures(workspace, labelled, judge, fresh, progress)
+    same = is_same(scores, judge.threshold)
+    other_figures, paired = None, None
+    if other:
+        other_figures, other_scores = _figures(workspace, labelled, other, fresh, progress)
+        paired = paired_test(labelled.labels, before=is_same(other_scores, other.threshold), after=same)
+    misjudged = [
+        Misjudged(item.pair.a, item.pair.b, int(label), float(score), item.id, item.topic)
+        for item, label, verdict, score in zip(labelled.items, labelled.labels, same, scores, strict=True)
+        if verdict != label
+    ]
+    return Measurement(
+        **vars(figures),
+        headline=labelled.headline,
+        slices=error_rates(by_trait(labelled.texts, workspace.analyser.wordnet, progress), same != labelled.labels),
+        rejected=labelled.rejected,
+        against=other_figures,
+        paired=paired,
+        as_polars=is_polars(pairs),
+        misjudged=sorted(misjudged, key=lambda row: -abs(row.score - judge.threshold)),
+    )
 
 
-def load(workspace: Workspace, source: TableSource, split: str | None = None, choice: Choice | None = None) -> PairSet:
+def _load(workspace: Workspace, source: TableSource, split: str | None = None, choice: Choice | None = None) -> PairSet:
     """The pairs of a corpus, by its name, or of any table."""
     if isinstance(source, str) and source in CORPORA:
         if choice not in (None, Choice()):
@@ -207,44 +227,6 @@ def of_file(file: PairFile) -> PairSet:
         example = f" Line {rejected[0].line} was left out, as {rejected[0].cause}." if rejected else ""
         raise InputError(f"{file.name} has no labelled pairs.{example}", Remedy("name the labels' column", ("label",)))
     return pairs
-
-
-def measure(
-    workspace: Workspace,
-    pairs: PairSet,
-    scorer: str | ScoreFunction = "neural",
-    *,
-    against: str | ScoreFunction | None = None,
-    threshold: float | None = None,
-    fresh: bool = False,
-    progress: Progress = silent,
-) -> Measurement:
-    """`threshold` is for `scorer` alone. With `fresh`, no committed or cached score is used."""
-    if threshold is not None and not 0 <= threshold <= 1:
-        remedy = Remedy("give a number from 0 to 1", ("threshold",))
-        raise InputError(f"The threshold {threshold} is out of range.", remedy)
-    judge = workspace.scorers.get(scorer, threshold=threshold)
-    other = None if against is None else workspace.scorers.get(against)
-    figures, scores = _figures(workspace, pairs, judge, fresh, progress)
-    same = is_same(scores, judge.threshold)
-    other_figures, paired = None, None
-    if other:
-        other_figures, other_scores = _figures(workspace, pairs, other, fresh, progress)
-        paired = paired_test(pairs.labels, before=is_same(other_scores, other.threshold), after=same)
-    misjudged = [
-        Misjudged(item.pair.a, item.pair.b, int(label), float(score), item.id, item.topic)
-        for item, label, verdict, score in zip(pairs.items, pairs.labels, same, scores, strict=True)
-        if verdict != label
-    ]
-    return Measurement(
-        **vars(figures),
-        headline=pairs.headline,
-        slices=error_rates(by_trait(pairs.texts, workspace.analyser.wordnet, progress), same != pairs.labels),
-        rejected=pairs.rejected,
-        against=other_figures,
-        paired=paired,
-        misjudged=sorted(misjudged, key=lambda row: -abs(row.score - judge.threshold)),
-    )
 
 
 def _figures(

@@ -1,6 +1,6 @@
 """The first example's comparison, stored, so that a first visitor need not wait for the models to load."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -31,7 +31,7 @@ def stored(workspace: Workspace) -> Comparison | None:
         example = TypeAdapter(StoredExample).validate_json(FILE.read_bytes())
         found = example.comparison
         is_current = (
-            example.models == _models(workspace)
+            example.models == model_signatures(workspace)
             and found.thresholds == {name: workspace.scorers.threshold(name).value for name in found.scores}
             and found.entities.source == workspace.wikipedia.source_name
         )
@@ -40,16 +40,6 @@ def stored(workspace: Workspace) -> Comparison | None:
     return found if is_current else None
 
 
-def live(workspace: Workspace) -> Comparison:
-    """As it is stored: without the words' entries, since explaining them takes the lexicon."""
-    found = workspace.comparer.compare(PAIR)
-    return replace(found, matrices={name: replace(words, entries=None) for name, words in found.matrices.items()})
-
-
-def to_json(workspace: Workspace, comparison: Comparison) -> bytes:
-    return TypeAdapter(StoredExample).dump_json(StoredExample(_models(workspace), comparison)) + b"\n"
-
-
-def _models(workspace: Workspace) -> list[str]:
+def model_signatures(workspace: Workspace) -> list[str]:
     """At one precision, so that the example serves on any processor."""
     return [NeuralScorer(workspace.scorers.model(name), "fp32").signature for name in QUESTION_SCORERS.values()]

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from paraphrase.api.frames import to_frame
 from paraphrase.api.workspace import Workspace, current_workspace
 from paraphrase.files import names
-from paraphrase.files.replacing import check_not_live
 from paraphrase.files.table import cell_text
 from paraphrase.files.writer import CellValue, Columns, Format, Rows, format_of
 from paraphrase.store.records import Project
@@ -61,7 +60,7 @@ def project_table(workspace: Workspace, project: str | Project, *, events: bool 
 
 def save(workspace: Workspace, table: Export, path: Path, format: Format) -> None:
     """The file appears whole or not at all, and never over the workbench's own."""
-    check_not_live(path, workspace.settings.home, workspace.store.database.path)
+    workspace.check_output(path)
     format.to_file(path, *table)
 
 

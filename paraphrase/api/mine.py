@@ -21,8 +21,7 @@ from paraphrase.duplicates.candidates import find_candidates
 from paraphrase.duplicates.repeats import joined
 from paraphrase.errors import InputError
 from paraphrase.files.table import TableSource
-from paraphrase.scorers import Judge
-from paraphrase.scorers.function import ScoreFunction
+from paraphrase.scorers import Judge, ScoreFunction
 from paraphrase.store.imports import NewPair
 from paraphrase.store.records import Project, check_name
 

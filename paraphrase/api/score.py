@@ -27,13 +27,11 @@ from paraphrase.files.columns import Choice
 from paraphrase.files.labels import NO_LABEL
 from paraphrase.files.output import Output, OutputRow
 from paraphrase.files.reader import PairFile, PairRow, read_pairs
-from paraphrase.files.replacing import check_not_live, is_same_file
 from paraphrase.files.table import TableSource, Upload
 from paraphrase.files.writer import Columns, Format
-from paraphrase.scorers import Judge, Scores, TextVectors
+from paraphrase.scorers import Judge, ScoreFunction, Scores, TextVectors
 from paraphrase.scorers.checks import other_languages
 from paraphrase.scorers.cluster import Cluster, on_worker
-from paraphrase.scorers.function import ScoreFunction
 
 BadRows = Literal["raise", "nan"]
 Answer = Verdict | str  # or the cause of there being none
@@ -68,11 +66,11 @@ def score(
     found = chosen_scorer(current_workspace(), scorer)
     if found.unsure is None:  # its scores need no saved threshold, and so no database
         found = chosen_scorer(current_workspace(), scorer, threshold=0.5)
-    verdicts, tally = _verdicts(found, given, bad_rows), Tally()
+    verdicts, notes = _verdicts(found, given, bad_rows), ScoreNotes()
     for index, verdict in enumerate(verdicts):
         if verdict:
-            tally.add(f"pairs[{index}]", given[index], verdict)
-    for note in tally.notes():  # an array has no room for reasons
+            notes.add(f"pairs[{index}]", given[index], verdict)
+    for note in notes.sentences():  # an array has no room for reasons
         logging.getLogger("paraphrase").warning("%s", note)
     return np.array([verdict.score if verdict else np.nan for verdict in verdicts], dtype=np.float64)
 
@@ -139,7 +137,7 @@ def _answer_alone(scorer: Judge, pair: Pair) -> Answer:
         return f"scoring it failed ({type(error).__name__}: {error})"
 
 
-class Tally:
+class ScoreNotes:
     """What a person who sees only the scores should know about them."""
 
     def __init__(self) -> None:
@@ -148,15 +146,17 @@ class Tally:
         self._first_foreign = ""
 
     def add(self, place: str, pair: Pair, verdict: Verdict) -> None:
-        self.unsure += not verdict.sure
-        self._capped += verdict.capped
+        if not verdict.sure:
+            self.unsure += 1
+        if verdict.capped:
+            self._capped += 1
         if verdict.capped and self._capped <= NAMED_CAPS:
             self._named_caps.append(f"{place}: {verdict.reasons[0]}")
         if verdict.reasons and other_languages(pair):
             self._foreign += 1
             self._first_foreign = self._first_foreign or f"{place}: {' '.join(verdict.reasons)}"
 
-    def notes(self) -> Iterator[str]:
+    def sentences(self) -> Iterator[str]:
         if self._capped:
             rest = f" And {self._capped - NAMED_CAPS:,} more." if self._capped > NAMED_CAPS else ""
             yield f"A difference capped {counted(self._capped, 'score')}. {' '.join(self._named_caps)}{rest}"
@@ -170,7 +170,7 @@ def _pairs_in(
     """A pair for each row, or None for a row that has none."""
     if bad_rows not in ("raise", "nan"):
         raise InputError(f'bad_rows is "raise" or "nan", not {bad_rows!r}.')
-    if not (is_table(source) or a or b):
+    if not (_is_table(source) or a or b):
         given = list(cast("Iterable[object]", source))
         usable = usable_pairs(given, bad_rows)
         return [usable.get(index) for index in range(len(given))]
@@ -226,7 +226,7 @@ def _pairs_in_file(file: PairFile, bad_rows: BadRows) -> list[Pair | None]:
     return pairs
 
 
-def is_table(source: object) -> bool:
+def _is_table(source: object) -> bool:
     """Whether this is a file, a frame or a data set, rather than the pairs themselves."""
     has_columns = hasattr(type(source), "columns") or hasattr(type(source), "column_names")
     return has_columns or isinstance(source, str | os.PathLike | Upload)
@@ -238,16 +238,14 @@ class FileScoring:
     def __init__(self, workspace: Workspace, file: PairFile, scorer: str | None, cluster: str | None = None) -> None:
         self._workspace, self._file, self._name, self._cluster = workspace, file, scorer, cluster
         self.scorer = chosen_scorer(workspace, scorer)
-        self.unscored, self.tally = 0, Tally()
+        self.unscored, self.notes = 0, ScoreNotes()
 
     def write(self, stream: IO[bytes], format: Format, progress: Progress = silent) -> list[str]:
         return self._output(format, progress).write(stream, format)
 
     def save(self, path: Path, format: Format, *, source: Path, progress: Progress = silent) -> list[str]:
         """A new text file grows in place, so that an interrupted run keeps its rows. Any other appears when whole."""
-        if is_same_file(path, source):
-            raise InputError(f"{path} is the file being scored.", Remedy("give another name", ("output",)))
-        check_not_live(path, self._workspace.settings.home, self._workspace.store.database.path)
+        self._workspace.check_output(path, source)
         return self._output(format, progress).save(path, format, grow=True)
 
     def _output(self, format: Format, progress: Progress) -> Output:
@@ -288,7 +286,7 @@ class FileScoring:
         if isinstance(answer, str):
             self.unscored += 1
             return OutputRow(row.line, [None, None, answer, row.line, None, None])
-        self.tally.add(f"line {row.line}", row.pair, answer)
+        self.notes.add(f"line {row.line}", row.pair, answer)
         reasons = list(answer.reasons) if is_json else " ".join(answer.reasons)
         return OutputRow(row.line, [answer.score, answer.same, None, row.line, answer.sure, reasons])
 

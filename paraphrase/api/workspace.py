@@ -6,6 +6,7 @@ import os
 import platform
 import sys
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
@@ -13,14 +14,16 @@ from cachetools import LRUCache, cached
 from paraphrase.core.jobs import Jobs
 from paraphrase.core.lazy import once
 from paraphrase.core.settings import Settings
+from paraphrase.errors import InputError, Remedy
+from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
 from paraphrase.resources import Resources
 
 if TYPE_CHECKING:
     from paraphrase.cache import Cache
     from paraphrase.comparison.comparer import Comparer
     from paraphrase.evaluation.predictions import Predictions
+    from paraphrase.scorers.models import Models
     from paraphrase.scorers.registry import Scorers
-    from paraphrase.scorers.versions import Models
     from paraphrase.store import Store
     from paraphrase.text.analyser import Analyser
     from paraphrase.text.embeddings import Embedder
@@ -69,7 +72,7 @@ class Workspace:
 
     @once
     def models(self) -> Models:
-        from paraphrase.scorers.versions import Models
+        from paraphrase.scorers.models import Models
 
         return Models(self.settings.home / "models", self.store)
 
@@ -102,6 +105,13 @@ class Workspace:
         from paraphrase.training.trainer import Trainer
 
         return Trainer(self.models, self.scorers, self.predictions, self.resources, self.analyser, self.embedder)
+
+    def check_output(self, path: Path, *sources: Path) -> None:
+        """Before the work, refuse a place that its result could not or should not be written to."""
+        if any(is_same_file(path, source) for source in sources):
+            raise InputError(f"{path} is a file being read.", Remedy("give the output another name"))
+        check_writable(path)
+        check_not_live(path, self.settings.home, self.store.database.path)
 
 
 def current_workspace() -> Workspace:

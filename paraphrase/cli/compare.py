@@ -28,7 +28,6 @@ def compare(
     **options: Any,
 ) -> None:
     """Compare two sentences: the verdict, what differs, and all the evidence."""
-
     Pair(a, b).checked()
     with progress_bar() as progress:
         progress("Loading the models")
@@ -46,7 +45,6 @@ def compare(
 
 
 def _print(comparison: Comparison) -> None:
-
     if comparison.has_verdict:
         verdict = comparison.verdict
         print(wording.headline(comparison))
@@ -87,7 +85,6 @@ def _print_conversions(comparison: Comparison) -> None:
 
 
 def _print_names(entities: Entities) -> None:
-
     pairs = entities.pairs if len(entities.pairs) <= MOST_NAME_PAIRS else wording.best_matches(entities)
     print_table(["In A", "Articles", "In B", "Articles", "Both", "NWD", "Similarity", "Basis"], map(_names_row, pairs))
     total = next((f", N = {pair.counts.articles:,}" for pair in pairs if pair.counts), "")
@@ -97,14 +94,12 @@ def _print_names(entities: Entities) -> None:
 
 
 def _names_row(pair: Relatedness) -> list[str]:
-
     a, b, both = (f"{getattr(pair.counts, name):,}" if pair.counts else "" for name in ("a", "b", "both"))
     similarity = f"{pair.similarity:.2f}{'*' if pair.few_articles else ''}"
     return [pair.a, a, pair.b, b, both, wording.distance(pair), similarity, wording.BASES[pair.basis].label]
 
 
 def _score_row(comparison: Comparison, scorer: str) -> tuple[str, str, str, str]:
-
     score, threshold = comparison.scores[scorer], comparison.thresholds[scorer]
     says = (
         "nothing to compare"

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from paraphrase.api.duplicates.dedupe import Deduped, find_duplicates
-from paraphrase.api.duplicates.listing import Listing, check_output
+from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.duplicates.match import find_matches
+from paraphrase.api.workspace import current_workspace
 from paraphrase.cli.console import data_output, progress_bar, remark, source
 from paraphrase.cli.options import AsJson, ListFile, Output, with_options
 from paraphrase.errors import InputError
@@ -29,7 +30,7 @@ def dedupe(file: ListFile, output: Output = None, as_json: AsJson = False, **opt
     """Mark the rows that surely repeat another for removal, and point out those that may."""
     format = format_of(output, as_json=as_json)
     if output:
-        check_output(output, file)
+        current_workspace().check_output(output, file)
     with progress_bar() as progress:
         deduped = find_duplicates(source(file), **options, progress=progress)
     notes = _write(deduped.output(kept_only=deduped.kept_only), format, output)
@@ -56,7 +57,7 @@ def match(
         raise InputError("Standard input can be only one of the two tables. Give the other as a file.")
     format = format_of(output, as_json=as_json)
     if output:
-        check_output(output, file, against)
+        current_workspace().check_output(output, file, against)
     with progress_bar() as progress:
         matched = find_matches(source(file), source(against), **options, progress=progress)
     notes = _write(matched.output(nested=format.name in ("json", "jsonl")), format, output)

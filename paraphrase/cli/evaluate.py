@@ -10,10 +10,9 @@ from paraphrase.api import evaluate as api
 from paraphrase.api.workspace import current_workspace
 from paraphrase.cli.console import print_json, print_table, progress_bar, remark, source
 from paraphrase.cli.options import AsJson, with_options
-from paraphrase.errors import InputError, Remedy
+from paraphrase.errors import InputError
 from paraphrase.evaluation import report
 from paraphrase.evaluation.metrics import TITLES
-from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
 from paraphrase.files.writer import format_of
 
 HIGHER_IS_BETTER = [metric for metric in [*TITLES, "pearson"] if metric != "calibration_error"]
@@ -41,7 +40,7 @@ def evaluate(
     """Measure a scorer on labelled pairs, with intervals and slices."""
     floors = [_floor(text) for text in fail_under or []]
     if errors:
-        _check_destination(errors, pairs)
+        current_workspace().check_output(errors, Path(pairs))
     with progress_bar() as progress:
         result = api.evaluate(source(Path(pairs)) if pairs == "-" else pairs, **options, progress=progress)
     if unlabelled := result.unlabelled:
@@ -55,14 +54,6 @@ def evaluate(
     else:
         _print_report(result)
     _enforce(floors, result)
-
-
-def _check_destination(errors: Path, pairs: str) -> None:
-    if is_same_file(errors, Path(pairs)):
-        raise InputError(f"The misjudged pairs would replace {pairs}.", Remedy("give another name", ("errors",)))
-    workspace = current_workspace()
-    check_writable(errors)
-    check_not_live(errors, workspace.settings.home, workspace.store.database.path)
 
 
 def _floor(text: str) -> tuple[str, float]:

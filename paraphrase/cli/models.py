@@ -51,7 +51,7 @@ def list_models(as_json: AsJson = False) -> None:
         [
             [
                 row["name"],
-                _standing(row["active_for"], is_damaged="error" in row),
+                _status(row["active_for"], is_damaged="error" in row),
                 row.get("question", ""),
                 row.get("project") or row.get("recipe") or "",
                 row.get("parent") or "",
@@ -86,6 +86,6 @@ def export(name: ModelName, folder: Path, as_json: AsJson = False) -> None:
     print_result({"model": name, "folder": folder}, text, as_json)
 
 
-def _standing(active_for: Question | None, *, is_damaged: bool) -> str:
+def _status(active_for: Question | None, *, is_damaged: bool) -> str:
     active = f"active as {QUESTION_SCORERS[active_for]}" if active_for else ""
     return f"{active} damaged".strip() if is_damaged else active

@@ -33,9 +33,9 @@ def score(
         else:
             notes = scoring.write(data_output(), format, progress)
     remark(f"Signature: {scoring.scorer.signature}; threshold {scoring.scorer.threshold:g}")
-    for note in (*notes, *scoring.tally.notes()):
+    for note in (*notes, *scoring.notes.sentences()):
         remark(note)
-    if scoring.tally.unsure:
-        remark(f'{scoring.tally.unsure:,} of {len(pairs):,} verdicts are unsure: see "sure" and "reasons".')
+    if scoring.notes.unsure:
+        remark(f'{scoring.notes.unsure:,} of {len(pairs):,} verdicts are unsure: see "sure" and "reasons".')
     if scoring.unscored:
         remark(f'{scoring.unscored:,} of {len(pairs):,} rows have no score: see "cause".')

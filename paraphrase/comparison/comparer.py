@@ -1,15 +1,13 @@
 """Gather every scorer's evidence about a pair, and carry on without a model that cannot be had."""
 
-import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
-
-from paraphrase.comparison.cautions import cautions
+from paraphrase.cache import Recent
 from paraphrase.comparison.languages import switch_note
+from paraphrase.comparison.notes import cautions, score_notes
 from paraphrase.comparison.result import Comparison, Conversion, Entities, Verdict, Weights, WordMatrix
 from paraphrase.core import decision
 from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS
@@ -24,7 +22,6 @@ from paraphrase.scorers import lexical
 from paraphrase.scorers.checks import other_languages
 from paraphrase.scorers.deep.inputs import SimilarityMatrix
 from paraphrase.scorers.lexical import Evidence, Matching
-from paraphrase.scorers.passages import is_diluted
 from paraphrase.scorers.registry import Scorers
 from paraphrase.scorers.transformer.scorer import Memory, Relation
 from paraphrase.text.analyser import Analyser
@@ -37,7 +34,7 @@ from paraphrase.wikipedia.source import BY_NAME, by_name
 Result = TypeVar("Result")
 
 CACHED_ANSWERS = 2_048
-DILUTED = "A long text dilutes a change, so neural may overlook one. Go by strict, which compares each sentence."
+
 
 _WARM_UP = Pair("Ada opened the shop.", "The shop was opened by Ada.")
 _WARM_UP_UNITS = Pair("It weighs 1 kg.", "It weighs 900 g.")
@@ -51,8 +48,7 @@ class Comparer:
         self._analyser = analyser
         self._embedder = embedder
         self._wikipedia = wikipedia
-        self._answers: LRUCache[Hashable, Any] = LRUCache(CACHED_ANSWERS)
-        self._lock = threading.Lock()
+        self._answers: Recent[Hashable, Any] = Recent(CACHED_ANSWERS)
         self._failures = Failures()
 
     def load(self, progress: Progress = silent) -> None:
@@ -94,19 +90,20 @@ class Comparer:
             on_verdict(scorer, verdict)
 
         evidence, entities = self._evidence(pair, wait, unavailable)
-        deep = self._augdeep(pair, unavailable)
-        matrices = self._matrices(evidence, deep[1] if deep else None, unavailable)
+        deep_score, deep_matrix = self._augdeep(pair, unavailable) or (None, None)
+        matrices = self._matrices(evidence, deep_matrix, unavailable)
         if on_matrices:
             on_matrices(matrices)
 
         verdicts = self._verdicts(pair, [scorer, *QUESTION_SCORERS.values()], memory, unavailable)
         scores = {name: each.score for name, each in verdicts.items()}
         scores |= {name: evidence.score(name) for name in lexical.NAMES if name not in unavailable}
-        scores |= {"augdeep": deep[0]} if deep else {}
+        if deep_score is not None:
+            scores["augdeep"] = deep_score
         thresholds = {name: self._scorers.threshold(name) for name in scores}
         facts = MULTILINGUAL if scorer == MULTILINGUAL else "strict"
         found, relation = self._explained(pair, facts, verdicts.get(facts), memory)
-        notes = [*cautions(evidence.a, evidence.b), *self._notes(evidence), *_score_notes(pair, verdicts, deep)]
+        notes = [*cautions(evidence.a, evidence.b), *self._notes(evidence), *score_notes(pair, verdicts, deep_matrix)]
         return Comparison(
             pair=pair,
             scorer=scorer,
@@ -202,12 +199,7 @@ class Comparer:
         return self._attempt(read, ["augdeep"], unavailable)
 
     def _remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
-        with self._lock:
-            answer: Result | None = self._answers.get(key)
-        if answer is None:
-            answer = work()
-            with self._lock:
-                self._answers[key] = answer
+        answer: Result = self._answers.answers([key], lambda _: [work()])[0]
         return answer
 
     def _has_names(self, pair: Pair, unavailable: dict[str, str]) -> bool:
@@ -240,19 +232,6 @@ class Comparer:
             yield f"Nouns come from WordNet's derivation links until the next start. {reason}"
         if len(evidence.relations) > lexical.MAX_LOOK_UPS:
             yield f"The names make more than {lexical.MAX_LOOK_UPS} combinations, so they are matched by name alone."
-
-
-def _score_notes(
-    pair: Pair, verdicts: Mapping[str, decision.Verdict], deep: tuple[float, SimilarityMatrix] | None
-) -> Iterator[str]:
-    if deep and deep[1].truncated:
-        yield f"augdeep's matrix holds the first {deep[1].width} words of each sentence."
-    if "neural" in verdicts and is_diluted(pair):
-        yield DILUTED
-    if capped := {name: verdict for name, verdict in verdicts.items() if verdict.capped}:
-        cause = next(iter(capped.values())).reasons[0].removesuffix(".")
-        held = ", ".join(f"{name} at {verdict.score:.0%}" for name, verdict in capped.items())
-        yield f"{cause}, so these scores were capped: {held}."
 
 
 def _matrix(words: Matching[Word], entry: Callable[[Word], Entry]) -> WordMatrix:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress, silent
+from paraphrase.core.progress import Progress, in_chunks, silent
 from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.errors import InputError
 from paraphrase.scorers import Judge
 from paraphrase.text.tokens import Token, tokenise
 
 MAX_WORDS = 160
-PAIRS_A_STEP = 8
+CHUNK_PAIRS = 8
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,8 @@ def removals(scorer: Judge, pair: Pair, progress: Progress = silent) -> list[Rem
     trials += [("b", word, Pair(pair.a, _without(pair.b, word))) for word in words[1] if len(words[1]) > 1]
     pairs = [pair, *(shortened for *_, shortened in trials)]
     scores: list[float] = []
-    for start in range(0, len(pairs), PAIRS_A_STEP):
-        progress("Removing each word in turn", start, len(pairs))
-        scores += [verdict.score for verdict in judge_pairs(scorer, pairs[start : start + PAIRS_A_STEP])]
+    for chunk in in_chunks(pairs, CHUNK_PAIRS, progress, "Removing each word in turn"):
+        scores += [verdict.score for verdict in judge_pairs(scorer, chunk)]
     whole, *without = scores
     found = [Removal(side, word, score, score - whole) for (side, word, _), score in zip(trials, without, strict=True)]
     return sorted(found, key=lambda removal: -abs(removal.change))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from paraphrase.comparison.result import Comparison, Entities
 from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, QUESTION_TITLES, Outcome, is_same
+from paraphrase.core.messages import abridged, counted
 from paraphrase.core.pair import LABEL_NAMES
 from paraphrase.scorers import lexical
 from paraphrase.text.differences import Difference
@@ -17,7 +18,6 @@ RELATIONS = {
 }
 UNSURE = "Unsure"
 REPLIES: dict[Outcome, str] = {"same": "Yes", "different": "No", "unsure": UNSURE}
-LONGEST_QUOTE = 80  # characters
 FEW_ARTICLES = "It rests on a handful of articles, so it is rough."
 
 
@@ -65,21 +65,16 @@ def changes(differences: Sequence[Difference]) -> str:
     first, *others = differences
     if not others:
         return change(first)
-    return f"{change(first)}, and {len(others)} more {'difference' if len(others) == 1 else 'differences'}"
+    return f"{change(first)}, and {counted(len(others), 'more difference')}"
 
 
 def change(difference: Difference) -> str:
-    a, b = (piece and _abridged(piece) for piece in (difference.a, difference.b))
+    a, b = (words and abridged(words) for words in (difference.a, difference.b))
     if a is None or b is None:
         return f"“{a or b}” was {'dropped' if a else 'added'}"
     if difference.note:
         return f"{a} may not be {b}"
     return f"{a} became {b}" if difference.kind in ("number", "date", "name") else f"“{a}” became “{b}”"
-
-
-def _abridged(piece: str) -> str:
-    line = " ".join(piece.split())
-    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"
 
 
 def percent(probability: float) -> str:

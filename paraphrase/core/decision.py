@@ -60,7 +60,6 @@ def is_clear(score: "float | NDArray[np.float64]", threshold: float, unsure: Ban
     return (score < min(low, threshold)) | (score >= max(high, threshold))
 
 
-def checked_threshold(threshold: float) -> float:
-    if not 0 <= threshold <= 1:
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
         raise InputError(f"A threshold lies between 0 and 1, and {threshold} does not.")
-    return threshold

@@ -6,6 +6,7 @@ import logging
 from paraphrase.errors import ParaphraseError, Spelling
 
 DISK_FULL = "The disk is full. Free some space, then try again."
+LONGEST_QUOTE = 80  # characters
 
 
 def as_flag(option: str, value: str | None) -> str:
@@ -42,3 +43,9 @@ def is_disk_full(error: BaseException) -> bool:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def abridged(text: str) -> str:
+    """A user's words on one line, cut at a space if they are too long to quote."""
+    line = " ".join(text.split())
+    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"

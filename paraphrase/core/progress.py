@@ -1,6 +1,9 @@
 """How long work reports on itself, whether to a terminal, a page or nobody."""
 
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from typing import Protocol, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Progress(Protocol):
@@ -11,3 +14,12 @@ class Progress(Protocol):
 
 def silent(note: str, done: float = 0, total: float | None = None) -> None:
     """Report to nobody."""
+
+
+def in_chunks(
+    items: Sequence[Item], size: int, progress: Progress = silent, note: str = ""
+) -> Iterator[Sequence[Item]]:
+    """`size` items at a time, with a report before each chunk."""
+    for start in range(0, len(items), size):
+        progress(note, start, len(items))
+        yield items[start : start + size]

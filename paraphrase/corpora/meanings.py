@@ -8,8 +8,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from paraphrase.core.pair import Pair
-from paraphrase.corpora.benchmarks import DATA
+from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.corpora.readers import DATA
 
 Relation = Literal["same", "a says more", "b says more", "contradiction", "neither", "not the same"]
 
@@ -61,3 +61,24 @@ def written(split: str) -> list[Related]:
             found.append(Related(Pair(anchor, previous), "neither", 0))
         previous = anchor
     return found
+
+
+def edits(split: str) -> list[LabelledPair]:
+    """Our training pairs. A group is an anchor, its paraphrases (=) and its near misses (!); every tenth is dev."""
+    pairs = []
+    for path in sorted(DATA.glob("edits-*.txt")):
+        for n, group in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
+            if (n % 10 == 0) != (split == "dev"):
+                continue
+            anchor, *lines = group.splitlines()
+            same, different = ([line[2:] for line in lines if line[0] == mark] for mark in "=!")
+            positives = list(combinations([anchor, *same], 2))
+            if n % 12 == 1:
+                positives.append((anchor, anchor))
+            negatives = [
+                *((anchor, text) for text in different),
+                (same[n % len(same)], different[n // 2 % len(different)]),
+            ]
+            for label, texts in ((1, positives), (0, negatives)):
+                pairs += [LabelledPair(Pair(a, b), label, topic=path.stem) for a, b in texts]
+    return pairs

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from paraphrase.cache import Cache
 from paraphrase.core.decision import Band, Verdict, is_clear, is_same
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress, silent
+from paraphrase.core.progress import Progress, in_chunks, silent
 from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.scorers import Judge, Scorer, Scores, TextVectors
@@ -22,6 +22,7 @@ from paraphrase.scorers import Judge, Scorer, Scores, TextVectors
 CHUNK_SECONDS = 1.0
 SMALLEST_CHUNK = 16
 LARGEST_CHUNK = 512
+MADE_SURE, MADE_UNSURE = 1, -1  # overrides: what a check did to a verdict
 
 _ENTRY = struct.Struct("<db")  # one entry, so that a score is never found without its override
 _SCORE, _OVERRIDE = 0, 1
@@ -41,7 +42,7 @@ class Predictions:
         return self._with_cached(self._shipped.get(signature, keys), _SCORE, signature, keys)
 
     def overrides(self, scorer: Judge, keys: Sequence[str]) -> Scores:
-        """1 where a check made a verdict sure, -1 where one made it unsure, and 0 where the score alone tells."""
+        """For each pair MADE_SURE, MADE_UNSURE, or 0 where the score alone tells whether its verdict was sure."""
         committed = self._shipped.overrides(scorer.signature, keys)
         return np.nan_to_num(self._with_cached(committed, _OVERRIDE, scorer.signature, keys))
 
@@ -86,7 +87,7 @@ class Predictions:
         """Every pair's verdict, from its cached score where there is one."""
         verdicts = scorer.verdicts(pairs, self.complete(scorer, pairs, progress, vectors=vectors))
         # Checking a long pair whole does not find again what was doubted in one of its sentences.
-        doubted = self.overrides(scorer, [pair.key() for pair in pairs]) < 0
+        doubted = self.overrides(scorer, [pair.key() for pair in pairs]) == MADE_UNSURE
         return [replace(each, sure=False) if doubt else each for each, doubt in zip(verdicts, doubted, strict=True)]
 
     def commit(self, scorer: Judge, keys: Sequence[str]) -> None:
@@ -110,21 +111,24 @@ class Predictions:
 
 
 def are_sure(scores: Scores, overrides: Scores, threshold: float, unsure: Band | None) -> NDArray[np.bool_]:
-    found_different = (overrides > 0) & ~is_same(scores, threshold)
-    return np.asarray(found_different | (is_clear(scores, threshold, unsure) & (overrides >= 0)))
+    found_different = (overrides == MADE_SURE) & ~is_same(scores, threshold)
+    return np.asarray(found_different | (is_clear(scores, threshold, unsure) & (overrides != MADE_UNSURE)))
 
 
 def _override(scorer: Judge, verdict: Verdict) -> int:
-    if verdict.sure and verdict.capped:
-        return 1
-    return int(verdict.sure) - int(is_clear(verdict.score, scorer.threshold, scorer.unsure))
+    clear = is_clear(verdict.score, scorer.threshold, scorer.unsure)
+    if verdict.sure and (verdict.capped or not clear):
+        return MADE_SURE
+    if clear and not verdict.sure:
+        return MADE_UNSURE
+    return 0
 
 
 def _chunks(pairs: dict[str, Pair]) -> Iterator[list[str]]:
     """Keys in chunks that take the caller about a second, of like length so that a network pads little."""
-    keys, size = list(pairs), SMALLEST_CHUNK
-    for start in range(0, len(keys), LARGEST_CHUNK):
-        window = sorted(keys[start : start + LARGEST_CHUNK], key=lambda key: len(pairs[key].a) + len(pairs[key].b))
+    size = SMALLEST_CHUNK
+    for keys in in_chunks(list(pairs), LARGEST_CHUNK):
+        window = sorted(keys, key=lambda key: len(pairs[key].a) + len(pairs[key].b))
         while window:
             began = time.monotonic()
             yield window[:size]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress, silent
+from paraphrase.core.progress import Progress, in_chunks, silent
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
@@ -20,11 +20,9 @@ def most_similar(
     if not errors or not candidates:
         return []
     progress("Reading the errors")
-    targets, nearness = _vectors(errors, embed), np.empty(len(candidates))
-    for start in range(0, len(candidates), CHUNK_PAIRS):
-        progress("Looking for similar pairs", start, len(candidates))
-        chunk = slice(start, start + CHUNK_PAIRS)
-        nearness[chunk] = (_vectors(candidates[chunk], embed) @ targets.T).max(axis=1)
+    targets = _vectors(errors, embed)
+    chunks = in_chunks(candidates, CHUNK_PAIRS, progress, "Looking for similar pairs")
+    nearness = np.concatenate([(_vectors(chunk, embed) @ targets.T).max(axis=1) for chunk in chunks])
     return [candidates[index] for index in np.argsort(-nearness, kind="stable")[:limit]]
 
 

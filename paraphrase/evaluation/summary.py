@@ -9,13 +9,24 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from paraphrase.evaluation.curves import CalibrationPoint, OperatingPoint
 from paraphrase.evaluation.metrics import Figures
 from paraphrase.evaluation.shipped import DATA
 from paraphrase.evaluation.slices import SliceErrors
 
 SUMMARY = DATA / "summary.json"
 DEEP_RUNS = DATA / "deep.json"
+
+
+class OperatingPoint(NamedTuple):
+    threshold: float
+    precision: float
+    recall: float
+
+
+class CalibrationPoint(NamedTuple):
+    mean_score: float
+    share_positive: float
+    pairs: int
 
 
 @dataclass(frozen=True)

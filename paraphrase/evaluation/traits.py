@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.evaluation.slices import Slices
-from paraphrase.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Entry, WordNet
+from paraphrase.lexicon.wordnet import WordNet
 from paraphrase.text.tagging import is_known
 from paraphrase.text.tokens import Token, tokenise
 from paraphrase.text.unmatched import unmatched
@@ -64,5 +64,4 @@ def _is_noisy(token: Token, wordnet: WordNet) -> bool:
         return False
     if _TEXT_SPEAK.fullmatch(word):
         return True
-    entries = (Entry(wordnet.lemmatise(word, pos, inflected=True), pos) for pos in (NOUN, VERB, ADJECTIVE, ADVERB))
-    return not (is_known(word) or is_known(word.capitalize()) or any(entry in wordnet for entry in entries))
+    return not (is_known(word) or is_known(word.capitalize()) or wordnet.has_form(word))

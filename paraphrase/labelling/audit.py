@@ -10,7 +10,7 @@ from paraphrase.core.progress import Progress, silent
 from paraphrase.core.sentences import Graph, identity
 from paraphrase.evaluation.predictions import Predictions
 from paraphrase.scorers import Judge, Scores
-from paraphrase.scorers.versions import Models
+from paraphrase.scorers.models import Models
 
 CONFIDENT = 0.8
 LONGEST_CHAIN = 4  # meanings drift, so a longer chain of "same" proves nothing about its ends

@@ -65,6 +65,10 @@ class WordNet:
         # The commonest form wins, or "singing" would come from "singe".
         return max((form for form in forms if form in known), key=lambda form: self._counts.get(form, 0), default=word)
 
+    def has_form(self, word: str) -> bool:
+        """Whether a lower-case word is a lemma of any part of speech, or an inflection of one."""
+        return any(Entry(self.lemmatise(word, pos, inflected=True), pos) in self for pos in _ENDINGS)
+
     def regular(self, word: str) -> str:
         """The base of an irregular verb or plural, such as "paid" or "mice"; any other word as it is."""
         return (self._exceptions[VERB].get(word) or self._exceptions[NOUN].get(word) or [word])[0]

@@ -1,16 +1,17 @@
 """A scorer turns a batch of pairs into scores, and a judge into verdicts. All that is downstream knows only these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from paraphrase.core.decision import Band, Question, Verdict
 from paraphrase.core.pair import Pair
 
 Scores = NDArray[np.float64]
 TextVectors = Mapping[str, NDArray[np.float32]]
+ScoreFunction = Callable[[list[tuple[str, str]]], ArrayLike]
 
 
 class Scorer(Protocol):

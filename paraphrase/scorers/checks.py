@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from paraphrase.core.decision import Question
+from paraphrase.core.messages import abridged
 from paraphrase.core.pair import Pair
 from paraphrase.scorers import edits, passages
 from paraphrase.scorers.edits import Edit
@@ -14,7 +15,6 @@ from paraphrase.text.language import ENGLISH, language_name, languages
 DIFFERENT = 0.1  # the most that a pair may score once a check has found it different
 FORGIVEN = 0.6  # and the most with a difference that two reports of one event may have
 MOST_QUOTED = 3
-LONGEST_QUOTE = 80  # characters
 
 _DIGIT = re.compile(r"\d")
 
@@ -104,9 +104,4 @@ def unread(is_cut: bool, unknown: Sequence[str]) -> list[Objection]:
 
 def _quoted(words: Sequence[str]) -> str:
     rest = f" and {len(words) - MOST_QUOTED} more" if len(words) > MOST_QUOTED else ""
-    return ", ".join(f"“{_abridged(each)}”" for each in words[:MOST_QUOTED]) + rest
-
-
-def _abridged(words: str) -> str:
-    line = " ".join(words.split())
-    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"
+    return ", ".join(f"“{abridged(each)}”" for each in words[:MOST_QUOTED]) + rest

@@ -11,6 +11,7 @@ import numpy as np
 
 from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
+from paraphrase.core.progress import in_chunks
 from paraphrase.errors import InputError, ParaphraseError, UnavailableError
 from paraphrase.scorers import Judge, Scores, TextVectors
 
@@ -85,9 +86,7 @@ class ClusterJudge:
         return self._local.verdicts(pairs, scores)
 
     def _shares(self, pairs: Sequence[Pair], vectors: TextVectors) -> Iterator[Share]:
-        size = len(pairs) // self._cluster.threads() + 1
-        for start in range(0, len(pairs), size):
-            some = pairs[start : start + size]
+        for some in in_chunks(pairs, len(pairs) // self._cluster.threads() + 1):
             yield some, {text: vectors[text] for pair in some for text in pair if text in vectors}
 
 

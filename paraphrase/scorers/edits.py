@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from paraphrase.core.pair import Pair
-from paraphrase.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Entry, load_wordnet
+from paraphrase.lexicon.wordnet import load_wordnet
 from paraphrase.text.differences import differ_plainly
 from paraphrase.text.sides import CLAUSE, Side, Stretch, drop_rewordings, sides
 from paraphrase.text.tokens import tokenise
@@ -84,9 +84,7 @@ def _is_respelt(a: str, b: str) -> bool:
 
 
 def _is_word(word: str) -> bool:
-    wordnet, lower = load_wordnet(), word.lower()
-    lemmas = (Entry(wordnet.lemmatise(lower, pos, inflected=True), pos) for pos in (NOUN, VERB, ADJECTIVE, ADVERB))
-    return lower in STOP_WORDS or any(lemma in wordnet for lemma in lemmas)
+    return word.lower() in STOP_WORDS or load_wordnet().has_form(word.lower())
 
 
 def is_telling(edit: Edit) -> bool:

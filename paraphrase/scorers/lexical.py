@@ -9,6 +9,7 @@ import numpy as np
 from paraphrase.catalogue import ENTITY_TAGGER
 from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
+from paraphrase.core.progress import in_chunks
 from paraphrase.lexicon.wordnet import ADJECTIVE, NOUN, NUMBER, VERB, Entry, WordNet
 from paraphrase.lexicon.wu_palmer import Matrix, WuPalmer, best_match_mean
 from paraphrase.scorers import Scorer, Scores
@@ -179,8 +180,7 @@ class LexicalScorer:
     def score(self, pairs: Sequence[Pair]) -> Scores:
         analyse, scores = self.analyser.analyse, []
         relate = self.wikipedia.relater() if self.name in _COUNTING else by_name
-        for start in range(0, len(pairs), CHUNK_PAIRS):
-            chunk = pairs[start : start + CHUNK_PAIRS]
+        for chunk in in_chunks(pairs, CHUNK_PAIRS):
             if self.name != "tfidf":
                 self.analyser.entity_tagger.of_all([text for pair in chunk for text in pair])
             for a, b in chunk:

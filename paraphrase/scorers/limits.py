@@ -14,13 +14,12 @@ STEP = 0.0001  # limits are stored to four places
 def fit_unsure(
     scores: ArrayLike,
     labels: ArrayLike,
-    threshold: float = 0.5,
     *,
     passed: float = 0.04,
     refused: float = 0.04,
     start: Band = (0.0, 1.0),
 ) -> Band:
-    """The narrowest band around `threshold` that keeps the two kinds of sure mistake within their shares.
+    """The narrowest band around one half that keeps the two kinds of sure mistake within their shares.
 
     `passed` is the share of different pairs that may be surely the same, and `refused` the share of same pairs that
     may be surely different. With too few labels to promise a share, that limit of `start` can widen and not narrow.
@@ -28,7 +27,7 @@ def fit_unsure(
     scores, is_same = np.asarray(scores, dtype=float), np.asarray(labels, dtype=bool)
     low = -_limit(-scores[is_same], refused, -start[0])
     high = _limit(scores[~is_same], passed, start[1] - STEP) + STEP
-    return round(min(low, threshold), 4), round(min(max(high, threshold), 1.0), 4)
+    return round(min(low, 0.5), 4), round(min(max(high, 0.5), 1.0), 4)
 
 
 def _limit(scores: Scores, share: float, start: float) -> float:

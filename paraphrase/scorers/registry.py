@@ -2,21 +2,19 @@
 
 from cachetools import LRUCache
 
-from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold, checked_threshold
+from paraphrase.core.decision import QUESTION_SCORERS, Question, Threshold, check_threshold
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, Remedy, UnavailableError
-from paraphrase.scorers import Judge, Scorer
+from paraphrase.scorers import Judge, ScoreFunction, Scorer
 from paraphrase.scorers.deep.model import PAPERS_RECIPES
 from paraphrase.scorers.deep.scorer import DeepScorer
-from paraphrase.scorers.function import FunctionScorer, ScoreFunction
 from paraphrase.scorers.kinds import KINDS, Shared
 from paraphrase.scorers.lexical import lexical_scorers
-from paraphrase.scorers.models import FIRST_ACTIVE, SHIPPED, TRANSFORMER_KINDS, Model
+from paraphrase.scorers.models import FIRST_ACTIVE, SHIPPED, TRANSFORMER_KINDS, Model, Models
 from paraphrase.scorers.pipeline import NeuralScorer
-from paraphrase.scorers.plain import PlainJudge
+from paraphrase.scorers.plain import FunctionScorer, PlainJudge
 from paraphrase.scorers.transformer import hub
 from paraphrase.scorers.transformer.scorer import Memory
-from paraphrase.scorers.versions import Models
 from paraphrase.store import Store
 from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder
@@ -71,11 +69,12 @@ class Scorers:
 
         A `threshold` given here decides alone, and leaves no score unsure.
         """
-        given = None if threshold is None else checked_threshold(threshold)
+        check_threshold(threshold)
         if model := self._transformer_model(name):
             applied = self._threshold(self.transformer(model), project).value if saved is None else saved
-            return NeuralScorer(model, self._precision, applied, given, memory)
-        scorer, fixed = self._find(name), saved if given is None else given
+            return NeuralScorer(model, self._precision, applied, threshold, memory)
+        scorer = self._find(name)
+        fixed = saved if threshold is None else threshold
         return PlainJudge(scorer, lambda: self._threshold(scorer, project).value if fixed is None else fixed)
 
     def of_facts(self, name: str, project: str | None = None, threshold: float | None = None) -> NeuralScorer:
@@ -86,7 +85,8 @@ class Scorers:
                 f"Documents are compared fact by fact, which is not what {name} asks.",
                 Remedy("choose a scorer of facts", ("scorer",), "strict"),
             )
-        return self._neural(model, project, None if threshold is None else checked_threshold(threshold))
+        check_threshold(threshold)
+        return self._neural(model, project, threshold)
 
     def for_question(self, question: Question, project: str | None = None) -> NeuralScorer:
         """The active model as of now, so that a promotion needs no restart."""
@@ -97,8 +97,8 @@ class Scorers:
 
     def save_threshold(self, name: str, threshold: float | None, project: str | None = None) -> None:
         """None forgets it. One saved for `neural` stays with the model that was active."""
-        value = None if threshold is None else checked_threshold(threshold)
-        self._store.preferences.set(self._threshold_key(self._find(name), project), value)
+        check_threshold(threshold)
+        self._store.preferences.set(self._threshold_key(self._find(name), project), threshold)
 
     def model(self, name: str) -> Model:
         """The model behind a scorer's name."""
@@ -111,9 +111,6 @@ class Scorers:
         if name not in self._models.names():
             raise InputError(f"There is no scorer named {name!r}. Choose from {', '.join(self.names())}.")
         return self._models.get(name)
-
-    def neural(self) -> NeuralScorer:
-        return self.for_question("point")
 
     def transformer(self, model: Model) -> NeuralScorer:
         return NeuralScorer(model, self._precision)

@@ -50,7 +50,7 @@ _TOPICS = {
 ANCHORS_NEEDED = {"bound": 1, "order": 1, "share": 1, "switch": 1, "place": 1, "link": 2}
 
 
-class Stance(NamedTuple):
+class Choice(NamedTuple):
     topic: str
     alternative: int
 
@@ -63,7 +63,7 @@ def _forms(entry: str) -> list[str]:
 
 
 _CHOICES = {
-    form: Stance(topic, n)
+    form: Choice(topic, n)
     for topic, alternatives in _TOPICS.items()
     for n, entries in enumerate(alternatives)
     for entry in entries.split(",")
@@ -75,9 +75,9 @@ _PATTERN = re.compile(rf"(?:\b|(?=')){any_of(_CHOICES)}(?=n't|\b(?!'t))", re.IGN
 FUTURE = _CHOICES["will"]  # by itself it is only a tense
 
 
-def choices(side: Side) -> dict[Stance, list[Stretch]]:
+def choices(side: Side) -> dict[Choice, list[Stretch]]:
     """Where a text makes each choice, outside what has been taken from it."""
-    found: dict[Stance, list[Stretch]] = {}
+    found: dict[Choice, list[Stretch]] = {}
     for match in _PATTERN.finditer(side.text.replace("’", "'")):
         if side.is_open(stretch := Stretch(*match.span(), ("word",))):
             found.setdefault(_CHOICES[re.sub(r"[\s-]", " ", match[0].lower())], []).append(stretch)

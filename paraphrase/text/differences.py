@@ -9,7 +9,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Stance, choices
+from paraphrase.text.contrasts import ANCHORS_NEEDED, FUTURE, Choice, choices
 from paraphrase.text.sides import (
     CLAUSE,
     Role,
@@ -70,6 +70,10 @@ class _Found(NamedTuple):
     b: Stretch | None
     note: str = ""
 
+    @property
+    def stretches(self) -> list[Stretch]:
+        return [stretch for stretch in (self.a, self.b) if stretch]
+
 
 def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Difference, ...]:
     """The most important first. `same_facts` is the `strict` model's verdict; without one, every stretch is listed.
@@ -82,7 +86,7 @@ def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Differen
         found = [_of_match(match) for match in plain]
     else:
         found = _every_difference(pair, without_synonyms=same_facts is False)
-    found.sort(key=lambda each: (each.rank, not (each.a and each.b), -sum(p.weight for p in each[1:3] if p)))
+    found.sort(key=lambda each: (each.rank, not (each.a and each.b), -sum(one.weight for one in each.stretches)))
     if same_facts is False:
         found = _likeliest(found) or _moved(pair)
     return tuple(_difference(pair, each) for each in found)
@@ -159,7 +163,7 @@ def _contrasts(a: Side, b: Side) -> Iterator[_Found]:
 
 
 def _spare_choices(
-    side: Side, own: dict[Stance, list[Stretch]], other: Side, others: dict[Stance, list[Stretch]]
+    side: Side, own: dict[Choice, list[Stretch]], other: Side, others: dict[Choice, list[Stretch]]
 ) -> dict[str, list[Stretch]]:
     """By topic. The rest have their match, so their marks are cleared."""
     spare: dict[str, list[Stretch]] = {}
@@ -189,13 +193,11 @@ def _opposites(a: Side, b: Side) -> Iterator[_Found]:
 
 def _of_runs(a: Side, b: Side, here: Stretch | None, there: Stretch | None) -> _Found:
     stretches = [stretch for stretch in (here, there) if stretch]
-    roles, weights = (
-        {role for stretch in stretches for role in stretch.roles},
-        [p.weight if p else 0 for p in (here, there)],
-    )
+    roles = {role for stretch in stretches for role in stretch.roles}
+    weights = [stretch.weight if stretch else 0 for stretch in (here, there)]
     if abs(weights[0] - weights[1]) >= CLAUSE:
         rank = _Rank.CLAUSE
-    elif sum(bool({"number", "date"} & {*stretch.roles}) for stretch in stretches) == 2:
+    elif here and there and all("number" in each.roles or "date" in each.roles for each in stretches):
         rank = _Rank.VALUE
     elif "negation" in roles:
         rank = _Rank.NEGATION
@@ -250,12 +252,8 @@ def _edits(a: list[str], b: list[str]) -> list[tuple[int, int, int, int]]:
 
 def _difference(pair: Pair, found: _Found) -> Difference:
     rank, a, b, note = found
-    kind: Kind = "changed" if a and b else "dropped" if a else "added"
-    stretches = [stretch for stretch in (a, b) if stretch]
-    if rank == _Rank.NAME or all(stretch.weight < CLAUSE for stretch in stretches):
-        kind = next((role for role in _KINDS if any(role in stretch.roles for stretch in stretches)), kind)
     return Difference(
-        kind,
+        _kind(found),
         pair.a[a.start : a.end] if a else None,
         pair.b[b.start : b.end] if b else None,
         (a.start, a.end) if a else None,
@@ -263,3 +261,14 @@ def _difference(pair: Pair, found: _Found) -> Difference:
         rank == _Rank.CONFLICT,
         note,
     )
+
+
+def _kind(found: _Found) -> Kind:
+    """A long stretch is not named after one date or name in it."""
+    if found.rank == _Rank.NAME or all(stretch.weight < CLAUSE for stretch in found.stretches):
+        for kind in _KINDS:
+            if any(kind in stretch.roles for stretch in found.stretches):
+                return kind
+    if found.a and found.b:
+        return "changed"
+    return "dropped" if found.a else "added"

@@ -1,7 +1,6 @@
 """Find names with a small BERT tagger."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from paraphrase.cache import Recent
 from paraphrase.catalogue import ENTITY_TAGGER
@@ -58,8 +57,13 @@ class EntityTagger:
 
 def _worth_reading(tokens: Sequence[Token]) -> list[Token]:
     """A long run of marks or emoji holds no name, and would cost as much as that many words."""
-    runs = groupby(tokens, key=lambda token: any(map(str.isalnum, token.text)))
-    return [token for is_word, run in runs for token in list(run)[: None if is_word else MOST_MARKS_IN_A_ROW]]
+    kept: list[Token] = []
+    marks_in_a_row = 0
+    for token in tokens:
+        marks_in_a_row = 0 if any(map(str.isalnum, token.text)) else marks_in_a_row + 1
+        if marks_in_a_row <= MOST_MARKS_IN_A_ROW:
+            kept.append(token)
+    return kept
 
 
 def join_names(text: str, tokens: Sequence[Token], labels: Sequence[str]) -> Iterator[Entity]:

@@ -88,11 +88,11 @@ def _of_one(match: Match, texts: tuple[ReadText, ReadText], *, is_alone: bool) -
     reason, is_all_that_differs = f"Only one text has {_quoted(value)}.", is_alone and own.words == other.words
     if is_all_that_differs and re.match(r"`?--?[A-Za-z]", value.text):
         yield Finding("different", reason, match.a, match.b)
-    elif (is_all_that_differs and value.text not in "-/") or not _may_be_put_in_words(value, own, other):
+    elif (is_all_that_differs and value.text not in "-/") or not _may_be_put_in_words(value, other):
         yield Finding("doubt", reason, match.a, match.b, True)
 
 
-def _may_be_put_in_words(value: Value, own: ReadText, other: ReadText) -> bool:
+def _may_be_put_in_words(value: Value, other: ReadText) -> bool:
     """Whether the other text may well say this in a way that no rule reads."""
     if value.is_doubtful or _are(value, value, "operator", "mark"):
         return True

@@ -136,14 +136,16 @@ def surplus(side: Side, own: Sequence[Stretch], other: Side, others: Sequence[St
 
 def mark_negations(a: Side, b: Side) -> None:
     """Those that one side has more of. "n't" is marked with its verb."""
-    found = [
-        [p for word in side.words if word.lower in NEGATIONS and side.is_open(p := Stretch(word.start, word.end, ()))]
-        for side in (a, b)
-    ]
-    for side, own, other, others in ((a, found[0], b, found[1]), (b, found[1], a, found[0])):
+    in_a, in_b = _open_negations(a), _open_negations(b)
+    for side, own, other, others in ((a, in_a, b, in_b), (b, in_b, a, in_a)):
         for start, end, _ in surplus(side, own, other, others):
             side.add(start, end, "negation")
             side.add(next((word.start for word in side.words if word.end == start), start), end, "negation")
+
+
+def _open_negations(side: Side) -> list[Stretch]:
+    negations = (Stretch(word.start, word.end, ()) for word in side.words if word.lower in NEGATIONS)
+    return list(filter(side.is_open, negations))
 
 
 def drop_rewordings(a: Side, b: Side) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from paraphrase.core.decision import Question
 from paraphrase.core.pair import LabelledPair
-from paraphrase.corpora.benchmarks import CORPORA, edits
-from paraphrase.corpora.meanings import written
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.meanings import edits, written
 from paraphrase.resources import Resources
 from paraphrase.training.loop import Example
 

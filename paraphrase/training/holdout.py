@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import Graph, likeness
-from paraphrase.scorers.versions import Models
+from paraphrase.scorers.models import Models
 
 HOLDOUT_SHARE = 0.2
 FEWEST_HELD_OUT = 10

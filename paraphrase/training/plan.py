@@ -15,8 +15,7 @@ from paraphrase.core.pair import LABEL_NAMES, LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.errors import InputError, Remedy
 from paraphrase.resources import Resources
-from paraphrase.scorers.models import Model
-from paraphrase.scorers.versions import Models
+from paraphrase.scorers.models import Model, Models
 from paraphrase.store import Store
 from paraphrase.store.records import CORRECTIONS, Project
 from paraphrase.training.holdout import FEWEST_HELD_OUT, HOLDOUT_SHARE, enlarged, frozen_holdout, lot, sentences

@@ -20,11 +20,10 @@ from paraphrase.evaluation.traits import by_trait
 from paraphrase.resources import Resources
 from paraphrase.scorers import Judge, Scores
 from paraphrase.scorers.deep.scorer import DeepScorer
-from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, Model, ModelRecord
+from paraphrase.scorers.models import LABELS_FILE, REPORT_FILE, Model, ModelRecord, Models
 from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.scorers.plain import PlainJudge
 from paraphrase.scorers.registry import Scorers
-from paraphrase.scorers.versions import Models
 from paraphrase.text.analyser import Analyser
 from paraphrase.text.embeddings import Embedder
 from paraphrase.training import adapter

@@ -38,11 +38,6 @@ class Relatedness:
     error: str = ""
 
     @property
-    def by_name(self) -> bool:
-        """Whether matching the names stood in for counting articles."""
-        return self.basis in ("no source", "no articles") or self.provisional
-
-    @property
     def provisional(self) -> bool:
         """Whether the counts are still pending, or failed. A score that rests on this must not be cached."""
         return self.basis in ("pending", "failed")

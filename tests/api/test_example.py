@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from benchmarks.example import live, to_json
 from paraphrase.api import example
 
 REMEDY = "The stored example is stale. Run `python -m benchmarks.example`."
@@ -19,9 +20,9 @@ def leaves(value, path=()):
 @pytest.mark.slow
 def test_the_stored_example_is_what_the_shipped_models_give(mirror, workspace):
     assert example.stored(workspace), REMEDY
-    live = json.loads(example.to_json(workspace, example.live(workspace)))
+    afresh = json.loads(to_json(workspace, live(workspace)))
     # Processors round int8 differently.
-    assert leaves(json.loads(example.FILE.read_bytes())) == pytest.approx(leaves(live), abs=0.02), REMEDY
+    assert leaves(json.loads(example.FILE.read_bytes())) == pytest.approx(leaves(afresh), abs=0.02), REMEDY
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def current(workspace, tmp_path, monkeypatch):
     comparison = example.TypeAdapter(example.StoredExample).validate_json(example.FILE.read_bytes()).comparison
     comparison.thresholds.update({name: workspace.scorers.threshold(name).value for name in comparison.scores})
     monkeypatch.setattr(example, "FILE", tmp_path / "example.json")
-    example.FILE.write_bytes(example.to_json(workspace, comparison))
+    example.FILE.write_bytes(to_json(workspace, comparison))
     assert example.stored(workspace) == comparison
 
 

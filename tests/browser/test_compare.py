@@ -103,7 +103,7 @@ def test_a_real_pair_is_compared_and_corrected_and_the_correction_outlives_a_res
     assert workspace.store.labels.trainable(CORRECTIONS) == []
     (item,) = workspace.store.labels.items(CORRECTIONS, [labelled.pair.key()])
     (vote,) = item.votes
-    assert vote.model == workspace.scorers.neural().name
+    assert vote.model == workspace.scorers.get("neural").name
     assert 100 * vote.probability == pytest.approx(float(percent.strip(">%")), abs=0.5)
 
     button(page, "Undo").click()

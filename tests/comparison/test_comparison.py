@@ -10,8 +10,8 @@ import pytest
 from paraphrase.api.compare import ComparisonJson
 from paraphrase.api.workspace import Workspace
 from paraphrase.comparison import wording
-from paraphrase.comparison.cautions import cautions
 from paraphrase.comparison.comparer import Comparer
+from paraphrase.comparison.notes import cautions
 from paraphrase.comparison.removal import removals
 from paraphrase.core.pair import Pair
 from paraphrase.corpora.benchmarks import CORPORA

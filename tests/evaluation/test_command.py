@@ -131,7 +131,7 @@ def test_pit_has_pearsons_r_and_leaves_debatable_pairs_out_of_the_rest(mirror, c
     [
         (["mrpc"], "msrpc, pit"),
         (["sample", "--split", "train"], "Choose from dev, test"),
-        (["sample", "--threshold", "nan"], "from 0 to 1"),
+        (["sample", "--threshold", "nan"], "between 0 and 1"),
         (["sample", "--against", "bert"], "no scorer named 'bert'"),
         (["sample", "--a", "first"], "is a corpus"),
         (["msrpc"], "data fetch msrpc"),
@@ -145,7 +145,7 @@ def test_pit_has_pearsons_r_and_leaves_debatable_pairs_out_of_the_rest(mirror, c
         (["sample", "--fail-under", "f1=nan"], "from 0 to 1"),
         (["sample", "--fail-under", "0.8"], "give one of accuracy"),
         (["sample", "--fail-under", "calibration_error=0.1"], "give one of accuracy"),
-        (["FILE", "--errors", "FILE"], "would replace"),
+        (["FILE", "--errors", "FILE"], "is a file being read"),
         (["FILE", "--split", "dev"], "Leave out the split"),
         (["FILE", "--a", "a", "--b", "b", "--label", "none"], "no labelled pairs"),
     ],

@@ -2,7 +2,8 @@
 
 import pytest
 
-from paraphrase.corpora.benchmarks import CORPORA, trec9_sets
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.readers import trec9_sets
 from paraphrase.evaluation.metrics import measure, pearson
 
 

@@ -10,13 +10,12 @@ from itertools import product
 import numpy as np
 import pytest
 
-from benchmarks import figures_tables
+from benchmarks import curves, figures_tables
 from benchmarks.figures import CORPORA_OF, PAWS_PAIRS, pairs_of
 from benchmarks.figures_summary import SHIPPED_SCORERS, summarise
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.settings import Settings
 from paraphrase.corpora.benchmarks import CORPORA, POINT_CORPORA
-from paraphrase.evaluation import curves
 from paraphrase.evaluation.papers import EXAMPLES, PUBLISHED
 from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import SUMMARY, Summary, experiments

@@ -2,8 +2,8 @@ import re
 
 from sklearn.feature_extraction.text import CountVectorizer
 
-from paraphrase.corpora.benchmarks import CORPORA, edits
-from paraphrase.corpora.meanings import written
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.meanings import edits, written
 from recipes import topics
 
 

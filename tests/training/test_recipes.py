@@ -11,7 +11,6 @@ import torch
 import paraphrase
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import likeness
-from paraphrase.corpora import others
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.corpora.meanings import Related
 from paraphrase.scorers.models import SHIPPED, Model, ModelRecord
@@ -19,7 +18,7 @@ from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Schedule, fit
 from paraphrase.training.provenance import bars_commercial_use
-from recipes import curricula, rule_edits, topics
+from recipes import corpora, curricula, rule_edits, topics
 from recipes.lessons import Lesson, directed, lesson_loss
 from recipes.models import RECIPES
 from recipes.policy_edits import policy_edits
@@ -50,8 +49,10 @@ def test_each_shipped_transformer_is_what_its_recipe_makes_and_all_are_small():
 def test_no_request_is_drawn_from_the_third_that_is_held_out(mirror, workspace):
     resources = workspace.resources
     pairs = [row.pair for row in curricula.requests(resources, hard=True)]
-    groups = others.clinc_intents(resources.fetch("clinc150")) | others.stackfaq_questions(resources.fetch("stackfaq"))
-    held_out = {likeness(text) for title, texts in groups.items() if others.is_held_out(title) for text in texts}
+    groups = corpora.clinc_intents(resources.fetch("clinc150")) | corpora.stackfaq_questions(
+        resources.fetch("stackfaq")
+    )
+    held_out = {likeness(text) for title, texts in groups.items() if corpora.is_held_out(title) for text in texts}
     assert len(held_out) > 4_000
     assert not [pair for pair in pairs if held_out.issuperset(map(likeness, pair))]
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from paraphrase.corpora.benchmarks import CORPORA, edits
-from paraphrase.corpora.meanings import written
+from paraphrase.corpora.benchmarks import CORPORA
+from paraphrase.corpora.meanings import edits, written
 from paraphrase.training.holdout import sentences
 from paraphrase.training.replay import replay
 

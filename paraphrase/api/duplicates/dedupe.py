@@ -24,7 +24,7 @@ from paraphrase.errors import InputError, Remedy
 from paraphrase.files.output import Output, OutputRow
 from paraphrase.files.table import TableSource
 from paraphrase.files.writer import Columns
-from paraphrase.scorers.function import ScoreFunction
+from paraphrase.scorers import ScoreFunction
 
 ADDED: Columns = {
     "line": int,

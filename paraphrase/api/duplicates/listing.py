@@ -6,17 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from math import inf, isnan
-from pathlib import Path
 from typing import Any
 
 from paraphrase.api.frames import extended, is_polars, own_frame, to_frame
-from paraphrase.api.workspace import current_workspace
 from paraphrase.duplicates.repeats import Repeats, Text, joined
 from paraphrase.errors import InputError, Remedy
 from paraphrase.files.columns import Choice, locate
 from paraphrase.files.output import Output, OutputRow
 from paraphrase.files.reader import Rejection, SentenceList, read_sentences
-from paraphrase.files.replacing import check_not_live, check_writable, is_same_file
 from paraphrase.files.table import Table, TableSource, about_file, name_of
 from paraphrase.text.language import ENGLISH, language, list_language
 
@@ -136,15 +133,6 @@ def read_against(
     except InputError as error:
         own = (replace(one, options=tuple(f"against_{name}" for name in one.options)) for one in error.remedies)
         raise InputError(error.cause, *own) from None
-
-
-def check_output(output: Path, *sources: Path) -> None:
-    """Before the long work, refuse a place that its result could not or should not be written to."""
-    if any(is_same_file(output, source) for source in sources):
-        raise InputError(f"{output} is a file being read.", Remedy("give another name", ("output",)))
-    check_writable(output)
-    workspace = current_workspace()
-    check_not_live(output, workspace.settings.home, workspace.store.database.path)
 
 
 def _names(column: TextColumns) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ from paraphrase.errors import InputError
 from paraphrase.files.output import Output, OutputRow
 from paraphrase.files.table import TableSource
 from paraphrase.files.writer import Columns
-from paraphrase.scorers.function import ScoreFunction
+from paraphrase.scorers import ScoreFunction
 
 MOST = 100  # matches or candidates, for each row
 ADDED: Columns = {

@@ -19,9 +19,8 @@ from paraphrase.documents.long_pairs import judge_pairs
 from paraphrase.duplicates.grouping import Limits
 from paraphrase.duplicates.judging import RowJudge
 from paraphrase.errors import InputError
-from paraphrase.scorers import Judge, checks
+from paraphrase.scorers import Judge, ScoreFunction, checks
 from paraphrase.scorers.cluster import Cluster, ClusterJudge
-from paraphrase.scorers.function import ScoreFunction
 from paraphrase.scorers.models import SHIPPED
 from paraphrase.text.embeddings import Embedder, Vectors
 from paraphrase.text.language import ENGLISH, language_name

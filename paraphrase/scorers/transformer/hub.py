@@ -7,7 +7,7 @@ from typing import Any
 
 from paraphrase.catalogue import HUB_MODELS
 from paraphrase.errors import InputError, UnavailableError
-from paraphrase.inference.checkpoint import is_deberta_v3
+from paraphrase.inference.checkpoint import Checkpoint, is_deberta_v3
 from paraphrase.resources import model_folder
 from paraphrase.scorers.models import Model, ModelRecord
 
@@ -42,8 +42,7 @@ def hub_model(name: str) -> Model:
             _fetch_settings(base)
         pooling(folder)
         return Model(name, folder, ModelRecord("embedder", "", 0, base, revision=revision, orders="one"))
-    labels = config.get("id2label") or {"0": "LABEL_0", "1": "LABEL_1"}
-    classes = [str(labels[key]).lower() for key in sorted(labels, key=int)]
+    classes = [label.lower() for label in Checkpoint(folder).labels]
     if classes[matching_class(name, classes)].startswith("entail"):
         record = ModelRecord("transformer", "", 0, base, revision=revision, question="facts", orders="least")
     elif len(classes) == 1 and _is_regression(config):

@@ -1,6 +1,8 @@
 """A transformer in torch, with its tokeniser: for training, for a GPU, and for any model but a DeBERTa-v3."""
 
+import threading
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,7 +13,6 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from paraphrase.core.imports import import_models
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, UnavailableError
 from paraphrase.inference.checkpoint import ADAPTER_PREFIX
@@ -26,6 +27,20 @@ _PROBE = [  # of two lengths, so that one is padded
     Pair("The firm said on Monday that profit rose 12% to $4.5 million.", "Profit fell, a spokesman for Acme said."),
     Pair("They won.", "Why did the team win?"),
 ]
+_importing = threading.Lock()
+
+
+@cache
+def import_transformers() -> Any:
+    """Its lazy modules break when two threads first touch them together, so one thread imports all that is needed."""
+    with _importing:
+        import transformers.modeling_utils
+        import transformers.models.auto.modeling_auto
+        import transformers.models.auto.tokenization_auto
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+    return transformers
 
 
 def best_device() -> torch.device:
@@ -71,7 +86,7 @@ class Network:
     loader: ClassVar[str] = "AutoModelForSequenceClassification"
 
     def __init__(self, folder: Path) -> None:
-        transformers = import_models()
+        transformers = import_transformers()
         self.folder = folder
         self.model: Any = getattr(transformers, self.loader).from_pretrained(
             folder, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
@@ -121,7 +136,7 @@ class Network:
         self.model.classifier.load_state_dict({"weight": weight, "bias": bias})
 
     def _load_tokeniser(self) -> Tokenizer:
-        loaded = import_models().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
+        loaded = import_transformers().AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
         self._takes_types = "token_type_ids" in loaded.model_input_names
         longest = (hub.settings(self.folder, "sentence_bert_config.json") or {}).get("max_seq_length")
         places = getattr(self.model.config, "max_position_embeddings", 0)

@@ -7,9 +7,8 @@ import plotly.graph_objects as go
 
 from paraphrase.api.benchmarks import Ablation, Benchmark, ScorerResult
 from paraphrase.corpora.benchmarks import CORPORA
-from paraphrase.evaluation.curves import CalibrationPoint
 from paraphrase.evaluation.metrics import TITLES
-from paraphrase.evaluation.summary import BenchmarkResult, EntityShares, Spread
+from paraphrase.evaluation.summary import BenchmarkResult, CalibrationPoint, EntityShares, Spread
 from paraphrase.ui import theme
 
 LEGEND = {"orientation": "h", "x": 0, "y": 1.04, "yanchor": "bottom"}

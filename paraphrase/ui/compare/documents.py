@@ -32,7 +32,7 @@ def _diff_of(texts: Pair, scorer: str) -> Diff:
     """The page ends here, with the reason, until there is one."""
     try:
         diff.checked(*texts)
-        key = "diff", texts, compare.standing(workspace(), scorer)
+        key = "diff", texts, compare.scorer_state(workspace(), scorer)
     except ParaphraseError as error:
         show_error(error)
         st.stop()

@@ -1,18 +1,23 @@
-"""Readers of the public corpora beyond the papers' own, which ask `strict`'s question or `intent`'s."""
+"""Each corpus's files, read into labelled pairs by split."""
 
 import csv
 import hashlib
 import json
+import random
 import re
 import zipfile
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from paraphrase.core.pair import LabelledPair, Pair
+from paraphrase.files.labels import pit_judgement
 
 Files = dict[str, Path]
 
+DATA = Path(__file__).parent / "data"
+PAWS_TRAINING_PAIRS = 7_000
+TREC_SEED = 9
+TREC_HELD_OUT = 0.7
 PAWSX_LANGUAGES = ("de", "es", "fr", "ja", "ko", "zh")
 PAWSX_TEST_ROWS = 500
 CONDAQA_FILES = {"train": (1, 2, 3), "dev": (4,), "test": (5,)}
@@ -26,14 +31,76 @@ def tab_separated(path: Path) -> list[list[str]]:
         return [row for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row]
 
 
-def _records(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
+def read_records(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter=delimiter))
 
 
+def msrpc(files: Files, split: str) -> list[LabelledPair]:
+    """The development split is GLUE's 408 pairs, taken out of the training file."""
+    rows = tab_separated(files["msr_paraphrase_test.txt" if split == "test" else "msr_paraphrase_train.txt"])[1:]
+    if split != "test":
+        development = {tuple(ids) for ids in tab_separated(files["dev_ids.tsv"])}
+        rows = [row for row in rows if ((row[1], row[2]) in development) == (split == "dev")]
+    return [LabelledPair(Pair(a, b), int(label), f"{a_id}-{b_id}") for label, a_id, b_id, a, b in rows]
+
+
+def pit(files: Files, split: str) -> list[LabelledPair]:
+    if split == "train":
+        with files["train.csv"].open(encoding="utf-8", newline="") as file:
+            rows = list(csv.reader(file))[1:]
+        return [LabelledPair(Pair(a, b), int(label), str(n)) for n, (a, b, label) in enumerate(rows, 1)]
+    pairs = []
+    for n, (_, topic, a, b, cell, *_) in enumerate(tab_separated(files[f"{split}.data"]), 1):
+        label, grade = pit_judgement(cell)
+        pairs.append(LabelledPair(Pair(a, b), label, str(n), topic, grade))
+    return pairs
+
+
+def paws(files: Files, split: str) -> list[LabelledPair]:
+    """PAWS's own training file is not downloaded: its development file is cut into train and dev."""
+    rows = tab_separated(files["test.tsv" if split == "test" else "dev.tsv"])[1:]
+    part = {"train": slice(PAWS_TRAINING_PAIRS), "dev": slice(PAWS_TRAINING_PAIRS, None), "test": slice(None)}[split]
+    return [LabelledPair(Pair(a, b), int(label), id) for id, a, b, label in rows[part]]
+
+
+def trec9_sets(path: Path) -> list[list[tuple[str, str]]]:
+    """Each original question followed by its variants, as (number, text)."""
+    blocks = path.read_text(encoding="latin-1").split("Orig:")[1:]
+    return [re.findall(r"^\s*(\d+)\.\s+(.*\S)", block, re.MULTILINE) for block in blocks]
+
+
+def trec9(files: Files, split: str) -> list[LabelledPair]:
+    """Each variant with its own original (same), and with another set's original from the same split (different)."""
+    chance = random.Random(TREC_SEED)
+    sets = trec9_sets(files["trec9variants"])
+    chance.shuffle(sets)
+    held_out = round(TREC_HELD_OUT * len(sets))
+    sets = sets[:held_out] if split == "test" else sets[held_out:]
+    pairs = []
+    for original, *variants in sets:
+        strangers = [other[0] for other in sets if other[0] != original]
+        for number, variant in variants:
+            for label, (other_number, other) in ((1, original), (0, chance.choice(strangers))):
+                pairs.append(LabelledPair(Pair(other, variant), label, f"{other_number}-{number}"))
+    return pairs
+
+
+def sample(_: Files, split: str) -> list[LabelledPair]:
+    rows = enumerate(tab_separated(DATA / "sample.tsv")[1:], 1)
+    return [
+        LabelledPair(Pair(a, b), int(label), str(n), topic) for n, (part, topic, a, b, label) in rows if part == split
+    ]
+
+
+def everyday(_: Files, split: str) -> list[LabelledPair]:
+    rows = enumerate(tab_separated(DATA / "everyday.tsv")[1:], 1)
+    return [LabelledPair(Pair(a, b), int(label), str(n), f"{level}: {kind}") for n, (kind, level, a, b, label) in rows]
+
+
 def mrpc_r1(files: Files, split: str) -> list[LabelledPair]:
     """MSRPC's own pairs, the same only if they needed no correction. Its training file is our development split."""
-    rows = _records(files[f"mrpc_{'test' if split == 'test' else 'train'}_corrected.csv"])
+    rows = read_records(files[f"mrpc_{'test' if split == 'test' else 'train'}_corrected.csv"])
     labels: dict[Pair, int] = {}
     for row in rows:
         is_strict = (row["remarks"], row["new_label"]) == ("no need to correct", "1")
@@ -72,7 +139,7 @@ def iterater_edits(files: Files, split: str) -> list[LabelledPair]:
         parts = [archive.read(f"human_sent_level/{name}.json") for name in ("dev", "test", "train")]
     rows = [json.loads(line) for part in (parts[:2] if split == "test" else parts[2:]) for line in part.splitlines()]
     if split != "test":
-        rows = [row for row in rows if (_lot(str(row["doc_id"])) % 5 == 0) == (split == "dev")]
+        rows = [row for row in rows if (hash_byte(str(row["doc_id"])) % 5 == 0) == (split == "dev")]
     kinds = {Pair(row["before_sent"].strip(), row["after_sent"].strip()): row["labels"] for row in rows}
     return [
         LabelledPair(pair, ITERATER_LABELS.get(kind), str(n), kind)
@@ -90,7 +157,7 @@ def quora(files: Files, split: str) -> list[LabelledPair]:
 
 
 def covid_qa(files: Files, split: str) -> list[LabelledPair]:
-    rows = enumerate(_records(files["eval_question_similarity_en.csv"]), 1)
+    rows = enumerate(read_records(files["eval_question_similarity_en.csv"]), 1)
     return [LabelledPair(Pair(row["question_1"], row["question_2"]), int(row["similar"]), str(n)) for n, row in rows]
 
 
@@ -127,40 +194,6 @@ def pawsx(files: Files, split: str) -> list[LabelledPair]:
     ]
 
 
-def is_held_out(name: str) -> bool:
-    """A fixed third of CLINC150's intents and StackFAQ's questions, which no model of ours trains on."""
-    return _lot(name) % 3 == 0
-
-
-def _lot(name: str) -> int:
+def hash_byte(name: str) -> int:
+    """A number that is the same on every run, to split by."""
     return hashlib.sha256(name.encode()).digest()[0]
-
-
-def clinc_intents(files: Files, part: str = "train") -> dict[str, list[str]]:
-    """Each intent's requests."""
-    requests = defaultdict(list)
-    for text, intent in json.loads(files["data_full.json"].read_bytes())[part]:
-        requests[intent].append(text)
-    return dict(requests)
-
-
-def stackfaq_questions(files: Files) -> dict[str, list[str]]:
-    """Each question's rephrasings."""
-    entries = json.loads(files["stackExchange-FAQ.json"].read_bytes())["root"]["qapair"]
-    return {entry["question"]: [text for text in entry["rephr"] if text and text != "*"] for entry in entries}
-
-
-def counterfactual_snli(files: Files, split: str) -> list[tuple[Pair, str]]:
-    """A premise and a hypothesis, with entailment, neutral or contradiction."""
-    rows = _records(files[f"{split}.tsv"], "\t")
-    return [(Pair(row["sentence1"], row["sentence2"]), row["gold_label"]) for row in rows]
-
-
-def semantoneg(files: Files) -> list[LabelledPair]:
-    """Each sentence with its negated antonym, which is the same, and with the negation or the antonym alone."""
-    tasks = map(json.loads, files["SemAntoNeg_v1.0.json"].read_bytes().splitlines())
-    return [
-        LabelledPair(Pair(task["input"], text), int(place == task["label"]))
-        for task in tasks
-        for place, text in enumerate(task["sentences"])
-    ]

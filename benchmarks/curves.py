@@ -1,26 +1,13 @@
-"""What happens across all thresholds."""
-
-from typing import NamedTuple
+"""Curves across all thresholds, for the summary behind the Benchmarks page."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from paraphrase.core.decision import is_same
 from paraphrase.evaluation.metrics import calibration_bin
+from paraphrase.evaluation.summary import CalibrationPoint, OperatingPoint
 
 CURVE_POINTS = 50
-
-
-class OperatingPoint(NamedTuple):
-    threshold: float
-    precision: float
-    recall: float
-
-
-class CalibrationPoint(NamedTuple):
-    mean_score: float
-    share_positive: float
-    pairs: int
 
 
 def precision_recall(labels: ArrayLike, scores: ArrayLike) -> list[OperatingPoint]:

@@ -1,7 +1,11 @@
-"""Reasons to trust the scores of a text less than usual."""
+"""Reasons to trust a comparison's scores less than usual."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from paraphrase.core.decision import Verdict
+from paraphrase.core.pair import Pair
+from paraphrase.scorers.deep.inputs import SimilarityMatrix
+from paraphrase.scorers.passages import is_diluted
 from paraphrase.text.language import ENGLISH, language
 from paraphrase.text.sentence import Sentence
 
@@ -9,6 +13,7 @@ ENGLISH_ONLY = (
     "does not look like English. Only multilingual reads other languages: the three questions, the other scores, "
     "the word matrix, conversions and entities are for English alone."
 )
+DILUTED = "A long text dilutes a change, so neural may overlook one. Go by strict, which compares each sentence."
 
 
 def cautions(a: Sentence, b: Sentence) -> Iterator[str]:
@@ -29,3 +34,14 @@ def _caution(sentence: Sentence) -> str | None:
     if not sentence.words:
         return "has only words that the word-matching scorers skip, such as “it” and “the”. Go by the verdict."
     return None
+
+
+def score_notes(pair: Pair, verdicts: Mapping[str, Verdict], deep: SimilarityMatrix | None) -> Iterator[str]:
+    if deep and deep.truncated:
+        yield f"augdeep's matrix holds the first {deep.width} words of each sentence."
+    if "neural" in verdicts and is_diluted(pair):
+        yield DILUTED
+    if capped := {name: verdict for name, verdict in verdicts.items() if verdict.capped}:
+        cause = next(iter(capped.values())).reasons[0].removesuffix(".")
+        held = ", ".join(f"{name} at {verdict.score:.0%}" for name, verdict in capped.items())
+        yield f"{cause}, so these scores were capped: {held}."
