@@ -42,7 +42,7 @@ def _fields(task: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
         has_sentence = opens and (texts == 0 or (texts == 1 and _count_texts(value) > 0))
         if opens and not prefix and key in WRAPPERS:
             yield from value.items()
-        elif has_sentence or (opens and (key in ANSWER_LISTS or any(map(names.is_telling, value)))):
+        elif has_sentence or (opens and (key in ANSWER_LISTS or names.TELLING & set(map(names.plain, value)))):
             yield from _fields(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value

@@ -44,24 +44,24 @@ class Choice:
 
 
 class _Column:
-    """What a column's title and first cells suggest."""
+    """What a column's first cells hold."""
 
     def __init__(self, table: Table, index: int) -> None:
         self.index, self.title, self.name = index, table.columns[index], names.plain(table.columns[index])
-        self.cells = [bare(row[index]) if index < len(row) else "" for row in table.sample]
+        self.cells = [bare(row[index]) for row in table.sample]
         self.answers = [cell for cell in self.cells if not is_undecided(cell)]
-        self.kinds = set(self.answers)
         self.is_graded = self.mostly(lambda cell: number(cell) is not None) and not self.mostly(is_binary, 0.9)
         self.is_binary = self.mostly(is_binary) and not self.is_graded
-        has_few_kinds = 0 < len(self.kinds) <= MAX_CLASSES and all(map(_could_name_a_class, self.kinds))
-        self.has_classes = self.is_binary or (has_few_kinds and not self.is_graded)
+        is_short = self.mostly(lambda cell: len(cell) <= MAX_CLASS_CHARACTERS and cell[-1] not in ".?!", 1)
+        self.has_classes = self.is_binary or (is_short and len({*self.answers}) <= MAX_CLASSES and not self.is_graded)
+        self.is_reply = self.name == "answer" and self.mostly(lambda cell: cell.lower() in ("accept", "reject"), 1)
 
     def mostly(self, test: Callable[[str], bool], share: float = 0.5) -> bool:
         return bool(self.answers) and sum(map(test, self.answers)) >= share * len(self.answers)
 
     def disputes(self, label: "_Column") -> bool:
-        """Whether this holds answers of the label's kind, and another one in some row."""
-        if not (self.is_binary or self.kinds & label.kinds or len(label.kinds) == 1 < len(self.kinds)):
+        """Whether this holds answers, and in some row another one than the label."""
+        if not (self.is_binary or (self.has_classes and len({*self.answers}) > 1)):
             return False
         both = (cells for cells in zip(self.cells, label.cells, strict=True) if not any(map(is_undecided, cells)))
         return any(a != b and (not is_binary(a) or usual_label(a) != usual_label(b)) for a, b in both)
@@ -115,100 +115,78 @@ def label_column(table: Table, choice: Choice, sentences: tuple[int, int], notes
         if (column := locate(table.columns, choice.label)) in sentences:
             raise InputError(f'"{table.columns[column]}" holds a sentence. Choose another column for the label.')
         return column
-    if table.is_pit:
-        return table.columns.index("judgement")
     free = [_Column(table, n) for n in range(len(table.columns)) if n not in sentences and _may_be_label(table, n)]
-    is_ours = is_export(table) and annotator_column(table, sentences) is None
-    found = [c for c in free if c.index == 2] if is_ours else _named_labels(free)
-    found = found or [c for c in free if {*map(spelling, choice.same)} & {*map(spelling, c.kinds)}]
-    if not found and all(n in table.unnamed or title.isdigit() for n, title in enumerate(table.columns)):
-        # Without a header there is no name to know.
-        grades = [c for c in free if c.is_graded and (choice.positive_from is not None or not c.mostly(str.isdigit, 1))]
-        found = [c for c in free if c.is_binary] or (grades if len(table.columns) == 3 else [])
+    has_people = annotator_column(table, sentences) is not None
+    found = [c for c in free if c.index == 2] if is_export(table) and not has_people else _known_labels(table, free)
+    found = found or [c for c in free if {*map(spelling, choice.same)} & {*map(spelling, c.answers)}]
     if len(found) > 1:
         raise InputError(_could_hold(table, [c.index for c in found], "labels"), CHOOSE_LABEL, IGNORE)
-    others = [c for c in free if c not in found and not _is_reply(c)]
-    if not found:
-        _ask_about(others, choice, has_people=annotator_column(table, sentences) is not None)
-    elif found[0].name not in names.LABELS:
+    others = [c for c in free if c not in found and not c.is_reply and (c.has_classes or c.is_graded)]
+    if not found and any(c.is_binary or (has_people and c.has_classes) for c in others):
+        cause = f"no column has a label's usual name, but {_listed([c.title for c in others])} may hold labels."
+        raise InputError(cause, CHOOSE_LABEL, IGNORE)
+    if not found and (choice.same or choice.positive_from is not None):
+        raise InputError("no column has a label's usual name.", CHOOSE_LABEL)
+    if found and found[0].name not in names.LABELS and not table.is_pit:
         notes.append(f'The labels were taken from "{found[0].title}".')
-    doubtful = [c for c in others if names.is_likely_label(c.title) or (c.is_binary if found else c.has_classes)]
-    if doubtful := [c for c in doubtful if c.has_classes or c.is_graded]:
-        notes.append(f"Not read as labels, though they might be: {_listed([c.title for c in doubtful])}.")
+    if left := [c.title for c in others if names.is_likely_label(c.title) or (c.is_binary if found else c.has_classes)]:
+        notes.append(f"Not read as labels, though they might be: {_listed(left)}.")
     return found[0].index if found else None
 
 
-def _named_labels(free: list[_Column]) -> list[_Column]:
-    """The columns with the surest of the known names, and any that dispute them."""
-    replies = [c for c in free if _is_reply(c)]
-    named = [c for c in free if names.is_likely_label(c.title) and c not in replies]
-    if words := [c for c in named if c.name in names.LABEL_WORDS and c.answers]:
-        return words
+def _known_labels(table: Table, free: list[_Column]) -> list[_Column]:
+    """The column with the surest of the known names, and any that dispute it."""
+    if table.is_pit:
+        return [c for c in free if c.name == "judgement"]
+    if all(title.removeprefix("column ").isdigit() for title in table.columns):
+        # Without a header there is no name to know, and whole numbers may be ids.
+        return [c for c in free if c.is_binary] or [c for c in free if c.is_graded and not c.mostly(str.isdigit, 1)]
+    replies = [c for c in free if c.is_reply]
+    named = [c for c in free if names.is_likely_label(c.title) and not c.is_reply]
     sure = [c for c in named if c.name in names.LABELS]
     if label := next((c for c in sure if c.answers), None):
-        rivals = [c for c in free if c in named or names.is_check(c.title)]
-        return [label] if replies else [c for c in rivals if c is label or c.disputes(label)]
+        rivals = [c for c in free if c in named or names.mentions(names.CHECKS, c.title)]
+        return [label] if replies else [label, *(c for c in rivals if c.disputes(label))]
     return [c for c in named if c.has_classes] or replies or [c for c in named if c.is_graded] or sure[:1]
-
-
-def _ask_about(columns: list[_Column], choice: Choice, *, has_people: bool) -> None:
-    """No column has a label's name. Yes and no, or what annotators answered, may be labels all the same."""
-    if any(c.is_binary or (has_people and c.has_classes) for c in columns):
-        possible = [c.title for c in columns if c.has_classes or c.is_graded]
-        raise InputError(
-            f"no column has a label's usual name, but {_listed(possible)} may hold labels.", CHOOSE_LABEL, IGNORE
-        )
-    if choice.same or choice.positive_from is not None:
-        raise InputError("no column of labels or grades was found.", CHOOSE_LABEL)
 
 
 def annotator_column(table: Table, used: Sequence[int]) -> int | None:
     """Who gave each answer. A column such as `user` counts only where one pair stands under several of its names."""
     free = {n: names.plain(title) for n, title in enumerate(table.columns) if n not in used}
 
-    def repeats_a_pair(n: int) -> bool:
-        answers = {(row[used[0]], row[used[1]], row[n]) for row in table.sample if len(row) > max(n, *used[:2])}
-        return len({answer[:2] for answer in answers}) < len(answers)
+    def count(*columns: int) -> int:
+        return len({tuple(row[n] for n in columns) for row in table.sample})
 
-    found = [n for n in free if free[n] in names.ANNOTATORS]
-    return min(found or [n for n in free if free[n] in {*names.PEOPLE, "name"} and repeats_a_pair(n)], default=None)
-
-
-def review_columns(table: Table, label: int | None) -> list[int]:
-    """The columns that can drop or reverse a row's label."""
-    if label is None or is_export(table):
-        return []
-    return [n for n, title in enumerate(table.columns) if n != label and names.is_review(title)]
+    people = (n for n in free if free[n] in {*names.PEOPLE, "name"} and count(*used[:2], n) > count(*used[:2]))
+    return next((n for n in free if free[n] in names.ANNOTATORS), next(people, None))
 
 
 def is_export(table: Table) -> bool:
     """Whether this is what `export` writes, whose other columns only came along."""
-    labels = set(table.values(2))
-    replies = table.values(table.columns.index("answer")) if "answer" in table.columns else []
-    is_question = labels == {"1"} and "reject" in replies
-    return table.columns[:3] == ["a", "b", "label"] and labels <= {"0", "1"} and not is_question
+    if table.columns[:3] != ["a", "b", "label"]:
+        return False
+    labels, replies = set(table.values(2)), "answer" in table.columns and any("reject" in row for row in table.sample)
+    return labels <= {"0", "1"} and not (labels == {"1"} and replies)  # Prodigy may ask with a 1
 
 
 def _may_be_label(table: Table, n: int) -> bool:
     title, is_scored = table.columns[n], table.columns[:4] == ["a", "b", "score", "paraphrase"]
-    is_our_verdict = is_scored and title in ("score", "paraphrase", "cause", "line")
-    return not (is_our_verdict or names.is_bookkeeping(title) or (table.header and n in table.unnamed))
-
-
-def _is_reply(column: _Column) -> bool:
-    return column.name == "answer" and bool(column.kinds) and {*map(spelling, column.kinds)} <= {"accept", "reject"}
+    is_our_verdict = is_scored and title in ("score", "paraphrase", "cause", "line", "sure", "reasons")
+    return not (is_our_verdict or names.is_bookkeeping(title) or (table.header and title == f"column {n + 1}"))
 
 
 def _named_pair(table: Table) -> list[int]:
     if table.columns[:3] in (["a", "b", "label"], ["a", "b", "score"]):
         return [0, 1]  # what we write ourselves, whatever other columns it carries
-    texts = _text_columns(table, 2)
-    usual = names.pairs_among(table.columns, names.SENTENCES)
-    likely = names.pairs_among(table.columns, names.LIKELY_SENTENCES)
+    texts, titles = _text_columns(table, 2), list(map(names.plain, table.columns))
+    usual, likely = (
+        [(titles.index(a), titles.index(b)) for a, b in known if a in titles and b in titles]
+        for known in (names.SENTENCES, names.LIKELY_SENTENCES)
+    )
     pairs = [pair for pair in usual or likely if {*pair} <= {*texts}] or usual or (likely if len(texts) < 2 else [])
     found = list(dict.fromkeys(n for pair in pairs for n in pair))
-    if len(found) == 2 and (second := names.plain(table.columns[found[1]])).endswith("2"):
-        found += [n for n in texts if names.plain(table.columns[n]) == second[:-1] + "3"]
+    if len(found) == 2 and titles[found[1]].endswith("2"):
+        found += [n for n in texts if titles[n] == titles[found[1]][:-1] + "3"]
     return found
 
 
@@ -220,10 +198,6 @@ def _text_columns(table: Table, needed: int, label: int | None = None) -> list[i
     words = [c for c in free if c.mostly(lambda cell: any(map(str.isalpha, cell)))]
     phrases = [c for c in words if c.mostly(lambda cell: len(cell.split(maxsplit=1)) > 1)]
     return [c.index for c in (phrases if len(phrases) >= needed else words)]
-
-
-def _could_name_a_class(cell: str) -> bool:
-    return len(cell) <= MAX_CLASS_CHARACTERS and not cell.endswith((".", "?", "!"))
 
 
 def _could_hold(table: Table, found: Sequence[int], what: str) -> str:

@@ -1,15 +1,13 @@
-"""CSV and TSV, read and written, and plain text with one item a line."""
+"""CSV and TSV, and plain text with one item a line."""
 
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from types import SimpleNamespace
-from typing import IO
 
 from paraphrase.errors import InputError
-from paraphrase.files.names import is_usual_header
+from paraphrase.files.names import is_usual
 from paraphrase.files.table import MAX_BYTES, MAX_ROWS, STRAY_QUOTE, Dialect, Sheet, TableRow
 
 DELIMITERS = ",;|\t"
@@ -17,6 +15,7 @@ NO_DELIMITER = "\x1f"
 SAMPLE_ROWS = 30
 MAX_LINE_CHARACTERS = 10_000_000
 QUOTED_CELL = re.compile(r'(?<![^,;|\t\r\n])"(?:[^"]|"")*+"(?![^,;|\t\r\n])')
+SPACED_HEADER = re.compile(r"(\w+[,;|] ){2,}\w+")
 DECLARATION = re.compile(r'"?sep=([^"\r\n ])"?[,;\t]*\s*', re.IGNORECASE)
 
 # What a spreadsheet would run, behind any apostrophes: escaping those too makes the escape reversible.
@@ -40,96 +39,73 @@ def unescape(cell: str) -> str:
     return UNESCAPE_INNER.sub("", cell[1:] if cell[0] == "'" and FORMULA.match(cell) else cell)
 
 
-def write_delimited(file: IO[bytes], rows: Iterable[Sequence[str]], dialect: Dialect) -> None:
-    def write(line: str) -> None:
-        # The csv module quotes only the line breaks that it ends its own lines with, so the end is changed here.
-        file.write((line.removesuffix("\r\n") + dialect.newline).encode(dialect.encoding, "replace"))
-
-    csv.writer(SimpleNamespace(write=write), delimiter=dialect.delimiter).writerows(map(escape, row) for row in rows)
-
-
-def read_lines(data: bytes, dialect: Dialect) -> Sheet:
-    def rows() -> Iterator[TableRow]:
-        return (TableRow(n, [line.rstrip("\r\n")]) for n, line in enumerate(dialect.lines(data), 1))
-
-    return Sheet(rows, "txt", data, dialect=dialect)
-
-
 def read_delimited(data: bytes, dialect: Dialect, suffix: str, *, prose: bool) -> Sheet:
     """With `prose`, the file may be a single column of sentences, whose commas are punctuation."""
-    first = next(filter(str.strip, dialect.lines(data)), "")
-    declared, sample = DECLARATION.fullmatch(first), _sample(data, dialect)
-    delimiter = declared[1] if declared else _find_delimiter(sample)
-    is_spaced = delimiter != "\t" and _is_spaced(sample, delimiter)
-    if not declared and _is_one_column(sample, delimiter, prose):
-        delimiter, is_spaced = NO_DELIMITER, False
+    first, sample = next(filter(str.strip, dialect.lines(data)), ""), _sample(data, dialect)
+    for number, line in enumerate(dialect.lines(data), 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"line {number} has more than {MAX_LINE_CHARACTERS:,} characters, which is the limit.")
+    is_table = _between_usual_names(sample[:1]) or all("\t" in line.strip() for line in sample)
+    if prose and suffix not in ("csv", "tsv") and not is_table:
+        return Sheet(lambda: _split(dialect.lines(data), "\n"), "txt", data, dialect=dialect)
+    declared = DECLARATION.fullmatch(first)
+    is_list = (prose and not SPACED_HEADER.fullmatch(sample[0])) or is_usual(sample[0])
+    delimiter = declared[1] if declared else _find_delimiter(sample, is_list)
     is_literal = delimiter == "\t" and b'"' in data and _quotes_are_literal(data, dialect)
+    # Typed as `a, b, label`, or as `a, "b", label`.
+    is_spaced = delimiter in ",;|" and not re.search(rf'[{delimiter}][^\s"]', "\n".join(sample))
 
     def rows() -> Iterator[TableRow]:
         lines = dialect.lines(data)
-        return islice(_split(lines) if is_literal else _parse(lines, delimiter, is_spaced), 1 if declared else 0, None)
+        found = _split(lines, "\t") if is_literal else _parse(lines, delimiter, is_spaced)
+        return islice(found, 1 if declared else 0, None)
 
     by_delimiter = "tsv" if delimiter == "\t" else "csv"
     format = suffix if suffix in ("csv", "tsv", "txt") else by_delimiter
     newline = first[len(first.rstrip("\r\n")) :] or "\r\n"
-    written = dialect._replace(delimiter=delimiter.replace(NO_DELIMITER, "\t" if format == "tsv" else ","))
-    return Sheet(rows, format, data, dialect=written._replace(newline=newline))
+    written = delimiter.replace(NO_DELIMITER, "\t" if format == "tsv" else ",")
+    return Sheet(rows, format, data, dialect=dialect._replace(delimiter=written, newline=newline))
 
 
 def _sample(data: bytes, dialect: Dialect) -> list[str]:
     """The first rows, with nothing in their quoted cells that could be taken for a delimiter or the end of a row."""
-    text = "".join(islice(dialect.lines(data), 1_000))[:500_000].replace("\0", "")
-    text = QUOTED_CELL.sub(lambda cell: re.sub(r"[,;|\r\n]", " ", cell[0]), text)
-    return [f"{line[:5_000]}\n" for line in re.split(r"[\r\n]+", text) if line.strip()][:SAMPLE_ROWS] or ["\n"]
+    text = "".join(islice(dialect.lines(data), 1_000))[:500_000]
+    text = QUOTED_CELL.sub(lambda cell: re.sub(r"[,;|\r\n]", "_", cell[0]), text)
+    return [line[:5_000] for line in re.split(r"[\r\n]+", text) if line.strip()][:SAMPLE_ROWS] or [""]
 
 
-def _find_delimiter(sample: list[str]) -> str:
+def _find_delimiter(sample: list[str], is_list: bool) -> str:
+    """Left alone, the library takes the commas of sentences for delimiters. It is given the marks that could be one."""
     import clevercsv
 
-    # Prose is full of commas, which can outvote a header's own delimiter or a tab in every line.
-    marks = [mark for mark in DELIMITERS if any(_is_header(line.split(mark)) for line in sample)]
-    marks = marks or (["\t"] if 2 * sum("\t" in line for line in sample) > len(sample) else list(DELIMITERS))
-    found = clevercsv.Detector().detect("".join(sample), delimiters=marks)
-    return found.delimiter if found and found.delimiter in marks else max(marks, key="".join(sample).count)
+    shapes = [re.sub(r"[^,;|\t ]+", "x", line) for line in sample]
+    unspaced = [re.sub("[,;|] ", " ", shape) for shape in shapes]
+    common = [mark for mark in DELIMITERS if 2 * sum(mark in shape for shape in unspaced) >= len(shapes)]
+    marks = _between_usual_names(sample) or (["\t"] if "\t" in common else common)
+    found = clevercsv.Detector().detect("\n".join(shapes), delimiters=marks if marks or is_list else DELIMITERS)
+    if found is None:
+        raise InputError("it is not clear which mark parts its cells. Add a first line such as sep=;")
+    return found.delimiter or NO_DELIMITER
 
 
-def _is_header(cells: list[str]) -> bool:
-    return len(cells) > 1 and is_usual_header(cells)
-
-
-def _is_spaced(sample: list[str], delimiter: str) -> bool:
-    """Whether the file is typed as `a, b, label`, so that a space after the delimiter is no part of a cell."""
-    cut = [line for line in sample if delimiter in line]
-    return all(f"{delimiter} " in line for line in cut) and not re.search(
-        rf"{re.escape(delimiter)}\S", "".join(cut[:1])
-    )
-
-
-def _is_one_column(sample: list[str], delimiter: str, prose: bool) -> bool:
-    """Whether the delimiter is only punctuation: most rows lack it, or a space follows it."""
-    if delimiter == "\t":
-        return not any("\t" in line for line in sample)
-    rows = [row.cells for row in _parse(sample, delimiter, False)]
-    cut = [cells for cells in rows if len(cells) > 1]
-    if any(map(_is_header, cut)):
-        return False
-    is_punctuation = 2 * sum(cells[1].startswith(" ") for cells in cut) > len(cut)
-    has_one_title = len(rows[0]) == 1 and is_usual_header(rows[0])
-    return 2 * len(cut) < len(rows) or (is_punctuation and (prose or has_one_title))
+def _between_usual_names(lines: list[str]) -> list[str]:
+    return [mark for mark in DELIMITERS if any(sum(map(is_usual, line.split(mark))) > 1 for line in lines)]
 
 
 def _quotes_are_literal(data: bytes, dialect: Dialect) -> bool:
-    """Spreadsheets quote the cells of a TSV file, and corpora such as MSRPC do not. The more regular reading wins."""
+    """Spreadsheets quote the cells of a TSV file, and corpora such as MSRPC do not."""
 
-    def irregular(rows: Iterable[TableRow]) -> int:
+    def merit(rows: Iterable[TableRow]) -> tuple[int, int]:
+        """A reading is better if it has fewer irregular rows, or else merges fewer lines."""
         widths = Counter(0 if fault else len(cells) for _, cells, fault in rows if fault or any(cells))
-        return widths.total() - max((count for width, count in widths.items() if width), default=0)
+        regular = max((count for width, count in widths.items() if width), default=0)
+        return regular - widths.total(), regular
 
-    return irregular(_split(dialect.lines(data))) < irregular(_parse(dialect.lines(data), "\t", False))
+    return merit(_split(dialect.lines(data), "\t")) > merit(_parse(dialect.lines(data), "\t", False))
 
 
-def _split(lines: Iterable[str]) -> Iterator[TableRow]:
-    return (TableRow(n, _checked(line, n).rstrip("\r\n").split("\t")) for n, line in enumerate(lines, 1))
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[TableRow]:
+    return (TableRow(n, line.rstrip("\r\n").split(delimiter)) for n, line in enumerate(lines, 1))
 
 
 def _parse(lines: Iterable[str], delimiter: str, is_spaced: bool) -> Iterator[TableRow]:
@@ -140,17 +116,11 @@ def _parse(lines: Iterable[str], delimiter: str, is_spaced: bool) -> Iterator[Ta
     def feed() -> Iterator[str]:
         while (line := again.popleft() if again else next(source, None)) is not None:
             taken.append(line)
-            yield _checked(line, number)
+            yield line
 
     while reread <= 2 * MAX_ROWS:
         try:
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True):
-                if (
-                    delimiter == "\t"
-                    and len(taken) > 1
-                    and all(0 < line.count("\t") >= len(cells) - 1 for line in taken)
-                ):
-                    raise csv.Error("whole rows stand between two stray quotes")
                 yield TableRow(number, [unescape(cell) for cell in cells])
                 number += len(taken)
                 taken.clear()
@@ -168,9 +138,3 @@ def _cut_leniently(line: str, delimiter: str) -> list[str]:
     mark = re.escape(delimiter)
     cells = re.finditer(rf'{mark}(?:"((?:[^"]|"")*+)"(?={mark}|$)|([^{mark}]*))', delimiter + line)
     return [cell[2] if cell[1] is None else cell[1].replace('""', '"') for cell in cells]
-
-
-def _checked(line: str, number: int) -> str:
-    if len(line) > MAX_LINE_CHARACTERS:
-        raise InputError(f"line {number} has more than {MAX_LINE_CHARACTERS:,} characters, which is the limit.")
-    return line

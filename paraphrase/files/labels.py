@@ -104,13 +104,10 @@ def meanings(
     is_one_sided = not {0, 1} <= {meaning.label for meaning in found.values()} and positive_from is None
     may_be_answer = is_one_sided and not all(cell.startswith(NO_ANSWER) for cell in unknown)
     if may_be_answer or share(unknown) > 0.5 or share(cell for cell in unknown if given[cell] > 1) > STRAY_SHARE:
-        other = Remedy("choose another column", ("label",))
-        which = (
-            "which are"
-            if len(unknown) == len(given)
-            else f"of which {listed(unknown)} {'are' if unknown[1:] else 'is'}"
-        )
-        raise InputError(f"{holds}, {which} not yes or no.", NAME_SAME, other, IGNORE)
+        cause = f"{holds}, of which {listed(unknown)} {'are' if unknown[1:] else 'is'} not yes or no."
+        if len(unknown) == len(given):
+            cause = f"{holds}, which are not yes or no."
+        raise InputError(cause, NAME_SAME, Remedy("choose another column", ("label",)), IGNORE)
     return found
 
 
@@ -123,13 +120,16 @@ def fate(column: str, cell: str) -> str | None:
     return DROPPED if is_withdrawn or word in names.REFUSALS else None
 
 
-def pit_meanings(cells: Counter[str], positive_from: float | None) -> dict[str, Meaning]:
-    """PIT's votes or grades out of five, cut as its authors do unless a cut-off is given."""
-    found = {cell: _unknown(cell) for cell in cells}
-    for cell in filter(PIT_JUDGEMENT.fullmatch, cells):
-        label, grade = pit_judgement(cell)
-        found[cell] = Meaning(label if positive_from is None else int(round(5 * grade) >= positive_from), grade)
-    return found
+def is_review(column: str) -> bool:
+    return names.plain(column) in {"answer", *names.WITHDRAWALS} or names.mentions(names.REVIEWS, column)
+
+
+def pit_meaning(cell: str, positive_from: float | None) -> Meaning:
+    """PIT's votes or grade out of five, cut as its authors do unless a cut-off is given."""
+    if not PIT_JUDGEMENT.fullmatch(cell):
+        return _unknown(cell)
+    label, grade = pit_judgement(cell)
+    return Meaning(label if positive_from is None else int(round(5 * grade) >= positive_from), grade)
 
 
 def pit_judgement(cell: str) -> tuple[int | None, float]:

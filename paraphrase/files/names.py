@@ -4,6 +4,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+YES = {"yes", "y", "true", "t", "positive", "pos", "accept"}
+YES_NO = YES | {"no", "n", "false", "f", "negative", "neg", "reject"}
+ALIKE = {"same", "samemeaning", "paraphrase", "duplicate", "dup", "equivalent", "match", "similar"}
+SAME = YES | ALIKE
+DIFFERENT = (YES_NO - YES) | {"different", "differentmeaning", "diff", "dissimilar", "mismatch"}
+DIFFERENT |= {negation + word for negation in ("not", "non", "no", "nota", "notthe") for word in ALIKE}
+ANSWERS = dict.fromkeys(SAME, 1) | dict.fromkeys(DIFFERENT, 0)
+UNDECIDED = {"na", "nan", "null", "none", "unsure", "unknown", "unclear", "maybe", "skip", "debatable", "tbd"}
+UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontknow", "undecided", "uncertain"}
+
 STEMS = ("sentence", "sent", "s", "text", "question", "q", "string", "query", "phrase", "utterance", "claim", "title")
 SIDES = (("1", "2"), ("a", "b"), ("0", "1"), ("one", "two"), ("first", "second"), ("left", "right"))
 SENTENCES = [
@@ -23,11 +33,11 @@ LIKELY_SENTENCES = [
 ]
 ONE_SENTENCE = {*STEMS, *(f"{stem}s" for stem in STEMS), "queries", "message", "description"} - {"s", "ss", "q", "qs"}
 LABELS = {"label", "labels", "goldlabel", "isduplicate", "isparaphrase", "issame", "samemeaning"}
-LABEL_WORDS = {"labeltext", "labelname", "classname"}  # what the numbers in a column named label stand for
 LIKELY_LABELS = {
-    *("quality", "paraphrase", "duplicate", "same", "match", "gold", "class", "target", "result", "answer", "y"),
+    *("quality", "labeltext", "labelname", "gold", "class", "target", "result", "answer", "y"),
     *("score", "similarity", "similarityscore", "grade", "rating", "relatedness", "relatednessscore"),
-    *("sim", "choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "vote"),
+    *("sim", "choice", "choices", "cats", "accept", "annotation", "verdict", "decision", "vote", "classname"),
+    *(verb + word for verb in ("", "is", "are") for word in ALIKE),
 }
 # One of these marks a first row as the header, though it says nothing of what its column is for.
 COLUMN_WORDS = {"answer", "groundtruth", "truth", "gold", "expected", "actual", "prediction", "predicted", "response"}
@@ -40,22 +50,20 @@ ANNOTATORS |= {f"{verb}by" for verb in ("completed", "annotated", "labeled", "la
 # These may also be a text's authors.
 PEOPLE = ANNOTATORS | {"user", "userid", "username", "reviewer", "reviewerid", "email", "sessionid", "who", "person"}
 
-YES = {"yes", "y", "true", "t", "positive", "pos", "accept"}
-YES_NO = YES | {"no", "n", "false", "f", "negative", "neg", "reject"}
-ALIKE = {"same", "samemeaning", "paraphrase", "duplicate", "dup", "equivalent", "match", "similar"}
-SAME = YES | ALIKE
-DIFFERENT = (YES_NO - YES) | {"different", "differentmeaning", "diff", "dissimilar", "mismatch"}
-DIFFERENT |= {negation + word for negation in ("not", "non", "no", "nota", "notthe") for word in ALIKE}
-UNDECIDED = {"na", "nan", "null", "none", "unsure", "unknown", "unclear", "maybe", "skip", "debatable", "tbd"}
-UNDECIDED |= {"ignore", "skipped", "notsure", "canttell", "cannottell", "dontknow", "undecided", "uncertain"}
-
 WITHDRAWALS = {"wascancelled", "skipped", "reject", "rejected", "isrejected"}
 REFUSALS = {"reject", "rejected", "discarded", "declined", "denied", "wrong", "incorrect", "invalid"}
 
 PIT_JUDGEMENT = re.compile(r"\([0-5], ?[0-5]\)|[0-5]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 
-_LABELS = LABELS | LABEL_WORDS | LIKELY_LABELS | {verb + word for verb in ("", "is", "are") for word in ALIKE}
+# Words that a column's name may mention.
+REVIEWS = "status|state|decision|review|verdict|action"  # it may turn its row's label down
+CHECKS = r"(in)?correct|accepted|approved|confirmed|(dis)?agree\w*|(in)?valid|wrong|right|ok"  # of another column
+OPPOSITES = r"not|non|differ\w*|diff|distinct|contradict\w*|mismatch|changed|unique|errors?|distance|keep both"
+NLI = r"premise|hypothesis|entail\w*|\w*nli|rte|^question sentence$|^sentence question$"
+
+# An object with such a field may hold sentences or a label.
+TELLING = {name for pair in SENTENCES for name in pair} | {*LABELS, *STEMS, "choice", "same", "classname"}
 _ALL = {name for pair in (*SENTENCES, *LIKELY_SENTENCES) for name in pair} | ONE_SENTENCE | LABELS | {*IDS}
 
 
@@ -74,10 +82,7 @@ def usual_label(cell: str) -> int | None:
     """What a cell says in one of the usual spellings of yes and no."""
     if (value := number(cell)) in (1, 0, -1):
         return int(value == 1)
-    word = plain(cell)
-    if word in SAME:
-        return 1
-    return 0 if word in DIFFERENT else None
+    return ANSWERS.get(plain(cell))
 
 
 def is_binary(cell: str) -> bool:
@@ -90,14 +95,7 @@ def is_undecided(cell: str) -> bool:
 
 def is_likely_label(name: str) -> bool:
     spellings = {plain(name), plain(name.rpartition(".")[2])}
-    return bool(spellings & _LABELS) or _mentions("^answer |labels?|responses|judge?ment|votes", name)
-
-
-def is_telling(name: str) -> bool:
-    """Whether an object with a field of this name may hold sentences or a label."""
-    return plain(name) in {*LABELS, *STEMS, "choice", "same", "classname"} or any(
-        plain(name) in pair for pair in SENTENCES
-    )
+    return bool(spellings & (LABELS | LIKELY_LABELS)) or mentions("^answer |labels?|responses|judge?ment|votes", name)
 
 
 def is_bookkeeping(name: str) -> bool:
@@ -107,39 +105,17 @@ def is_bookkeeping(name: str) -> bool:
     whole = "(is )?(reviewed|checked|verified|flagged|test|labell?ed|done)|needs review|title|description|keywords"
     whole += "|(project|topic|split|fold|batch|round|lang|language)( name)?"
     is_known = is_id(name) or name.startswith("_") or plain(name) in PEOPLE | WITHDRAWALS
-    return is_known or _mentions(f"{words}|^({whole})$", name)
-
-
-def is_review(name: str) -> bool:
-    """Whether a column may turn its row's label down."""
-    return plain(name) in {"answer", *WITHDRAWALS} or _mentions("status|state|decision|review|verdict|action", name)
-
-
-def is_check(name: str) -> bool:
-    """Whether yes and no under this name may say if another column is right."""
-    return _mentions(r"(in)?correct|accepted|approved|confirmed|(dis)?agree\w*|(in)?valid|wrong|right|ok", name)
+    return is_known or mentions(f"{words}|^({whole})$", name)
 
 
 def is_reversed(name: str) -> bool:
-    words = r"not|non|differ\w*|diff|distinct|contradict\w*|mismatch|changed|unique|errors?|distance|keep both"
-    return _mentions(words, name) and not _mentions("or|vs", name)
+    """Whether yes under this name may mean different."""
+    return mentions(OPPOSITES, name) and not mentions("or|vs", name)
 
 
-def is_nli(*titles: str) -> bool:
-    return any(
-        _mentions(r"premise|hypothesis|entail\w*|\w*nli|rte|^question sentence$|^sentence question$", title)
-        for title in titles
-    )
-
-
-def _mentions(words: str, name: str) -> bool:
+def mentions(words: str, name: str) -> bool:
     spaced = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])", " ", name).lower()
     return bool(re.search(rf"\b({words})\b", spaced))
-
-
-def pairs_among(names: Sequence[str], usual: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
-    plains = [plain(name) for name in names]
-    return [(plains.index(a), plains.index(b)) for a, b in usual if a in plains and b in plains]
 
 
 def could_be_title(cell: str) -> bool:
@@ -148,20 +124,6 @@ def could_be_title(cell: str) -> bool:
 
 def is_usual(name: str) -> bool:
     return could_be_title(name) and plain(name) in _ALL
-
-
-def is_column_word(name: str) -> bool:
-    return is_usual(name) or (plain(name) in COLUMN_WORDS and "?" not in name)
-
-
-def is_identifier(cell: str) -> bool:
-    """Whether this is spelt as programs name a column: `ground_truth`."""
-    return bool(re.fullmatch(r"[^\W_]+(_[^\W_]+)+", cell.strip()))
-
-
-def is_usual_header(cells: Sequence[str]) -> bool:
-    """Whether a row names two usual columns, or is one usual name alone."""
-    return sum(map(is_usual, cells)) >= min(2, max(len(cells), 1))
 
 
 def is_id(name: str) -> bool:

@@ -21,7 +21,6 @@ from paraphrase.files.table import (
     COMPRESSED,
     MAX_BYTES,
     MEGABYTE,
-    TITLE_ROWS,
     NotText,
     Sheet,
     Table,
@@ -73,12 +72,12 @@ class PairFile:
     def __init__(self, name: str, table: Table, choice: Choice) -> None:
         self.name, self.table, self._choice = name, table, choice
         self.a, self.b = columns.sentence_columns(table, choice)
-        self.notes = _table_notes(table)  # what was assumed, for the user to see
-        if choice.header is None and _may_have_header(table):
-            self.notes.append("The first row was read as a pair. If it names the columns, say that it is a header.")
+        self.notes = list(table.notes)  # what was assumed, for the user to see
         self.label = columns.label_column(table, choice, (self.a, self.b), self.notes)
         self.annotator = None if self.label is None else columns.annotator_column(table, (self.a, self.b, self.label))
-        self._reviews = columns.review_columns(table, self.label)
+        self._reviews = [n for n, title in enumerate(table.columns) if n != self.label and labels.is_review(title)]
+        if self.label is None or columns.is_export(table):
+            self._reviews = []
         self._count, answers, reviews = 0, Counter[str](), Counter[tuple[str, str, str]]()
         for _, cells, fault in table.rows(once=self.label is None):
             self._count += 1
@@ -93,6 +92,7 @@ class PairFile:
             self.notes.append(f'Where "{column}" is {cell!r} ({counted(count, "row")}), the label was {fate}.')
         used = {self.a, self.b, self.annotator, self.label if choice.positive_from is None else None}  # grades stay
         self._others = [(n, name) for n, name in enumerate(table.columns) if n not in used]
+        self.other_columns = [name for _, name in self._others]
 
     def __len__(self) -> int:
         return self._count
@@ -106,10 +106,6 @@ class PairFile:
             label, grade, fault = labels.Meaning(fault=fault) if fault else self._meaning(cells)
             who = None if self.annotator is None else " ".join(names.storable(cells[self.annotator]).split()) or None
             yield PairRow(line, pair, label, extra, fault, grade, who)
-
-    @property
-    def other_columns(self) -> list[str]:
-        return [name for _, name in self._others]
 
     def labelled(self) -> tuple[list[LabelledPair], list[Rejection]]:
         """The usable pairs, each with its id or else its line, and the rejected rows. Annotators go by majority."""
@@ -147,9 +143,10 @@ class PairFile:
     def _read_labels(self, name: str, cells: Counter[str]) -> dict[str, labels.Meaning]:
         same, cut = self._choice.same, self._choice.positive_from
         if self.table.is_pit and name == "judgement" and not same:
-            return labels.pit_meanings(cells, cut)
-        is_nli = names.is_nli(self.name, name, f"{self.table.columns[self.a]} {self.table.columns[self.b]}")
-        found = labels.meanings(name, cells, same, cut, is_nli=is_nli and not columns.is_export(self.table))
+            return {cell: labels.pit_meaning(cell, cut) for cell in cells}
+        titles = (self.name, name, f"{self.table.columns[self.a]} {self.table.columns[self.b]}")
+        is_nli = any(names.mentions(names.NLI, title) for title in titles) and not columns.is_export(self.table)
+        found = labels.meanings(name, cells, same, cut, is_nli=is_nli)
         if same and (different := [cell for cell in found if found[cell].label == 0]):
             self.notes.append(f"Read as different meaning: {labels.listed(different)}.")
         if any(names.number(cell) == -1 and found[cell].label is None for cell in found):
@@ -198,7 +195,7 @@ def read_sentences(source: TableSource, choice: Choice | None = None) -> Sentenc
 def list_sentences(table: Table, choice: Choice) -> SentenceList:
     table.check_row_ends()
     places = columns.list_columns(table, choice)
-    found = SentenceList(table, [table.columns[n] for n in places], {}, {}, [], _table_notes(table))
+    found = SentenceList(table, [table.columns[n] for n in places], {}, {}, [], list(table.notes))
     for count, (line, cells, fault) in enumerate(table.rows(once=True), 1):
         check_limit(count, "rows")
         parts = tuple(cells[n] for n in places)
@@ -227,12 +224,9 @@ def open_sheets(source: TableSource, *, prose: bool = False) -> list[Sheet]:
         if data.startswith(signatures):
             raise InputError(message)
     dialect, suffix = find_encoding(data), Path(name_of(source)).suffix.lower().lstrip(".")
-    head = [line[:1000] for line in islice(filter(str.strip, dialect.lines(data)), TITLE_ROWS)]
-    if head and (suffix in ("json", "jsonl", "ndjson") or re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*")', "".join(head))):
+    head = "".join(line[:1000] for line in islice(filter(str.strip, dialect.lines(data)), 3))
+    if head and (suffix in ("json", "jsonl", "ndjson") or re.match(r'\s*(\[\s*)?[{[]\s*"', head)):
         return [records.read_json(data, dialect)]
-    is_table = all("\t" in line.strip() for line in head) or sum(map(names.is_usual, re.split("[,;|]", head[0]))) > 1
-    if prose and suffix not in ("csv", "tsv") and not is_table:
-        return [delimited.read_lines(data, dialect)]
     return [delimited.read_delimited(data, dialect, suffix, prose=prose)]
 
 
@@ -240,7 +234,7 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Ch
     """The sheet that was asked for, or else the only one that passes `check`."""
     titles = ", ".join(sheet.title for sheet in sheets)
     if not sheets:
-        raise InputError("it is empty. Add a row for each pair and try again.")
+        raise InputError("it is empty.")
     if choice.sheet is not None:
         sheets = [sheet for sheet in sheets if sheet.title.casefold() == choice.sheet.casefold()]
         if not sheets:
@@ -259,25 +253,9 @@ def choose_table(sheets: list[Sheet], choice: Choice, check: Callable[[Table, Ch
     fitting = [table for table in fitting if table.header or len(table.sample) >= longest]
     if len(fitting) != 1:
         raise InputError(f"it is not clear which sheet to read ({titles}).", Remedy("choose one", ("sheet",)))
-    return replace(fitting[0], notes=(f'The sheet "{fitting[0].sheet.title}" was read.',))
-
-
-def _table_notes(table: Table) -> list[str]:
-    header = table.header
-    if header is None or (header.line == 1 and len(header.cells) > 1 and any(map(names.is_usual, header.cells))):
-        return [*table.notes]
-    return [*table.notes, f"Line {header.line} was read as the header ({', '.join(table.columns)[:120]})."]
-
-
-def _may_have_header(table: Table) -> bool:
-    """Whether a file was read without a header, though its first row is of single words."""
-    is_bare = table.header is None and table.sheet.names is None
-    return is_bare and all(cell.strip().isidentifier() for cell in table.sample[0])
+    return replace(fitting[0], notes=(f'The sheet "{fitting[0].sheet.title}" was read.', *fitting[0].notes))
 
 
 def _not_text(cells: Iterable[str]) -> str | None:
-    for cell in cells:
-        if isinstance(cell, NotText):
-            kind = "a formula with no stored value" if cell.startswith("=") else "a list or an object"
-            return f"a sentence is {kind}, not text"
-    return None
+    is_text = not any(isinstance(cell, NotText) for cell in cells)
+    return None if is_text else "a sentence is a list, an object or a formula with no stored value, not text"

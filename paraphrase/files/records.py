@@ -57,14 +57,11 @@ def read_parquet(data: bytes) -> Sheet:
         largest = max([1, *(group.total_byte_size for group in groups)])
         batch_size = max(1, min(1024, LIMITS["MB unpacked"] * MEGABYTE // 4 // largest))
         names, classes = distinct(file.schema_arrow.names), _class_names(file.schema_arrow)
-        size = 0
-        for column in (
-            column for batch in file.iter_batches(batch_size, use_threads=False) for column in batch.columns
-        ):
-            size += (column.dictionary_decode() if pa.types.is_dictionary(column.type) else column).nbytes
+        rows, size = [], 0
+        for batch in file.iter_batches(batch_size, use_threads=False):
+            size += sum((c.dictionary_decode() if pa.types.is_dictionary(c.type) else c).nbytes for c in batch.columns)
             check_limit(size / MEGABYTE, "MB unpacked")
-        columns = (column.to_pylist() for column in file.read(use_threads=False).columns)
-        rows = [_with_class_names(dict(zip(names, row, strict=True)), classes) for row in zip(*columns, strict=True)]
+            rows += [_with_class_names(row, classes) for row in batch.rename_columns(names).to_pylist()]
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, TypeError, OverflowError) as error:
@@ -76,10 +73,9 @@ def read_memory(source: Any) -> Sheet:
     """A frame, a Hugging Face data set, or a list whose row is a mapping, a sentence, `(a, b)` or `(a, b, label)`."""
     import narwhals as nw
 
-    if nw.dependencies.is_pandas_dataframe(source):
-        repeated = [name for name, count in Counter(map(str, source.columns)).items() if count > 1]
-        if repeated:
-            raise InputError(f'more than one of its columns is named "{repeated[0]}". Rename them.')
+    titles = Counter(map(str, source.columns if nw.dependencies.is_pandas_dataframe(source) else ()))
+    if repeated := [title for title, count in titles.items() if count > 1]:
+        raise InputError(f'more than one of its columns is named "{repeated[0]}". Rename them.')
     frame = nw.from_native(source, pass_through=True, allow_series=True)
     if isinstance(frame, nw.Series):
         frame = frame.alias(frame.name if frame.name not in (None, "") else "text").to_frame()

@@ -6,13 +6,13 @@ import io
 import json
 import math
 import os
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from statistics import median
+from statistics import median, multimode
 from typing import Any, NamedTuple
 
 from paraphrase.errors import InputError
@@ -27,7 +27,9 @@ SAMPLE_ROWS = 500
 TITLE_ROWS = 20
 PIT_COLUMNS = ["topic_id", "topic", "sentence1", "sentence2", "judgement", "tags1", "tags2"]
 COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")  # gz, bz2, xz, zst, 7z
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+SHORT_NAME = re.compile(r" ?[^\W\d]\w*( [^\W\d]\w*)? ?")
 STRAY_QUOTE = "a quotation mark is not closed where its cell ends"
 
 
@@ -84,23 +86,25 @@ class Table:
     sheet: Sheet
     columns: list[str]
     header: TableRow | None
-    sample: list[list[str]]
-    unnamed: frozenset[int]
-    is_pit: bool
-    notes: tuple[str, ...] = ()  # what was assumed in choosing it
+    sample: list[list[str]]  # the first rows, each as wide as the header
+    notes: tuple[str, ...]  # what was assumed, for the user to see
 
     @property
     def format(self) -> str:
         return self.sheet.format
+
+    @property
+    def is_pit(self) -> bool:
+        return self.columns[:5] == PIT_COLUMNS[:5]
 
     def whole_rows(self, *, once: bool = True) -> Iterator[TableRow]:
         """The rows under the header, with all their cells, typed. Blank lines and repeats of the header are no rows.
 
         A nested task gives a row for each person's answer, all with its line, unless it is wanted `once`.
         """
-        start, header = (self.header.line, _trimmed(self.header.cells)) if self.header else (0, [])
+        start, header = (self.header.line, _filled(self.header)) if self.header else (0, {})
         for row in self.sheet.rows():
-            if row.line > start and (self.sheet.names or (_is_filled(row) and not _repeats(row.cells, header))):
+            if row.line > start and (self.sheet.names or row.fault or _filled(row) not in ({}, header)):
                 start = row.line if once else start
                 yield row
 
@@ -117,7 +121,7 @@ class Table:
 
     def values(self, column: int) -> list[str]:
         """What a column holds in the first rows, blanks aside."""
-        return [cells[column] for cells in self.sample if column < len(cells) and cells[column].strip()]
+        return [cells[column] for cells in self.sample if cells[column].strip()]
 
     def check_row_ends(self) -> None:
         """Refuse an open quote above a line that is too short for a row, and so may be the rest of its cell."""
@@ -155,13 +159,12 @@ def cell_text(value: object) -> str:
 def find_encoding(data: bytes) -> Dialect:
     import charset_normalizer
 
-    # Valid Unicode is never an accident, but the library's `best` takes UTF-8 full of symbols for Windows-1252.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    # With no sample to weigh, the first encoding that decodes all of it wins: valid UTF-8 is never an accident.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
-        raise InputError(
-            "this is not text in UTF-8, UTF-16 or Windows-1252, a workbook or a Parquet file. Save it as CSV UTF-8."
-        )
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     mark = next(filter(data.startswith, MARKS), b"") if match.bom else b""
     return Dialect(MARKS.get(mark, match.encoding), mark)
 
@@ -199,45 +202,37 @@ def read_bytes(source: str | os.PathLike[str] | Upload, limit: int) -> bytes:
 
 def find_table(sheet: Sheet, has_header: bool | None = None, expected: Sequence[str] = ()) -> Table:
     """Name a sheet's columns. `expected` are names that the user has given, which mark the header."""
-    head = list(islice(filter(_is_filled, sheet.rows()), SAMPLE_ROWS))
+    head = list(islice((row for row in sheet.rows() if row.fault or _filled(row)), SAMPLE_ROWS))
     rows = [TableRow(line, list(map(cell_text, cells))) for line, cells, fault in head if not fault]
     if not rows:
-        where = f"line {head[0].line}: {head[0].fault}. Mend it" if head else "it is empty. Add a row for each pair"
-        raise InputError(f"{where} and try again.")
-    check_limit(max(len(_trimmed(row.cells)) for row in rows), "columns")
-    header, given = None, sheet.names
-    is_pit = given is None and not has_header and all(_is_pit(row.cells) for row in rows)
-    if is_pit:
+        raise InputError(f"line {head[0].line}: {head[0].fault}. Mend it and try again." if head else "it is empty.")
+    check_limit(max(max(_filled(row)) for row in rows) + 1, "columns")
+    header, given, notes = None, sheet.names, []
+    if given is None and not has_header and all(_is_pit(row.cells) for row in rows):
         given = PIT_COLUMNS[: len(rows[0].cells)]
     elif given is None and has_header is not False:
         header = _find_header(rows, expected) or (rows[0] if has_header else None)
-    sample = [row.cells for row in rows if not header or (row.line > header.line and row.cells != header.cells)]
+        rows = [row for row in rows if not header or (row.line > header.line and row.cells != header.cells)]
+        if header and not (header.line == 1 and header.cells[1:] and any(map(names.is_usual, header.cells))):
+            notes.append(f"Line {header.line} was read as the header ({', '.join(header.cells)[:120]}).")
+        if header and rows and has_header is None and _is_header(*rows):
+            notes.append(f"Line {rows[0].line} was read as data. If it is a second row of the header, remove it.")
+        if not header and rows[0].cells[1:] and all(map(SHORT_NAME.fullmatch, rows[0].cells)):
+            notes.append("The first row was read as data. If it names the columns, say that it is a header.")
     if header:
-        given = header.cells[:MAX_COLUMNS]
-        if sample and all(len(cells) == len(given) + 1 and cells[0].isdigit() for cells in sample):
+        given = header.cells
+        if rows and all(len(row.cells) == len(given) + 1 and row.cells[0].isdigit() for row in rows):
             given = given if given[0].lower() == "id" else ["", *given]  # R gives its row numbers no heading
     elif given is None:
-        widths = Counter(len(cells) for cells in sample)
-        given = [""] * min(max(widths, key=lambda width: (widths[width], width)), MAX_COLUMNS)
-    titles = [names.storable(name).strip() for name in given]
-    columns = names.distinct([title or f"column {n}" for n, title in enumerate(titles, 1)])
-    return Table(sheet, columns, header, sample, frozenset(n for n, title in enumerate(titles) if not title), is_pit)
+        given = [""] * max(multimode(len(row.cells) for row in rows))
+    titles = [names.storable(name).strip() or f"column {n}" for n, name in enumerate(given[:MAX_COLUMNS], 1)]
+    sample = [fitted(row.cells, len(titles), "") for row in rows]
+    return Table(sheet, names.distinct(titles), header, sample, tuple(map(names.storable, notes)))
 
 
-def _is_filled(row: TableRow) -> bool:
-    return bool(row.fault) or any(cell_text(cell).strip() for cell in row.cells)
-
-
-def _repeats(cells: list[Any], header: list[str]) -> bool:
-    last = len(header) - 1  # looked at first, as it settles nearly every row
-    return 0 <= last < len(cells) and header[last] in cell_text(cells[last]) and _trimmed(cells) == header
-
-
-def _trimmed(cells: list[Any]) -> list[str]:
-    trimmed = [cell_text(cell).strip().lstrip("\ufeff") for cell in cells]
-    while trimmed and not trimmed[-1]:
-        trimmed.pop()
-    return trimmed
+def _filled(row: TableRow) -> dict[int, str]:
+    """The cells that hold anything, by column. Where files were joined, a header has its byte order mark."""
+    return {n: text.lstrip("\ufeff") for n, cell in enumerate(row.cells) if (text := cell_text(cell).strip())}
 
 
 def _is_pit(cells: list[str]) -> bool:
@@ -248,36 +243,37 @@ def _is_pit(cells: list[str]) -> bool:
 
 
 def _find_header(rows: list[TableRow], expected: Sequence[str]) -> TableRow | None:
-    """The first row with known names, or else the first full row if it is unlike those under it."""
+    """The first row with known names. Or else one unlike the rest: titles and names of groups are not full rows."""
     wanted = {names.plain(name) for name in expected if not name.isdigit()} - {""}
-    width = median(len(_trimmed(row.cells)) for row in rows)
-    top = [(row, [cell for cell in row.cells if cell.strip()]) for row in rows[:TITLE_ROWS]]
-    for n, (row, filled) in enumerate(top):
-        is_usual = len(filled) >= min(width, 2) and names.is_usual_header(filled) and (width > 1 or n == 0)
-        if is_usual or (wanted and wanted <= set(map(names.plain, filled))):
+    width, header = median(len({*_filled(row).values()}) for row in rows), None
+    for row in rows[:TITLE_ROWS]:
+        usual = {cell for cell in row.cells if names.is_usual(cell)}
+        if len(usual) >= 2 or (wanted and wanted <= set(map(names.plain, row.cells))):
             return row
-    for n, (row, filled) in enumerate(top):
-        if len(filled) >= min(width, 2):
-            return row if _reads_as_header(row.cells, [below.cells for below in rows[n + 1 :]]) else None
-    return None
+    for n, row in enumerate(rows[:TITLE_ROWS]):
+        is_full = len({row.cells[0].strip(), *_filled(row).values()}) >= width  # an index has a blank heading
+        if (is_full or len(_filled(row)) > 1) and _is_header(*rows[n:]):
+            header = row
+        if is_full:
+            break
+    return header
 
 
-def _reads_as_header(cells: list[str], below: list[list[str]]) -> bool:
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    if len(filled) > 1 and filled == [str(n) for n in range(len(filled))]:
-        return True  # pandas numbers the columns that have no name
-    if len(filled) < 2 or not all(names.number(cell) is None and names.could_be_title(cell) for cell in filled):
-        return False
-    if any(map(names.is_column_word, filled)):
-        return True
-    longest = 0.0
-    for n, cell in enumerate(cells):
-        values = [row[n] for row in below if n < len(row) and row[n].strip()]
-        if values and not names.is_undecided(cell) and not names.is_binary(cell):
-            if all(names.number(value) is not None or names.is_binary(value) for value in values):
+def _is_header(row: TableRow, *below: TableRow) -> bool:
+    titles = _filled(row)
+    if not all(names.could_be_title(title) and names.number(title) is None for title in titles.values()):
+        return [*titles.values()] == [str(n) for n in range(max(2, len(titles)))]  # as pandas numbers its columns
+    if len(titles) == 1:
+        return any(map(names.is_usual, titles.values()))
+    words = max(len(title.split()) for title in titles.values())
+    for n, title in titles.items():
+        if names.is_usual(title) or (names.plain(title) in names.COLUMN_WORDS and "?" not in title):
+            return True
+        values = [cells[n] for _, cells, _ in below if n < len(cells) and cells[n].strip()]
+        if values and not names.is_undecided(title) and not names.is_binary(title):
+            heads_numbers = all(names.number(value) is not None or names.is_binary(value) for value in values)
+            heads_sentences = words <= 2 and median(len(value.split()) for value in values) >= words + 2
+            is_snake_case = "_" in title and title.isidentifier() and "_" not in values[0]
+            if heads_numbers or is_snake_case or (heads_sentences and "?" not in "".join(row.cells)):
                 return True
-            if names.is_identifier(cell) and not any(map(names.is_identifier, values)):
-                return True
-            longest = max(longest, median(len(value.split()) for value in values))
-    words = max(len(cell.split()) for cell in filled)
-    return words <= 2 and longest >= words + 2 and not any("?" in cell for cell in filled)
+    return False

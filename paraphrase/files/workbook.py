@@ -6,7 +6,7 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import IO, Any
@@ -37,12 +37,12 @@ def read_workbook(data: bytes) -> list[Sheet]:
             if "xl/workbook.xml" not in archive.namelist():
                 raise InputError("this archive is not an xlsx workbook. Unpack it, or save it as xlsx or CSV.")
             check_limit(sum(part.file_size for part in archive.infolist()) / MEGABYTE, "MB unpacked")
-        grids = _read_grids(data)
+        sheets = _read_sheets(data)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets out whatever its parsers raise
         raise InputError("the workbook is damaged. Open it in a spreadsheet and save it again.") from error
-    return [Sheet(partial(_rows, grid), "xlsx", data, title) for title, grid in grids.items() if grid]
+    return [Sheet(partial(iter, rows), "xlsx", data, title) for title, rows in sheets.items() if rows]
 
 
 def stored_values(data: bytes, title: str, places: set[tuple[int, int]]) -> dict[tuple[int, int], Any]:
@@ -55,8 +55,8 @@ def stored_values(data: bytes, title: str, places: set[tuple[int, int]]) -> dict
     return {(c.row, c.column): "" if c.value is None else c.value for c in cells if (c.row, c.column) in places}
 
 
-def _read_grids(data: bytes) -> dict[str, dict[int, list[Any]]]:
-    grids, cells, characters = {}, 0, 0
+def _read_sheets(data: bytes) -> dict[str, list[TableRow]]:
+    sheets, cells, characters = {}, 0, 0
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
         if sheet.sheet_state != "visible":
             continue
@@ -77,8 +77,8 @@ def _read_grids(data: bytes) -> dict[str, dict[int, list[Any]]]:
             check_limit(characters / MEGABYTE, "MB unpacked")
         for (line, column), value in stored_values(data, sheet.title, formulas).items():
             grid[line][column - 1] = unescape(value) if isinstance(value, str) else value
-        grids[sheet.title] = {line: fitted(values, width, None) for line, values in grid.items()}
-    return grids
+        sheets[sheet.title] = [TableRow(line, fitted(values, width, None)) for line, values in grid.items()]
+    return sheets
 
 
 def _value(cell: Any) -> Any:
@@ -90,10 +90,6 @@ def _value(cell: Any) -> Any:
     if type(value) is int and len(format := cell.number_format) > 1 and not format.strip("0"):
         return f"{value:0{len(format)}}"  # a code, such as 000041
     return value
-
-
-def _rows(grid: dict[int, list[Any]]) -> Iterator[TableRow]:
-    return (TableRow(line, values) for line, values in grid.items())
 
 
 def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -20,12 +20,10 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.workbook.properties import CalcProperties
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
-from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.table import TableColumn
 from openpyxl.writer.excel import ExcelWriter
-from openpyxl.xml.functions import iterparse, localname
 
 from paraphrase.errors import InputError
 from paraphrase.files.formulas import BROKEN, RowMoves
@@ -49,6 +47,7 @@ LOST_PARTS = {
 LOST_ELEMENTS = {
     b"</xdr:sp>": "shapes and text boxes",
     b"</x14:sparkline>": "sparklines",
+    b"</x14:dataValidation>": "drop-downs whose list is on another sheet",
     b"</x14:cfRule>": "the newer kinds of conditional format",
 }
 
@@ -316,21 +315,6 @@ class _Reader(ExcelReader):  # type: ignore[misc]
         # Dates stay the numbers that they are: converting rounds them, and loses any that is out of range.
         self.wb._date_formats = self.wb._timedelta_formats = set()
         super().read_worksheets()
-        for sheet, part in self.parser.find_sheets():
-            if part.target in self.valid_files and b"x14:dataValidation" in (xml := self.archive.read(part.target)):
-                self.wb[sheet.name].data_validations.dataValidation += _newer_validations(xml)
-
-
-def _newer_validations(xml: bytes) -> list[Any]:
-    """Excel saves a drop-down whose list is on another sheet in a newer form, which openpyxl passes over."""
-    found = []
-    for _, node in iterparse(io.BytesIO(xml)):
-        if node.tag.endswith("/2009/9/main}dataValidation"):
-            children = {localname(child): "".join(child.itertext()).strip() for child in node}
-            found.append(DataValidation(**{k: v for k, v in node.items() if "}" not in k}, **children))
-        elif localname(node) == "row":
-            node.clear()
-    return found
 
 
 class _Writer(ExcelWriter):  # type: ignore[misc]

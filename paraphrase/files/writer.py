@@ -1,6 +1,7 @@
 """The formats that a table is written in. What they write, the reader gives back letter for letter."""
 
 import codecs
+import csv
 import io
 import json
 import math
@@ -8,12 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
 from paraphrase.errors import InputError, Remedy
-from paraphrase.files.delimited import write_delimited
+from paraphrase.files.delimited import escape
 from paraphrase.files.names import storable
 from paraphrase.files.replacing import replacing
 from paraphrase.files.table import Dialect, cell_text
@@ -27,8 +28,13 @@ def write_csv(file: IO[bytes], columns: Columns, rows: Rows, dialect: Dialect, h
     def text(value: Any, kind: type) -> str:
         return cell_text(value) if kind is object or value is None else str(int(value) if kind is bool else value)
 
-    texts = (list(map(text, row, columns.values())) for row in rows)
-    write_delimited(file, chain([header or list(columns)], texts), dialect)
+    def write(line: str) -> None:
+        # The csv module quotes only the line breaks that it ends its own lines with, so the end is changed here.
+        file.write((line.removesuffix("\r\n") + dialect.newline).encode(dialect.encoding, "replace"))
+
+    writer = csv.writer(SimpleNamespace(write=write), delimiter=dialect.delimiter)
+    writer.writerow(map(escape, header or columns))
+    writer.writerows(map(escape, map(text, row, columns.values())) for row in rows)
 
 
 def write_json(file: IO[bytes], items: Iterable[Any], *, as_lines: bool) -> None:

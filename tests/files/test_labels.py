@@ -146,7 +146,6 @@ READ = {
     "Mechanical Turk's classifier as JSON": turk({"label": "Same"}, {"label": "Different"}),
     "GLUE's QQP from Hugging Face": hugging_face(["not_duplicate", "duplicate"], (1, 0, -1)),
     "a data set whose 0 is the same": hugging_face(["same", "different"], (0, 1, -1)),
-    "numbers explained beside them": jsonl(rows(label=(0, 1, -1), label_text=("equivalent", "not equivalent", ""))),
     "a label that was turned down": csv(rows(label=(1, 0, 1), review_status=("approved", "", "rejected"))),
     "a label that was declined": csv(rows(label=(1, 0, 1), state=("approved", "approved", "Declined"))),
     "a worker who is being rejected": csv(rows(**TURK | {"Reject": ("", "", "careless"), "Answer.q": (1, 0, 1)})),
@@ -179,6 +178,11 @@ ASKED = {
         csv(rows(intent=("Same intent", "Other intent", "Not sure"), annotator=1)),
         "intent may hold labels",
         {"same": ("same intent",)},
+    ),
+    "numbers explained beside them": (
+        jsonl(rows(label=(0, 1, -1), label_text=("equivalent", "not equivalent", ""))),
+        r"\(label, label_text\)",
+        {"label": "label_text"},
     ),
     "yes and no under another name": (csv(rows(same_topic=(1, 0, ""))), "same_topic may hold", {"label": "same_topic"}),
     "one known word and one unknown": (
@@ -238,7 +242,11 @@ ASKED = {
         "grades from 2 to 4",
         {"positive_from": 3},
     ),
-    "yes for different": (csv(rows(is_different=("no", "yes", ""))), "is_different may hold", {"same": ("no",)}),
+    "yes for different": (
+        csv(rows(is_different=("no", "yes", ""))),
+        "is_different may hold",
+        {"same": ("no",)},
+    ),
     "same and similar": (csv(rows(label=("same", "similar", ""))), "more than one may mean", {"same": ("same",)}),
 }
 

@@ -52,6 +52,9 @@ LAYOUTS = {
     "decimal commas": f"a;b;label\n{A};{B};1,0\n{C};{D};0,00\n",
     "pipes": f"a|b|label\n{A}|{B}|1\n{C}|{D}|0\n",
     "spaces after commas": f'a, b, label\n"{A}", "{B}", 1\n{C}, {D}, 0\n',
+    "spaces after commas, but not before quotes": f'a, b, label\n{A},"{B}", 1\n{C}, {D}, 0\n',
+    "semicolons, a title and lists": f"March\na;b;tags;label\n{A};{B};x,y,z,w,v,u;1\n{C};{D};x,y,z,w,v,u;0\n",
+    "details above unfamiliar names": f"Exported by,Ann\nOld wording,New wording,verdict\n{A},{B},1\n{C},{D},0\n",
     "old mac": f"a,b,label\r{A},{B},1\r{C},{D},0\r",
     "two files joined": f"\ufeffa,b,label\n{A},{B},1\n\ufeffa,b,label\n{C},{D},0\n",
     "trailing separators": f"a,b,label\n{A},{B},1,,\n{C},{D},0,\n",
@@ -112,12 +115,16 @@ def test_utf8_full_of_symbols_is_not_taken_for_another_encoding():
     assert read("a,b\n\ufeff🎉,中é\ufeff\n") == [("\ufeff🎉", "中é\ufeff", None)]
 
 
+def test_a_text_that_names_an_encoding_does_not_choose_it():
+    assert read("a,b\n<meta charset=windows-1252>,café\n") == [("<meta charset=windows-1252>", "café", None)]
+
+
 def test_bad_json_lines_are_rejected_one_by_one():
     text = f'{{"a": "cut sh\n{{"a": "{A}", "b": "{B}"}}\n\n{{"a": ["x"], "b": "y"}}\n{{"a": "\\ud800", "b": "y"}}\n'
     assert read(text, "pairs.jsonl") == [
         (1, "the row is not a valid JSON object"),
         (A, B, None),
-        (4, "a sentence is a list or an object, not text"),
+        (4, "a sentence is a list, an object or a formula with no stored value, not text"),
         (5, "the first sentence holds bytes that are not text"),
     ]
 
@@ -197,8 +204,28 @@ def test_a_header_above_single_words_is_no_pair(header):
     assert read(f"{header}\nParis,Paris\ncar,automobile\n") == [("Paris", "Paris", None), ("car", "automobile", None)]
 
 
+@pytest.mark.parametrize("groups", ["Ticket,,Customer", "Ticket,Ticket,Customer", ",Details,"])
+def test_a_row_of_group_names_above_the_header_is_a_title(groups):
+    listed = read_sentences(Upload("list.csv", f"{groups}\nNumber,Subject,Town\n1,{A},Oslo\n2,{C},Rome\n".encode()))
+    assert (listed.columns, listed.sentences) == (["Subject"], {3: A, 4: C})
+
+
+def test_a_title_is_not_taken_for_the_header_of_a_table_that_has_none():
+    assert read(f"Sentences,,\n{A},{B},1\n{C},{D},0\n") == [(1, "the second sentence is empty"), *LABELLED]
+
+
+def test_a_second_row_of_the_header_is_named():
+    file = opened(f"a,b,label\nold text,new text,yes or no\n{A},{B},1\n{C},{D},0\n", label="none")
+    assert file.notes == ["Line 2 was read as data. If it is a second row of the header, remove it."]
+
+
+def test_a_short_first_row_under_a_header_with_an_index_is_data():
+    assert read(f",old,new\nx,Shut,Closed\ny,{A},{B}\nz,{C},{D}\n") == [("Shut", "Closed", None), *UNLABELLED]
+
+
 def test_a_first_row_that_may_be_a_header_is_never_read_without_a_word():
     assert "If it names the columns" in opened("mine,theirs\ncar,automobile\n").notes[0]
+    assert "If it names the columns" in opened("Old wording,New wording\n").notes[0]
     assert opened("mine,theirs\ncar,automobile\n", header=False).notes == []
 
 
@@ -242,6 +269,8 @@ def test_the_only_sheet_with_pairs_is_read_and_two_are_not_guessed_between():
         ("list.csv", 'question\nYes, please\n"No, thanks"\n', {2: "Yes, please", 3: "No, thanks"}),
         ("list.csv", "Yes, please\nNo, thanks\nWell, fine\n", {1: "Yes, please", 2: "No, thanks", 3: "Well, fine"}),
         ("list.csv", f"id,status,subject\n1,open,{A}\n2,closed,{B}\n", {2: A, 3: B}),
+        ("list.csv", f'Nr, Subject, Town\n1, "Yes, please", Oslo\n2, {A}, Rome\n', {2: "Yes, please", 3: A}),
+        ("list.csv", f",question\n0,{A}\n1,{B}\n", {2: A, 3: B}),
         ("list.json", json.dumps([A, B]), {1: A, 2: B}),
     ],
 )

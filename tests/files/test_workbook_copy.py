@@ -192,15 +192,13 @@ DROP_DOWN = b"""<extLst><ext uri="{CCE6A557-97BC-4b89-ADB6-D9C93CAAB3DF}"
 </x14:dataValidations></ext></extLst></worksheet>"""
 
 
-def test_a_drop_down_from_another_sheet_survives():
+def test_a_drop_down_from_another_sheet_is_named_as_lost():
     source = zipfile.ZipFile(io.BytesIO(tickets(lambda book, sheet: book.add_worksheet("Teams"))))
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
         for name in source.namelist():
             part = source.read(name)
             archive.writestr(name, part.replace(b"</worksheet>", DROP_DOWN) if name.endswith("sheet1.xml") else part)
-    book, notes = without(saved.getvalue(), 5)
-    [check] = book.active.data_validations.dataValidation
-    assert (check.type, check.formula1, str(check.sqref), notes) == ("list", "Teams!$A$1:$A$9", "F4:F6", [])
+    assert "drop-downs" in without(saved.getvalue(), 5)[1][0]
 
 
 def test_an_excel_table_shrinks_and_takes_in_the_added_columns():
