@@ -72,16 +72,6 @@ def test_int8_depends_on_neither_batch_nor_threads_nor_the_sign_of_its_weights(t
     np.testing.assert_allclose(CompiledNetwork(Checkpoint(tiny_base), "int8").run(SEQUENCES), alone, atol=1e-4)
 
 
-def test_int8_is_refused_where_its_operator_is_missing(tiny_base, monkeypatch):
-    def refuse(graph):
-        raise RuntimeError("no kernel for MatMulIntegerToFloat")
-
-    monkeypatch.setattr(runtime, "session", refuse)
-    monkeypatch.setattr(runtime, "needs_unsigned_weights", runtime.needs_unsigned_weights.__wrapped__)
-    with pytest.raises(UnavailableError, match=r"no kernel.*PARAPHRASE_PRECISION=fp32"):
-        CompiledNetwork(Checkpoint(tiny_base), "int8")
-
-
 def test_a_small_call_is_answered_while_a_large_one_holds_all_its_threads(tiny_base, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     network, busy, answered = CompiledNetwork(Checkpoint(tiny_base), "int8"), threading.Semaphore(0), threading.Event()

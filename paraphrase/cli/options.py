@@ -47,5 +47,8 @@ def _parameter(name: str, option: Option) -> inspect.Parameter:
         help=option.help.replace("`", ""),
         rich_help_panel="Reading the file" if name.removeprefix("against_") in _ABOUT_THE_FILE else None,
     )
-    annotation = Annotated[kind | None if option.default is None else kind, declared]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default, annotation=annotation)
+    if option.default is None:
+        kind = kind | None
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=option.default, annotation=Annotated[kind, declared]
+    )

@@ -279,7 +279,7 @@ def test_a_score_is_not_rounded_up_to_a_threshold_that_it_misses():
     ],
 )
 def test_cautions_name_the_sentence(workspace, text, caution):
-    english, odd = map(workspace.analyser.analyse, ("Recep Tayyip Erdoğan met François Hollande in 2014.", text))
+    english, odd = map(workspace.analyser.analyse, ("The leaders met François Hollande in 2014.", text))
     (found,) = cautions(english, odd)
     assert found.startswith("The second sentence")
     assert caution in found

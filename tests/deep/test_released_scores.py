@@ -17,7 +17,14 @@ PAIRS = [
 RELEASED = Path(__file__).parent / "released"  # networks as the releases before pooling trained them
 
 # What the code gave with random word vectors. When these move, raise `scorer.REVISION` or ship new weights.
-SHIPPED_SCORES = {}
+SHIPPED_SCORES = {
+    1: {
+        "sentmod": [0.82939, 0.61288],
+        "pairwise": [0.84048, 0.65883],
+        "deep": [0.8919, 0.78443],
+        "augdeep": [0.53942, 0.13165],
+    }
+}
 # What the releases themselves gave. Never edit these.
 RELEASED_SCORES = {"deep": [0.87895, 0.65060], "augdeep": [0.41347, 0.06159]}
 

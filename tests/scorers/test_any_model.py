@@ -175,6 +175,25 @@ def test_labels_that_do_not_say_which_means_the_same_are_refused(workspace, publ
         workspace.scorers.get(f"hf:{publish('LABEL_0', 'LABEL_1', 'LABEL_2')}")
 
 
+def test_int8_is_refused_where_its_operator_is_missing_and_fp32_still_runs(cli, tiny_base, tmp_path, monkeypatch):
+    from paraphrase.inference import runtime
+    from paraphrase.inference.graph import Graph
+
+    graph = Graph()
+    unknown_here = graph.serialised(graph.op("NoSuchOperator", graph.input("levels", np.uint8, 2)))
+    monkeypatch.setattr(runtime, "prepared", lambda *_: unknown_here)
+    monkeypatch.setattr(runtime, "needs_unsigned_weights", runtime.needs_unsigned_weights.__wrapped__)
+    (file := tmp_path / "pairs.csv").write_text("a,b\nthe parcel is late,a parcel was lost\n")
+    command = "score", file, "--scorer", f"hf:{shutil.copytree(tiny_base, tmp_path / 'published')}"
+
+    monkeypatch.setenv("PARAPHRASE_PRECISION", "int8")
+    refused = cli(*command)
+    assert (refused.code, refused.out) == (2, "")
+    assert "cannot multiply in int8" in refused.err and "PARAPHRASE_PRECISION=fp32" in refused.err
+    monkeypatch.setenv("PARAPHRASE_PRECISION", "fp32")
+    assert "precision:fp32" in cli(*command).err
+
+
 def test_an_added_model_is_listed(workspace, publish):
     name = f"hf:{publish('LABEL_0')}"
     for _ in range(2):

@@ -43,6 +43,14 @@ def test_other_languages_are_named(text, name):
     assert language_name(language(text)) == name
 
 
+@pytest.mark.xfail(strict=True, reason="The first word is not taken for a name, and the few others decide nothing.")
+@pytest.mark.parametrize(
+    "text", ["Recep Tayyip Erdoğan met François Hollande in 2014.", "Jürgen Klopp left Borussia Dortmund in 2015."]
+)
+def test_english_that_is_mostly_foreign_names_is_english(text):
+    assert language(text) == "en"
+
+
 def test_a_short_text_takes_the_language_of_its_partner_but_english_does_not():
     german = "Ich habe mein Passwort vergessen."
     assert languages(Pair("Passwort vergessen", german)) == ("de", "de")
