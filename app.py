@@ -10,7 +10,7 @@ from paraphrase.http import API_PATH
 from paraphrase.http.api import create_api
 from paraphrase.http.guard import Guard
 from paraphrase.ui import theme
-from paraphrase.ui.server import opening
+from paraphrase.ui.server import lifespan
 from paraphrase.ui.session import address, show_error, workspace
 from paraphrase.ui.visitor import owners_only, visitor
 
@@ -52,7 +52,7 @@ def to_first_page(request: Request) -> RedirectResponse:
 
 app = st.App(
     main,
-    lifespan=opening,
+    lifespan=lifespan,
     routes=[Mount(API_PATH, create_api()), Route("/compare", to_first_page)],
     middleware=[Middleware(Guard, workspace, address)],
     on_script_error=show_error,

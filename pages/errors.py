@@ -50,4 +50,4 @@ with notices:
 if verdicts.scored.any():
     browse(verdicts, rivals)
 with st.container():
-    slices.work_out(pairs)
+    slices.find_traits(pairs)

@@ -18,11 +18,6 @@ def by_key(workspace: Workspace) -> dict[str, int | None]:
     return {item.key: item.label for item in workspace.store.labels.items(CORRECTIONS)}
 
 
-def is_held_out(workspace: Workspace, pair: Pair) -> bool:
-    """Whether this is a benchmark's test pair, whose correction is never trained on."""
-    return is_test_pair(workspace.resources, pair)
-
-
 def save(
     workspace: Workspace,
     pair: Pair,
@@ -49,7 +44,7 @@ def save(
         adjudication=is_ruling,
         model=model,
         probability=score,
-        held_out=held_out or (is_new_label and is_held_out(workspace, pair)),
+        held_out=held_out or (is_new_label and is_test_pair(workspace.resources, pair)),
     )
 
     def check(item: Item) -> None:

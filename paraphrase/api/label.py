@@ -16,7 +16,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, ParaphraseError, StaleError
 from paraphrase.labelling import agreement, queue
 from paraphrase.scorers import Judge
-from paraphrase.store.queue import Standing
+from paraphrase.store.queue import Counts
 from paraphrase.store.records import Answer, Event, Item, Project
 
 HAND = 30  # pairs held in the browser: enough to label through a server's restart
@@ -74,7 +74,7 @@ class Work:
     history: list[CardPair]  # newest first
     found: list[CardPair] | None  # the answers that hold the text searched for
     has_earlier: bool
-    standing: Standing
+    counts: Counts
     pace: float | None
     scoring: Scoring
 
@@ -107,7 +107,7 @@ def work(
     """This person's next pairs, and their `earlier` latest answers. With `retry`, scoring that failed starts again."""
     store = workspace.store
     hand = store.queue.deal(project, annotator, HAND)
-    standing = store.queue.standing(project, annotator)
+    counts = store.queue.counts(project, annotator)
     history = store.labels.history(project, annotator, earlier + 1)
     search = search.replace("\0", "")
     found = store.labels.history(project, annotator, earlier + 1, containing=search) if search else []
@@ -122,7 +122,7 @@ def work(
     former = {key: given[-2] for key, given in steps.items() if len(given) > 1}
     since = {key: given[-1].created_at for key, given in steps.items() if given}  # a restored answer keeps its place
     history.sort(key=lambda answer: since.get(answer[1].pair_key) or datetime.now(UTC), reverse=True)
-    scoring = _scoring(workspace, project, list(revealed.values()), standing.pairs - standing.finished, retry)
+    scoring = _scoring(workspace, project, list(revealed.values()), counts.pairs - counts.finished, retry)
 
     def entry(key: str, pair: Pair, chosen_by_model: bool, own: Event | None = None) -> CardPair:
         item = items.get(key) or Item(key, pair)
@@ -137,7 +137,7 @@ def work(
         history=entries(history),
         found=entries(found) if search else None,
         has_earlier=has_earlier,
-        standing=standing,
+        counts=counts,
         pace=agreement.pace(own for _, own in history),
         scoring=scoring,
     )

@@ -65,7 +65,7 @@ class Findings(NamedTuple):
 
 def survey(workspace: Workspace, project: Project) -> Survey:
     """Worked out once for each state of the log."""
-    return _survey(workspace, project, workspace.store.labels.edition(project))
+    return _survey(workspace, project, workspace.store.labels.log_version(project))
 
 
 def rule(workspace: Workspace, project: Project, seen: Item, answer: Answer, owner: str) -> None:
@@ -106,6 +106,6 @@ def findings(workspace: Workspace, labels: Survey, opinions: dict[str, audit.Opi
 
 
 @lru_cache(2)
-def _survey(workspace: Workspace, project: Project, edition: tuple[object, ...]) -> Survey:
+def _survey(workspace: Workspace, project: Project, log_version: tuple[object, ...]) -> Survey:
     items = workspace.store.labels.items(project, answered=True)
     return Survey(project, [item for item in items if item.votes or item.ruling])

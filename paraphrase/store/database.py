@@ -1,5 +1,6 @@
 """Connections to SQLite or PostgreSQL: one writer at a time, and failures that say what to do."""
 
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,10 +18,11 @@ from paraphrase.core.settings import Settings
 from paraphrase.errors import InputError, Remedy, UnavailableError
 from paraphrase.store import backup, migration, schema
 
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 ERASING_WAIT_SECONDS = 3  # for readers to finish, while every writer waits
 WRITER_LOCK = 0x70617261  # any number will do, if every process uses the same
 PARAMETERS_A_QUERY = 5_000
+LEAST_FREE_BYTES = 100_000
 
 Parameter = TypeVar("Parameter")
 
@@ -121,6 +123,11 @@ class Database:
             is_in_use, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             self._log_holds_deleted_text = bool(is_in_use)
 
+    def _has_no_room(self) -> bool:
+        """When SQLite cannot grow its shared-memory file, it reports only a "disk I/O error"."""
+        folder = self.path.parent if self.path else None
+        return folder is not None and folder.is_dir() and shutil.disk_usage(folder).free < LEAST_FREE_BYTES
+
     def _identity(self) -> int | None:
         """Which file is at the path now. An open connection follows a moved file, and would go on writing to it."""
         try:
@@ -180,7 +187,7 @@ class Database:
     @contextmanager
     def _write_lock(self) -> Iterator[None]:
         """SQLite before 3.51 can lose a commit that races a checkpoint, so its own locks are not enough."""
-        file_lock = FileLock(f"{self.path}.lock", PATIENCE_SECONDS, poll_interval=0.002) if self.path else nullcontext()
+        file_lock = FileLock(f"{self.path}.lock", TIMEOUT_SECONDS, poll_interval=0.002) if self.path else nullcontext()
         with self._writer, file_lock:
             yield
 
@@ -192,7 +199,7 @@ class Database:
             raise
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
             self.close()  # the file or server may be back by the next call
-            if is_disk_full(original := getattr(error, "orig", error)):
+            if is_disk_full(original := getattr(error, "orig", error)) or self._has_no_room():
                 raise UnavailableError(f"{DISK_FULL} Saved work is safe.") from error
             cause = str(original).strip().partition("\n")[0].rstrip(".")
             failure = f"The database at {self} cannot be used: {cause}."
@@ -230,7 +237,7 @@ def _url(settings: Settings) -> sa.URL:
 
 
 def _sqlite(url: sa.URL) -> sa.Engine:
-    engine = sa.create_engine(url, max_overflow=-1, connect_args={"timeout": PATIENCE_SECONDS})
+    engine = sa.create_engine(url, max_overflow=-1, connect_args={"timeout": TIMEOUT_SECONDS})
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:

@@ -185,7 +185,7 @@ def _distinct(
 def _new_labels(
     labelled: Mapping[Answerer, NewPair], known: Mapping[str, Item], replace: bool, done: Additions
 ) -> dict[Answerer, int | None]:
-    """The labels that tnext_import annotators have not given yet or, with `replace`, gave otherwise."""
+    """The labels that their annotators have not given yet or, with `replace`, gave otherwise."""
     labels = {}
     for (key, annotator), row in labelled.items():
         label, item = int(row.label or 0), known.get(key)

@@ -53,12 +53,11 @@ class Labels:
         self, project: str | Project, pair_keys: Sequence[str] | None = None, *, answered: bool = False
     ) -> Iterator[Item]:
         """Pairs with their other columns, votes and final label, streamed in import order."""
-        conditions: list[sa.ColumnElement[bool]] = (
-            [pairs.c.id.in_(sa.select(events.alias().c.pair_id))] if answered else []
-        )
+        conditions = [~log.is_withdrawn]
+        if answered:
+            conditions.append(pairs.c.id.in_(sa.select(events.alias().c.pair_id)))
         with self._database.read() as connection:
             target = log.project_named(connection, project)
-            conditions.append(log.not_withdrawn(target))
             if pair_keys is None:
                 yield from log.items(connection, target, *conditions)
             for keys in chunks(pair_keys or ()):
@@ -125,7 +124,7 @@ class Labels:
             target = log.project_named(connection, project)
         return self._keys(events.c.chosen_by_model & (events.c.project_id == target.id))
 
-    def edition(self, project: str | Project) -> tuple[object, ...]:
+    def log_version(self, project: str | Project) -> tuple[object, ...]:
         """Changes whenever the project's log does: a key for whatever is worked out from its labels."""
         query = sa.select(sa.func.count(), sa.func.max(events.c.created_at))
         with self._database.read() as connection:

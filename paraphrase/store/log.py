@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError, Remedy, StaleError
-from paraphrase.store.records import CORRECTIONS, MAX_NAME, VOTES, Event, Item, Project, check_text
+from paraphrase.store.records import MAX_NAME, VOTES, Event, Item, Project, check_text
 from paraphrase.store.schema import events, import_pairs, pairs, projects
 
 # A literal, because SQLite uses a partial index only when the query repeats its condition.
@@ -26,6 +26,14 @@ stands = sa.and_(
     ),
 )
 is_label = stands & events.c.answer.in_([sa.literal_column(f"'{vote}'") for vote in VOTES])
+
+# A pair that came in with a label, and in no import, leaves its project when its labels are undone. Its events stay.
+is_withdrawn = sa.and_(
+    pairs.c.import_id.is_(None),
+    sa.exists().where(events.c.pair_id == pairs.c.id, events.c.answer == "undo").correlate(pairs),
+    ~sa.exists().where(events.c.pair_id == pairs.c.id, is_label).correlate(pairs),
+    ~sa.exists().where(import_pairs.c.pair_id == pairs.c.id).correlate(pairs),
+)
 
 EVENT_COLUMNS = [pairs.c.key, *(events.c[field.name] for field in fields(Event)[1:])]
 PROJECT_COLUMNS = [projects.c[field.name] for field in fields(Project)]
@@ -45,14 +53,6 @@ def project_named(connection: sa.Connection, project: str | Project) -> Project:
         names = ", ".join(connection.scalars(sa.select(projects.c.name).order_by(projects.c.name).limit(20)))
         raise InputError(f"There is no project named {project!r}.", Remedy(f"choose one of: {names}"))
     return Project(*row)
-
-
-def not_withdrawn(project: Project) -> sa.ColumnElement[bool]:
-    """A pair that was only ever a correction leaves the project with its last label. Its events stay in the log."""
-    if project.name != CORRECTIONS:
-        return sa.true()
-    labelled = sa.select(events.c.pair_id).where(events.c.project_id == project.id, is_label).correlate(None)
-    return pairs.c.id.in_(labelled) | sa.exists().where(import_pairs.c.pair_id == pairs.c.id)
 
 
 def with_keys(project: Project, keys: Sequence[str]) -> sa.ColumnElement[bool]:
@@ -80,9 +80,11 @@ def items(connection: sa.Connection, project: Project, *conditions: sa.ColumnEle
 
 
 def pairs_and_finished(connection: sa.Connection, project: Project) -> tuple[int, int]:
-    size = sa.select(sa.func.count()).select_from(pairs).where(pairs.c.project_id == project.id, not_withdrawn(project))
+    size = sa.select(sa.func.count()).select_from(pairs).where(pairs.c.project_id == project.id)
     total, unfinished = (connection.scalar(query) or 0 for query in (size, size.where(is_open)))
-    return total, total - unfinished
+    # Sought among the few pairs of no import, so that the counts above need only their indexes.
+    withdrawn = connection.scalars(sa.select(pairs.c.project_id).where(is_withdrawn)).all().count(project.id)
+    return total - withdrawn, total - unfinished
 
 
 def stream(connection: sa.Connection, query: sa.Executable) -> sa.CursorResult[*tuple[Any, ...]]:

@@ -24,7 +24,7 @@ class Dealt(NamedTuple):
     chosen_by_model: bool
 
 
-class Standing(NamedTuple):
+class Counts(NamedTuple):
     pairs: int
     finished: int
     answered: int  # by this annotator
@@ -48,7 +48,7 @@ class Queue:
             if not _lease(connection, target, annotator, held, size) and not held:
                 _share_out(connection, target, annotator)
                 if not _lease(connection, target, annotator, held, size):
-                    _release_onlookers(connection, target)
+                    _release_idle_owners(connection, target)
                     _lease(connection, target, annotator, held, size)
             hand = sa.select(pairs.c.key, pairs.c.a, pairs.c.b, leases.c.chosen_by_model).join_from(leases, pairs)
             rows = connection.execute(hand.where(own).order_by(leases.c.position))
@@ -59,12 +59,12 @@ class Queue:
         with self._database.write() as connection:
             connection.execute(leases.delete().filter_by(annotator=annotator))
 
-    def standing(self, project: str | Project, annotator: str) -> Standing:
+    def counts(self, project: str | Project, annotator: str) -> Counts:
         with self._database.read() as connection:
             target = log.project_named(connection, project)
             own = sa.select(sa.func.count(), sa.func.count().filter(events.c.answer == "skip"))
             given, skipped = connection.execute(own.where(events.c.project_id == target.id, _by(annotator))).one()
-            return Standing(*log.pairs_and_finished(connection, target), given - skipped, skipped)
+            return Counts(*log.pairs_and_finished(connection, target), given - skipped, skipped)
 
     def skipped(self, project: str | Project, annotator: str) -> list[str]:
         query = sa.select(pairs.c.key).join_from(events, pairs).where(events.c.answer == "skip", _by(annotator))
@@ -75,10 +75,9 @@ class Queue:
 
     def unfinished(self, project: str | Project) -> list[Pair]:
         """The pairs that still want labels, in the fixed random order."""
-        query = sa.select(pairs.c.a, pairs.c.b).where(log.is_open)
+        query = sa.select(pairs.c.a, pairs.c.b).where(log.is_open, ~log.is_withdrawn)
         with self._database.read() as connection:
-            target = log.project_named(connection, project)
-            query = query.where(pairs.c.project_id == target.id, log.not_withdrawn(target))
+            query = query.where(pairs.c.project_id == log.project_named(connection, project).id)
             return [Pair(*row) for row in connection.execute(query.order_by(pairs.c.key))]
 
     def ranked(self, project: str | Project) -> int:
@@ -127,7 +126,7 @@ def _lease(connection: sa.Connection, project: Project, annotator: str, held: Se
     free = sa.select(pairs.c.id).where(
         pairs.c.project_id == project.id,
         log.is_open,
-        log.not_withdrawn(project),
+        ~log.is_withdrawn,
         ~sa.exists().where(events.c.pair_id == pairs.c.id, _by(annotator)),
         others.where(leases.c.annotator == annotator).scalar_subquery() == 0,
         others.scalar_subquery() < pairs.c.missing,
@@ -188,7 +187,7 @@ def _share_out(connection: sa.Connection, project: Project, idle: str) -> None:
         _release(connection, project, busiest, hands[busiest][max(IN_HAND, len(hands[busiest]) // 2) :])
 
 
-def _release_onlookers(connection: sa.Connection, project: Project) -> None:
+def _release_idle_owners(connection: sa.Connection, project: Project) -> None:
     """An owner who has Label open but is not answering must not keep the last pairs from someone who wants them."""
     annotators = sa.select(users.c.name).filter_by(role="annotator", revoked_at=None)
     last_answered = (

@@ -22,7 +22,7 @@ def sentences(pair: Pair) -> frozenset[str]:
     return frozenset(map(likeness, pair))
 
 
-def lot(text: str) -> float:
+def fraction_of(text: str) -> float:
     """A fixed, evenly spread number in [0, 1) for any text."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6, person=b"holdout").digest()) / 2**48
 
@@ -38,7 +38,7 @@ def enlarged(held: set[str], pairs: Sequence[Pair], testable: Sequence[Pair], mo
     outside = Counter(likeness(pair.a) for pair in testable if not sentences(pair) <= held)
     lacking = FEWEST_HELD_OUT - (len(testable) - outside.total())
     graph, (_, learnt), more = _graph(pairs), _parts_so_far(models), set[str]()
-    for group in sorted(graph.groups(), key=lambda group: lot(min(group))):
+    for group in sorted(graph.groups(), key=lambda group: fraction_of(min(group))):
         gain = sum(outside[sentence] for sentence in group)
         if lacking > 0 and gain and learnt.isdisjoint(group) and not _is_giant(_size(graph, group), pairs):
             more.update(group)
@@ -54,7 +54,7 @@ def held_sentences(pairs: Sequence[Pair]) -> set[str]:
         size = _size(graph, group)
         if _is_giant(size, pairs):
             held |= _corner(graph, group, size)
-        elif lot(min(group)) < HOLDOUT_SHARE:
+        elif fraction_of(min(group)) < HOLDOUT_SHARE:
             held.update(group)
     return held
 
@@ -87,10 +87,10 @@ def _corner(graph: Graph[str], group: list[str], size: float) -> set[str]:
     seen = {sentence for sentence in group if len(neighbours[sentence]) > size / 2}  # holding a hub loses most pairs
     corner: set[str] = set()
     inside = 0
-    for start in sorted(group, key=lot):
+    for start in sorted(group, key=fraction_of):
         if start in seen or neighbours[start] <= seen:
             continue
-        for sentence in graph.walk(start, seen, order=lot):
+        for sentence in graph.walk(start, seen, order=fraction_of):
             corner.add(sentence)
             inside += len(neighbours[sentence] & corner)
             if inside >= HOLDOUT_SHARE * size:

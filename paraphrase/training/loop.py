@@ -66,7 +66,7 @@ class Schedule:
 
 
 def example_loss(learner: Learner, batch: Sequence[Example]) -> Tensor:
-    """Cross-entropy hardly resists a drift until the verdict turns, so an anchor is held by its distance instead."""
+    """Cross-entropy hardly resists a drift until the verdict flips, so an anchor is held by its distance instead."""
     logits = learner.logits([example.pair for example in batch])
     targets = logits.new_tensor([example.target for example in batch])
     return torch.where(

@@ -18,7 +18,7 @@ from paraphrase.resources import Resources
 from paraphrase.scorers.models import Model, Models
 from paraphrase.store import Store
 from paraphrase.store.records import CORRECTIONS, Project
-from paraphrase.training.holdout import FEWEST_HELD_OUT, HOLDOUT_SHARE, enlarged, frozen_holdout, lot, sentences
+from paraphrase.training.holdout import FEWEST_HELD_OUT, HOLDOUT_SHARE, enlarged, fraction_of, frozen_holdout, sentences
 from paraphrase.training.provenance import Sources, benchmark_tests, restricted_pairs
 from paraphrase.training.terms import restricted_by
 
@@ -101,7 +101,7 @@ def plan_project(
         if texts & held:
             return "holdout" if texts <= held and item.id not in picked else None
         unseen = item.id not in picked and texts not in learnt
-        return "calibrate" if unseen and lot(item.id) < CALIBRATION_SHARE else "train"
+        return "calibrate" if unseen and fraction_of(item.id) < CALIBRATION_SHARE else "train"
 
     extra = [item for item in corrections if not sentences(item.pair) & held]
     rows = [PlannedLabel(*item.pair, int(bool(item.label)), part) for item in own if (part := part_of(item))]

@@ -46,7 +46,7 @@ def replay(
     if parent is None:
         return allowed[:count], f"{count:,} of the built-in, model-labelled pairs were added; no corpus was used."
 
-    # Only verdicts near the boundary can turn, so those are the ones to hold.
+    # Only verdicts near the boundary can flip, so those are the ones to hold.
     pairs = [example.pair for example in allowed[: CANDIDATES_PER_ANCHOR * count]]
     log_odds = logit(parent(pairs).clip(SUREST, 1 - SUREST))
     anchors = [Example(pairs[n], float(log_odds[n]), is_anchor=True) for n in np.argsort(np.abs(log_odds))[:count]]

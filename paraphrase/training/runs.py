@@ -28,7 +28,7 @@ WRITE_EVERY_SECONDS = 0.5
 BUSY = "A model is already being trained. Wait for it, or cancel it on the Train page."
 
 # Windows refuses to replace a file that another process is reading, and to read one that is being replaced.
-_patiently = retry(
+_retried = retry(
     retry=retry_if_exception_type(PermissionError), stop=stop_after_attempt(20), wait=wait_fixed(0.05), reraise=True
 )
 
@@ -119,7 +119,7 @@ class Runs:
                 stdout=log,
                 stderr=log,
                 env={"OMP_WAIT_POLICY": "PASSIVE"} | dict(os.environ),  # spinning threads would starve the app
-                **_out_of_reach_of_ctrl_c(),
+                **_detached(),
             )
 
     def discard(self, seen: Run) -> None:
@@ -165,7 +165,7 @@ class Runs:
 
     def _last(self) -> Run | None:
         try:
-            status = json.loads(_patiently((self.folder / "status.json").read_bytes)())
+            status = json.loads(_retried((self.folder / "status.json").read_bytes)())
         except (FileNotFoundError, ValueError):
             return None
         return Run(folder=self.folder, **{key.name: status[key.name] for key in fields(Run) if key.name in status})
@@ -188,14 +188,15 @@ class Runs:
             return True
 
 
-@_patiently
+@_retried
 def _write(file: Path, text: str) -> None:
     draft = file.with_suffix(".partial")
     draft.write_text(text, encoding="utf-8")
     draft.replace(file)
 
 
-def _out_of_reach_of_ctrl_c() -> dict[str, Any]:
+def _detached() -> dict[str, Any]:
+    """Options for a process that Ctrl+C in the app's terminal does not reach."""
     if sys.platform == "win32":
         apart = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         return {"creationflags": apart | subprocess.BELOW_NORMAL_PRIORITY_CLASS}

@@ -120,7 +120,7 @@ class Trainer:
     def _project(self, plan: Plan, draft: Path, reporter: Reporter) -> Trained:
         parent = self.scorers.model(plan.parent).verified() if plan.parent else None
         is_ours = plan.parent in self.models.names()
-        if parent and not is_ours:  # a cosine, for one, is far from a probability that turns at one half
+        if parent and not is_ours:  # a published model's score, such as a cosine, is not yet a probability
             rows = plan.part("train")[:GENERAL_PAIRS]
             parent = replace(parent, record=calibrated(self.scorers.transformer(parent), rows, reporter))
         inherited = restricted_by(parent) if parent else []

@@ -25,7 +25,7 @@ def run(host: str, port: int) -> None:
 
 
 @asynccontextmanager
-async def opening(_app: object) -> AsyncIterator[None]:
+async def lifespan(_app: object) -> AsyncIterator[None]:
     """The app's lifespan, however it was started. Streamlit's own welcome is off: it looks up the public address."""
     served_at = address()
     try:

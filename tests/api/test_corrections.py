@@ -3,6 +3,7 @@ import pytest
 from paraphrase.api import corrections, exports
 from paraphrase.errors import StaleError
 from paraphrase.store.projects import Totals
+from paraphrase.store.records import Event
 from tests.store.projects import answer, fill, key, pair
 
 
@@ -29,6 +30,19 @@ def test_a_withdrawn_correction_is_neither_counted_nor_queued_nor_exported(works
     assert len(list(exports.project_table(workspace, "corrections", events=True).rows)) == 3
     corrections.save(workspace, pair(0), 0, "ann", replacing=None)
     assert corrections.by_key(workspace) == {key(0): 0, key(1): 1}
+
+
+def test_an_undone_decision_leaves_any_project_unless_its_pair_was_imported(workspace):
+    store = workspace.store
+    fill(store, 1)
+    for n in range(2):  # as the Duplicates page and a comparison of documents record theirs
+        store.labels.record("p", [Event(key(n), "ann", "same")], adding=pair(n))
+        answer(store, n, "undo")
+    assert store.projects.totals("p") == Totals(pairs=1, finished=0, labels=0, annotators=0)
+    assert [dealt.pair for dealt in store.queue.deal("p", "bob", 5)] == [pair(0)]
+    assert list(exports.project_table(workspace, "p").rows) == [[*pair(0), None]]
+    fill(store, 2)
+    assert store.projects.totals("p").pairs == 2
 
 
 def test_in_a_project_a_correction_is_a_ruling(workspace):

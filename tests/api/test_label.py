@@ -95,3 +95,16 @@ def test_the_guideline_the_verdicts_and_the_queue_follow_the_question(workspace,
     workspace.store.queue.release("ann")
     first = next(entry for entry in label.work(workspace, project, "ann").hand if entry.chosen_by_model)
     assert (number(first.pair), first.verdict) == (1, label.ShownVerdict(intent.name, intent.threshold, True, False))
+
+
+def test_unsure_first_deals_a_pair_that_a_check_doubts_before_sure_ones_nearer_the_threshold(workspace, project):
+    neural = workspace.scorers.get("neural")
+    low, high = neural.unsure
+    scores = {key(0): (high + 1) / 2, key(1): low / 2, key(2): 1.0}
+    workspace.predictions.keep(neural.signature, scores, overrides={key(2): -1})
+    project = workspace.store.projects.change(project, queue_order="uncertain", blind=False)
+    label.work(workspace, project, "ann")
+    assert workspace.jobs.get(("queue order", project.uid)).wait(60)
+    workspace.store.queue.release("ann")
+    first = next(entry for entry in label.work(workspace, project, "ann").hand if entry.chosen_by_model)
+    assert (number(first.pair), first.verdict.sure) == (2, False)

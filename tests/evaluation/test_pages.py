@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from paraphrase.api import benchmarks
+from paraphrase.api import benchmarks, corrections
 from paraphrase.api.error_analysis import scoring
 from paraphrase.api.evaluate import of_corpus
 from paraphrase.catalogue import RESOURCES
-from paraphrase.core.pair import Pair
+from paraphrase.core.pair import LabelledPair, Pair
 from paraphrase.corpora.benchmarks import CORPORA
 from paraphrase.evaluation.summary import Summary
+from paraphrase.evaluation.verdicts import PairSet
 from paraphrase.resources import Resources
 from paraphrase.store.imports import NewPair
 from tests.support import ROOT
@@ -99,6 +100,27 @@ def test_relabelling_a_projects_error_overrules_its_label(workspace, open_page):
     checked(next(group for group in page.button_group if group.label == "Your label").set_value(1).run())
     assert [item.label for item in workspace.store.labels.final("tickets")] == [1, 1]
     assert "No pair fits" in page.info[0].value
+
+
+def test_a_files_threshold_is_saved_without_a_row_that_was_set_aside_while_choosing(workspace, open_page):
+    pairs = PairSet("mine.csv", [LabelledPair(Pair(f"a {n}", f"b {n}"), n % 2) for n in range(4)])
+    workspace.predictions.keep(workspace.scorers.get("tfidf").signature, dict.fromkeys(pairs.keys, 0.5))
+    page = open_page("errors", corpus="file", scorer="tfidf")
+    page.session_state["errors pairs of the file"] = pairs
+    checked(page.run().slider[0].set_value(0.4).run())
+    corrections.save(workspace, pairs.texts[0], 1, "ann", replacing=None, held_out=True)
+    assert "Left out while you choose: 1 pair kept for testing." in html(checked(page.run()))
+    assert "In use: 0.40, saved for this scorer" in html(press(page, "Save"))
+
+
+def test_errors_gives_the_share_of_sure_verdicts_and_lists_those_that_were_wrong(workspace, open_page):
+    rows = [NewPair(Pair(f"first {n}", f"second {n}"), label) for n, label in enumerate([1, 1, 1, 0, 0])]
+    workspace.store.imports.add("tickets", rows, source="file", annotator="someone")
+    scores = dict(zip((row.pair.key() for row in rows), [1.0, 1.0, 1.0, 1.0, 0.51], strict=True))
+    workspace.predictions.keep(workspace.scorers.get("neural").signature, scores)
+    shown = html(open_page("errors", corpus="Project: tickets", split="all", view="Sure and wrong"))
+    assert "<b>80.0%</b> of the verdicts are sure, and <b>75.0%</b> of those are right (1 wrong)." in shown
+    assert (shown.count("listed-pair"), "score 1.000 · labelled different" in shown) == (1, True)
 
 
 def test_the_pager_gives_its_total_and_jumps_and_one_error_is_singular(workspace, open_page):

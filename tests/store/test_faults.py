@@ -4,6 +4,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
@@ -139,6 +140,15 @@ def test_a_full_disk_is_explained_and_loses_nothing(workspace, limit_space):
     limit_space(False)
     assert [each.label for each in store.labels.final("p")] == [1]
     assert fill(store, 4_000).added == 3_999
+
+
+@pytest.mark.parametrize("limit_space", ["the system refuses a write"], indirect=True)
+def test_a_full_disk_is_named_where_sqlite_reports_only_an_io_error(workspace, limit_space, monkeypatch):
+    fill(workspace.store, 1)
+    limit_space(True)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(UnavailableError, match=r"^The disk is full"):
+        fill(workspace.store, 4_000)
 
 
 @pytest.mark.parametrize("start", [0, 8_192])

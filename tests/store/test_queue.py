@@ -62,9 +62,9 @@ def test_a_pair_goes_to_as_many_people_as_it_wants_labels(store):
     assert [dealt(store, name, 2) for name in ("ann", "bob", "cy")] == [[0, 1], [0, 1], [2, 3]]
     answer(store, 0, "same", "ann")
     assert dealt(store, "dee", 2) == [2, 3]
-    assert store.queue.standing("p", "ann") == (30, 0, 1, 0)
+    assert store.queue.counts("p", "ann") == (30, 0, 1, 0)
     answer(store, 0, "unsure", "bob")
-    assert store.queue.standing("p", "ann") == (30, 1, 1, 0)
+    assert store.queue.counts("p", "ann") == (30, 1, 1, 0)
 
 
 @pytest.mark.parametrize("set_before_import", [True, False])

@@ -24,12 +24,15 @@ def save(workspace: Workspace, seen: Verdicts) -> None:
     """Keep `seen.threshold`. Refused if it was chosen on the verdict of any pair that is kept for testing."""
     project = _unchanged_project(workspace, seen)
     held = held_out(workspace, seen.pairs)
-    if held.all() or (held & seen.scored).any():
+    if held.all():
         raise InputError(
-            f"{'These' if held.all() else 'Some of these'} pairs are kept for testing. A threshold chosen on them "
-            "would flatter the test figures, so it cannot be saved from here.",
+            "These pairs are kept for testing. A threshold chosen on them would flatter the test figures, so it cannot "
+            "be saved from here.",
             Remedy("choose it on a development split"),
         )
+    if (held & seen.scored).any():
+        cause = "Some of these pairs are kept for testing, and the figures that you saw included them."
+        raise StaleError(cause, Remedy("check the figures without them, and save again"))
     workspace.scorers.save_threshold(seen.name, seen.threshold, project)
 
 

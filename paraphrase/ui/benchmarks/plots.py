@@ -114,7 +114,7 @@ def calibration(curves: Mapping[str, Sequence[CalibrationPoint]]) -> Any:
             mode="lines+markers",
             line=_line(n),
             marker={"size": [4 + 16 * (point.pairs / total) ** 0.5 for point in points], "line": {"width": 0}},
-            hovertemplate="%{customdata:,} pairs score about %{x:.2f}; %{y:.0%} mean the same",
+            hovertemplate="Score about %{x:.2f}: %{y:.0%} of %{customdata:,} mean the same",
         )
     figure.update_layout(
         legend=LEGEND, showlegend=True, xaxis_title="Mean score", yaxis_title="Share that mean the same"

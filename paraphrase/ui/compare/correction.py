@@ -8,6 +8,7 @@ from paraphrase.api import corrections
 from paraphrase.comparison.result import Comparison
 from paraphrase.core.messages import explain
 from paraphrase.core.pair import LABEL_NAMES
+from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.errors import StaleError
 from paraphrase.ui.compare import inputs
 from paraphrase.ui.compare.markup import element, note, panel
@@ -39,7 +40,7 @@ def buttons(comparison: Comparison) -> None:
         elif saved is None:
             st.html(note("Right or wrong? One click saves your label."))
         else:
-            held_out = corrections.is_held_out(workspace(), pair)
+            held_out = is_test_pair(workspace().resources, pair)
             fate = "It is a benchmark's test pair, so it is never trained on." if held_out else ""
             st.html(note(f"Saved in corrections: {LABEL_NAMES[saved].lower()}. {fate}"))
             button("Undo", None, type="tertiary")

@@ -17,19 +17,19 @@ NAME_WIDTH = 230
 
 def table(shown_now: Verdicts, rivals: list[Verdicts]) -> None:
     everyone = [shown_now, *rivals]
-    standings = scoring.rank(everyone, slices.traits(shown_now.pairs)) if rivals else []
-    if not standings:
+    ranking = scoring.rank(everyone, slices.traits(shown_now.pairs)) if rivals else []
+    if not ranking:
         return
     metric, names = shown_now.pairs.headline, [verdicts.name for verdicts in everyone]
-    pairs = standings[0].figures.pairs
+    pairs = ranking[0].figures.pairs
     header = [f"{TITLES[metric]}, 95% interval", "", "AUC", "Threshold", "False positives", "False negatives"]
     with st.container(key="ranking", gap=None):
         with st.container(horizontal=True, vertical_alignment="center"):
             basis = "" if pairs == len(shown_now.scored) else f"On the {pairs:,} pairs that all have scored.<br>"
             st.html(f'<span class="muted">{basis}Show the errors of</span>', width=NAME_WIDTH)
             _cells([*header, "Weakest slice", "Against the best"], "muted")
-        for standing in standings:
-            name = standing.verdicts.name
+        for ranked in ranking:
+            name = ranked.verdicts.name
             with st.container(horizontal=True, vertical_alignment="center"):
                 with st.container(width=NAME_WIDTH):
                     st.button(
@@ -40,19 +40,18 @@ def table(shown_now: Verdicts, rivals: list[Verdicts]) -> None:
                         on_click=scorers.show,
                         args=(name, names),
                     )
-                _cells(_row(standing, metric))
+                _cells(_row(ranked, metric))
 
 
-def _row(standing: RankedScorer, metric: str) -> list[str]:
-    figures, weakest, test = standing.figures, standing.weakest, standing.behind_best
+def _row(ranked: RankedScorer, metric: str) -> list[str]:
+    figures, weakest, test = ranked.figures, ranked.weakest, ranked.behind_best
     figure = getattr(figures, metric) or 0.0
     margin = "best"
     if test:
         chance = "p &lt; 0.001" if test.p < 0.001 else f"p = {test.p:.2g}"
-        margin = (
-            f'<span title="McNemar’s test. Only the best is right on {counted(test.fixed, "pair")}, '
-            f'and only this one on {test.broken:,}.">{"more than" if test.significant else "within"} noise, {chance}</span>'
-        )
+        counts = f"Only the best is right on {counted(test.fixed, 'pair')}, and only this one on {test.broken:,}."
+        outcome = "more than noise" if test.significant else "within noise"
+        margin = f'<span title="McNemar’s test. {counts}">{outcome}, {chance}</span>'
     return [
         figures.shown(metric),
         slices.bar(figure, figures.intervals[metric] or Interval(figure, figure), 1.0),
@@ -66,4 +65,4 @@ def _row(standing: RankedScorer, metric: str) -> list[str]:
 
 
 def _cells(cells: list[str], style: str = "") -> None:
-    st.html(f'<div class="standing {style}">{"".join(f"<div>{cell}</div>" for cell in cells)}</div>')
+    st.html(f'<div class="ranked {style}">{"".join(f"<div>{cell}</div>" for cell in cells)}</div>')

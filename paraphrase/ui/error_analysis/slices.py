@@ -15,12 +15,12 @@ LISTED_TOPICS = 200
 
 
 def traits(pairs: PairSet) -> Slices | None:
-    """None until `work_out` has finished and the page has been drawn again."""
+    """None until `find_traits` has finished and the page has been drawn again."""
     digest, found = st.session_state.get("traits", (None, None))
     return found if digest == pairs.digest else None
 
 
-def work_out(pairs: PairSet) -> None:
+def find_traits(pairs: PairSet) -> None:
     if traits(pairs) is None:
         job = background(
             ("traits", pairs.digest), lambda progress: by_trait(pairs.texts, workspace().analyser.wordnet, progress)

@@ -64,11 +64,13 @@ def slider(verdicts: Verdicts) -> Verdicts:
 
 
 def _held_out(pairs: PairSet) -> Mask:
-    """Found once for these pairs, and not at every move of the slider, since it reads every project."""
+    """Found again only when a label has changed, and not at every move of the slider, since it reads every project."""
+    store = workspace().store
+    basis = pairs, [store.labels.log_version(project) for project in store.projects.all()]
     found_for, held = st.session_state.get(_HELD_OUT, (None, None))
-    if found_for is not pairs:
+    if found_for != basis:
         held = thresholds.held_out(workspace(), pairs)
-        st.session_state[_HELD_OUT] = pairs, held
+        st.session_state[_HELD_OUT] = basis, held
     return np.asarray(held)
 
 

@@ -94,7 +94,7 @@ def _work(project: Project, annotator: str, message: CardMessage) -> dict[str, A
         "history": list(map(_item, work.history)),
         "found": work.found and list(map(_item, work.found)),
         "has_earlier": work.has_earlier,
-        "standing": work.standing._asdict(),
+        "counts": work.counts._asdict(),
         "pace": round(work.pace or 0),
         "scoring": work.scoring.note,
         "busy": work.scoring.busy,

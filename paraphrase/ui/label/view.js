@@ -92,8 +92,8 @@ class View {
     if (notice.textContent !== this.card.notice) notice.textContent = this.card.notice;
     scoring.textContent = data.scoring ?? "";
     guideline.textContent = data.guideline;
-    if (!data.standing) return;
-    const { pairs, finished, answered } = data.standing;
+    if (!data.counts) return;
+    const { pairs, finished, answered } = data.counts;
     const figures = [`${finished.toLocaleString("en")} of ${count(pairs, "pair")} finished`];
     figures.push(`${count(answered, "answer")} from you`, ...(data.pace ? [`${data.pace} a minute`] : []));
     progress.textContent = figures.join(" · ");
@@ -131,7 +131,7 @@ class View {
   }
 
   #ending(unsent) {
-    const { pairs, finished, skipped } = this.card.data.standing;
+    const { pairs, finished, skipped } = this.card.data.counts;
     const left = count(pairs - finished, "pair");
     let words = [
       "Nothing more for you now",

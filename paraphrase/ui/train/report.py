@@ -9,6 +9,7 @@ import streamlit as st
 
 from paraphrase.api import models
 from paraphrase.api.models import ListedModel
+from paraphrase.core.messages import counted
 from paraphrase.core.pair import LABEL_NAMES, Pair
 from paraphrase.evaluation.metrics import MEANINGS, TITLES
 from paraphrase.scorers.models import ModelRecord
@@ -121,7 +122,7 @@ def _details(model: ListedModel, record: ModelRecord, labels: dict[str, int]) ->
         "Started from": record.parent or record.base or "nothing",
         "Created": record.created.replace("T", " ").replace("+00:00", " UTC"),
         "Seed": record.seed,
-        "Labels learnt": f"{labels['train']:,}, of which {labels['corrections']:,} corrections",
+        "Labels learnt": f"{labels['train']:,}, of which {counted(labels['corrections'], 'correction')}",
         "Labels that set its calibration": f"{labels['calibrate']:,}",
         "Labels held out": f"{labels['holdout']:,}",
         "Labels left out, to keep the holdout fair": f"{labels['left_out']:,}",
