@@ -70,7 +70,7 @@ def test_any_published_model_can_be_trained_promoted_and_exported(workspace, pro
 
 @pytest.mark.parametrize(
     ("question", "rival", "benchmarks"),
-    [("facts", "tiny-strict", ["MRPC-R1", "PAWS"]), ("request", "tiny-intent", ["Quora", "TREC-9"])],
+    [("facts", "tiny-strict", ["CondaQA", "IteraTeR", "PAWS"]), ("request", "tiny-intent", ["Quora", "TREC-9"])],
 )
 def test_retraining_follows_the_projects_question(
     mirror, workspace, project, tiny_base, monkeypatch, tmp_path, question, rival, benchmarks

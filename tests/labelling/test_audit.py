@@ -81,9 +81,11 @@ def test_each_pair_is_judged_by_the_newest_model_that_has_not_trained_on_it(work
         trained_on={"child": set(keys[1:]), "parent": set(keys[2:])}.get,
     )
 
+    for name, score in ("child", 0.1), ("parent", 0.2):
+        workspace.predictions.keep(name, dict.fromkeys(keys, score))
+
     def scorer(name):
-        score = {"child": 0.1, "parent": 0.2}[name]
-        return SimpleNamespace(name=name, signature=name, score=lambda pairs: np.full(len(pairs), score))
+        return SimpleNamespace(signature=name)
 
     found = opinions(examples, "child", models, scorer, workspace.predictions)
     assert [found[key] for key in keys] == [("child", 0.1), ("parent", 0.2), None]

@@ -7,6 +7,7 @@ import time
 from dataclasses import replace
 
 import pytest
+from scipy.special import expit
 
 from paraphrase.api import train
 from paraphrase.core.pair import LabelledPair, Pair
@@ -15,6 +16,7 @@ from paraphrase.errors import UnavailableError
 from paraphrase.scorers.models import ADAPTER_FILE, Model
 from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.training import adapter
+from paraphrase.training.calibration import calibrated
 from paraphrase.training.holdout import sentences
 from paraphrase.training.loop import Example, Schedule
 from recipes.models import RECIPES, Recipe
@@ -98,6 +100,13 @@ def test_being_taught_its_own_answers_leaves_a_model_with_an_offset_as_it_was(wo
     assert NeuralScorer(Model.read(tmp_path), "fp32").score(pairs).mean() == pytest.approx(before.mean(), abs=0.02)
 
 
+def test_calibration_widens_the_unsure_limits_over_a_mistake_that_was_sure(tiny_model):
+    record = replace(tiny_model.record, scale=1e-4, offset=3.0, unsure=(0.2, 0.8))  # every pair scores about 0.95
+    rows = [LabelledPair(pair, label) for pair, label in tickets(10)]
+    fitted = calibrated(NeuralScorer(replace(tiny_model, record=record), "fp32"), rows, silent)
+    assert fitted.unsure == (0.2, pytest.approx(expit(fitted.offset), abs=0.002)) and fitted.unsure[1] > 0.9
+
+
 def test_a_recipe_goes_on_from_the_one_before_it(workspace, tiny_model, cli, monkeypatch):
     examples = [Example(pair, label) for pair, label in tickets(100)]
     development = [LabelledPair(pair, label) for pair, label in tickets(40)]
@@ -157,7 +166,7 @@ def test_a_full_disk_during_training_is_one_message(workspace, project):
 
 def test_killing_a_process_that_promotes_leaves_a_whole_model_active(workspace, tiny_model):
     script = (
-        "from paraphrase.api.workspace import Workspace\nversions = Workspace().models\n"
+        "from paraphrase.api.workspace import Workspace\nmodels = Workspace().models\n"
         "while True: models.rollback(); models.promote('tiny-1'); print(flush=True)"
     )
     for lines in (1, 5, 20):
