@@ -68,22 +68,17 @@ class Trial(NamedTuple):
         yield "Mean", "", *map(fmean, zip(*rows, strict=True))
 
     def semhash(self) -> Iterator[Row]:
-        """semhash as it comes: its own embedder, and a threshold of 0.9. Ours is moved until it is as precise."""
-        yield (
-            "List",
-            "semhash: recall",
-            "Precision",
-            "Wrong removals",
-            "Our wrong removals",
-            "Our recall at its precision",
-        )
+        """semhash with all-MiniLM, at its default threshold of 0.9. Ours is moved until it is as precise."""
+        yield "List", "Its precision", "Its recall", "Our recall at that precision", "Its wrong removals", "Ours"
         for name, meanings in self._lists():
             texts, lines = list(meanings), {text: line for line, text in enumerate(meanings, 1)}
-            filtered: Any = SemHash.from_records(texts).self_deduplicate().filtered
+            no_encoder: Any = None  # it is only asked about new texts
+            index = SemHash.from_embeddings(Embedder("minilm").sentences(texts), texts, no_encoder)
+            filtered: Any = index.self_deduplicate().filtered
             theirs = Links.of(meanings, {lines[found.record]: lines[found.duplicate_of] for found in filtered})
             ours = [Links.of(meanings, find_duplicates(texts, threshold=x).removed) for x in (None, *THRESHOLDS)]
             best = max((links.recall for links in ours if links.precision >= theirs.precision), default="Not reached")
-            yield name, theirs.recall, theirs.precision, theirs.wrong, ours[0].wrong, best
+            yield name, theirs.precision, theirs.recall, best, theirs.wrong, ours[0].wrong
 
     def faqs(self) -> Iterator[Row]:
         yield "Published FAQ", "Rows", "Removed", "Offered"

@@ -18,6 +18,8 @@ from paraphrase.duplicates.candidates import Candidates
 from paraphrase.duplicates.decisions import Constraints, Decisions
 from paraphrase.duplicates.judging import RowJudge, RowPair
 
+Link = tuple[int, int]  # two texts
+
 AT_ONCE = 512  # texts being placed, whose pairs are judged in one batch
 
 
@@ -26,18 +28,14 @@ class Limits(NamedTuple):
     likely_cosine: float  # from here two kept texts are offered for review
     likely_score: float  # unless they were judged, and scored less than this
     candidates: int  # the most groups that a text is tried against
-
-
-class Link(NamedTuple):
-    original: int
-    cosine: float
+    judges_likely: bool  # whether those that are offered are judged too, and ranked by their scores
 
 
 @dataclass(frozen=True, repr=False)
 class Grouping:
     keepers: dict[int, int]  # for every text
-    possible: dict[int, Link]  # for a keeper, another that it may repeat; closest first
-    verdicts: dict[tuple[int, int], Verdict]  # by keeper and text
+    possible: dict[int, int]  # for a keeper, another that it may repeat; likeliest first
+    verdicts: dict[Link, Verdict]  # by keeper and text
     constraints: Constraints
 
 
@@ -47,7 +45,10 @@ def group(
     constraints = Constraints(decisions, candidates.repeats, candidates.ranks)
     groups = _Groups(candidates, judge, limits, constraints, dict(constraints.keepers))
     groups.merge_sure(progress)
-    return Grouping(groups.keepers, groups.link_likely(progress), groups.verdicts, constraints)
+    links = groups.link_likely(progress)
+    if limits.judges_likely:
+        links = groups.by_score(links, progress)
+    return Grouping(groups.keepers, groups.directed(links), groups.verdicts, constraints)
 
 
 @dataclass
@@ -57,7 +58,7 @@ class _Groups:
     limits: Limits
     constraints: Constraints
     keepers: dict[int, int]  # for each text that has been placed
-    verdicts: dict[tuple[int, int], Verdict] = field(default_factory=dict)
+    verdicts: dict[Link, Verdict] = field(default_factory=dict)
 
     def merge_sure(self, progress: Progress) -> None:
         near, ranks = self._placed_before(), self.candidates.ranks
@@ -85,7 +86,7 @@ class _Groups:
                 near[earlier].append(later)
         return near
 
-    def _place(self, text: int, neighbours: list[int]) -> tuple[int, int] | None:
+    def _place(self, text: int, neighbours: list[int]) -> Link | None:
         """Place the text if that can be done yet. Otherwise give the pair that must be judged first, if any."""
         if any(neighbour not in self.keepers for neighbour in neighbours):
             return None
@@ -103,14 +104,14 @@ class _Groups:
         self.keepers[text] = text
         return None
 
-    def link_likely(self, progress: Progress) -> dict[int, Link]:
+    def link_likely(self, progress: Progress) -> list[Link]:
         """The closest links that close no circle: Kruskal's forest. So n duplicates cost n - 1 decisions."""
         apart = {
             (self.keepers[one], self.keepers[other]) for one, them in self.constraints.apart.items() for other in them
         }
         links = self.candidates.links(self.limits.likely_cosine)
-        forest, likely, refusals = DisjointSet(self.keepers.values()), {}, Counter[int]()
-        for done, (texts, cosine) in enumerate(links.items()):
+        forest, likely, refusals = DisjointSet(self.keepers.values()), [], Counter[int]()
+        for done, texts in enumerate(links):
             if done % AT_ONCE == 0:
                 progress("Finding likely duplicates", done, len(links))
             one, other = (self.keepers[text] for text in texts)
@@ -122,8 +123,13 @@ class _Groups:
                 refusals[other] += 1
             else:
                 forest.merge(one, other)
-                likely[one, other] = cosine
-        return self._directed(likely)
+                likely.append((one, other))
+        return likely
+
+    def by_score(self, links: list[Link], progress: Progress) -> list[Link]:
+        """The highest first, and without those that turn out to be surely different."""
+        self.verdicts.update(zip(links, self.judge.judge([self._rows(*link) for link in links], progress), strict=True))
+        return sorted((link for link in links if not self._differ(*link)), key=lambda link: -self.verdicts[link].score)
 
     def _differ(self, one: int, other: int) -> bool:
         verdict = self.verdicts.get((one, other)) or self.verdicts.get((other, one))
@@ -131,17 +137,13 @@ class _Groups:
             return verdict.outcome == "different" and verdict.score < self.limits.likely_score
         return self.judge.conflict(self._rows(one, other))
 
-    def _directed(self, likely: dict[tuple[int, int], float]) -> dict[int, Link]:
+    def directed(self, links: list[Link]) -> dict[int, int]:
         """Each link points towards the best keeper of its tree, which itself is no possible duplicate."""
-        graph, seen = Graph(likely), set[int]()
+        graph, seen = Graph(links), set[int]()
         roots = sorted(graph.neighbours, key=lambda n: (n not in self.constraints.keepers, self.candidates.ranks[n]))
         walked = (text for root in roots if root not in seen for text in graph.walk(root, seen))
         order = {text: place for place, text in enumerate(walked)}
-        possible = {}
-        for pair, cosine in likely.items():
-            original, text = sorted(pair, key=lambda text: order[text])
-            possible[text] = Link(original, cosine)
-        return possible
+        return dict((one, other) if order[one] > order[other] else (other, one) for one, other in links)
 
     def _rows(self, one: int, other: int) -> RowPair:
         return self.candidates.repeats.texts[one], self.candidates.repeats.texts[other]

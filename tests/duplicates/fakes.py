@@ -2,6 +2,7 @@
 
 The score falls by 0.01 for each step between two numbers. Up to 10 steps apart they are surely the same, and from 21
 surely different. The embedder has them judged up to 24 steps apart, and offered for review up to 35.
+No list counts as short.
 """
 
 import copy
@@ -61,4 +62,5 @@ def install(set_attribute=setattr):
     set_attribute(Embedder, "sentences", staticmethod(ruler.sentences))
     set_attribute(models, "LIKELY_COSINES", (0.6, 0.7, 0.75))
     set_attribute(models, "REMOVAL_COSINES", (0.8, 0.84, 0.86))
+    set_attribute(models, "SHORT_LIST", 0)
     return ruler

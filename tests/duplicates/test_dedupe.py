@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from paraphrase import cache
+from paraphrase.api.duplicates import models
 from paraphrase.api.duplicates.dedupe import find_duplicates
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.imports import import_rows
@@ -50,6 +51,15 @@ def test_a_sure_duplicate_is_removed_and_a_likely_one_is_kept_in_a_group_of_its_
 
 def test_a_pair_that_was_judged_surely_different_is_not_offered():
     assert run(["cat 0", "cat 23"]).possible == {}
+
+
+def test_in_a_short_list_the_possible_duplicates_are_judged_and_ranked_by_score(ruler, monkeypatch):
+    texts = ["cat 0", "cat 26", "dog 0", "dog 28", "tea 0", "tea 30"]
+    scores = {"cat": 0.8, "dog": 0.1, "tea": 0.85}
+    monkeypatch.setattr(ruler, "score", lambda pairs: np.array([scores[pair.a[:3]] for pair in pairs]))
+    assert list(run(texts).possible.items()) == [(2, 1), (4, 3), (6, 5)]
+    monkeypatch.setattr(models, "SHORT_LIST", len(texts))
+    assert list(run(texts).possible.items()) == [(6, 5), (2, 1)]
 
 
 def test_a_chain_is_cut_where_a_row_is_not_surely_the_keepers_duplicate():

@@ -114,8 +114,8 @@ class Deduped:
                 if kept != line:
                     verdict = self.grouping.verdicts.get((keeper, number))
                     score = verdict.score if verdict else 1.0
-                elif link := self.grouping.possible.get(number):
-                    possible = self.kept_lines[link.original]
+                elif number in self.grouping.possible:
+                    possible = self.kept_lines[self.grouping.possible[number]]
             original = None if kept == line else kept
             fates[line] = RowFate(
                 line, groups.setdefault(kept, len(groups) + 1), kept == line, original, score, possible
@@ -131,7 +131,7 @@ class Deduped:
     def possible(self) -> dict[int, int]:
         """By the line of each possible duplicate, that of the row that it may repeat. The likeliest come first."""
         lines = self.kept_lines
-        return {lines[number]: lines[link.original] for number, link in self.grouping.possible.items()}
+        return {lines[number]: lines[original] for number, original in self.grouping.possible.items()}
 
     @cached_property
     def groups(self) -> dict[int, list[int]]:

@@ -31,6 +31,9 @@ LENGTHS = 500, 10_000, 100_000
 LIKELY_COSINES = 0.6, 0.7, 0.75
 ANY_SCORER_COSINES = 0.3, 0.6, 0.65  # a scorer other than ours may see a duplicate where the embedder does not
 REMOVAL_COSINES = 0.8, 0.84, 0.86  # few sure duplicates are less alike than this
+SHORT_LIST = (
+    500  # texts. Scores rank possible duplicates better than cosines do, but cost too much in a long list
+)
 RIVAL_MARGIN = 0.03  # a match's candidates with a cosine so near the best one's are judged too
 
 NOT_ENGLISH = "No model is reliable enough to decide on texts that are not in English."
@@ -82,7 +85,7 @@ class RunModels:
             judged = likely
         else:
             judged = inf if self._is_foreign else max(likely, _for_length(texts, REMOVAL_COSINES))
-        return Limits(judged, likely, self._likely_score, candidates)
+        return Limits(judged, likely, self._likely_score, candidates, texts <= SHORT_LIST and not self._is_foreign)
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         encode = partial(self._cluster.map if self._cluster else map, partial(_vectors, self.embedder.name))
