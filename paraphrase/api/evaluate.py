@@ -179,20 +179,20 @@ def evaluate(
     judge = workspace.scorers.get(scorer, threshold=threshold)
     other = None if against is None else workspace.scorers.get(against)
     figures, scores = _figures(workspace, labelled, judge, fresh, progress)
-    same = is_same(scores, judge.threshold)
+    verdicts = is_same(scores, judge.threshold)
     other_figures, paired = None, None
     if other:
         other_figures, other_scores = _figures(workspace, labelled, other, fresh, progress)
-        paired = paired_test(labelled.labels, before=is_same(other_scores, other.threshold), after=same)
+        paired = paired_test(labelled.labels, before=is_same(other_scores, other.threshold), after=verdicts)
     misjudged = [
         Misjudged(item.pair.a, item.pair.b, int(label), float(score), item.id, item.topic)
-        for item, label, verdict, score in zip(labelled.items, labelled.labels, same, scores, strict=True)
+        for item, label, verdict, score in zip(labelled.items, labelled.labels, verdicts, scores, strict=True)
         if verdict != label
     ]
     return Measurement(
         **vars(figures),
         headline=labelled.headline,
-        slices=error_rates(by_trait(labelled.texts, workspace.analyser.wordnet, progress), same != labelled.labels),
+        slices=error_rates(by_trait(labelled.texts, workspace.analyser.wordnet, progress), verdicts != labelled.labels),
         rejected=labelled.rejected,
         against=other_figures,
         paired=paired,
@@ -201,10 +201,10 @@ def evaluate(
     )
 
 
-def _load(workspace: Workspace, source: TableSource, split: str | None = None, choice: Choice | None = None) -> PairSet:
+def _load(workspace: Workspace, source: TableSource, split: str | None, choice: Choice) -> PairSet:
     """The pairs of a corpus, by its name, or of any table."""
     if isinstance(source, str) and source in CORPORA:
-        if choice not in (None, Choice()):
+        if choice != Choice():
             raise InputError(f"{source} is a corpus, so it has no columns to choose. For a file, give ./{source}.")
         return of_corpus(workspace, source, "test" if split is None else split)
     if isinstance(source, str) and not Path(source).exists():

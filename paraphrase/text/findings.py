@@ -9,7 +9,7 @@ from paraphrase.text.language import ENGLISH
 from paraphrase.text.values import value as reading
 from paraphrase.text.values.conflict import STEM_LETTERS, ReadText
 from paraphrase.text.values.dates import ambiguity
-from paraphrase.text.values.matching import Languages, Match, matches, read, swaps
+from paraphrase.text.values.matching import Match, matches, read, swaps
 from paraphrase.text.values.value import Agreement, Moment, Quantity, Value, agreement
 
 LONGEST_QUOTE = 60  # characters
@@ -31,16 +31,16 @@ class Finding(NamedTuple):
     may_be_same: bool = False  # the values may be equal and little else differs, so "different" is not sure either
 
 
-def findings(pair: Pair, languages: Languages | None = None) -> list[Finding]:
-    """Differences first. The languages are detected unless they are given. No reason says which text came first."""
-    found = [*matches(pair, languages)]
+def findings(pair: Pair) -> list[Finding]:
+    """Differences first. No reason says which text came first."""
+    found = [*matches(pair)]
     if not found:
         return []
-    texts = read(pair, languages)
-    swapped = swaps(pair, languages)[:1]
+    texts = read(pair)
+    swapped = swaps(pair)[:1]
     conflicts = [match for match in found + swapped if match.conflict]
     are_two_reports = bool(conflicts) and not _is_rewording(texts, found, conflicts)
-    listed = [*(_of_swap(match, are_two_reports) for match in swapped)]
+    listed = [_of_swap(match, are_two_reports) for match in swapped]
     for match in found:
         if match.a and match.b:
             listed += _of_both(match.a, match.b, match, texts, are_two_reports)
@@ -53,7 +53,7 @@ def _of_swap(match: Match, forgivable: bool) -> Finding:
     both = f"{_quoted(match.a)} and {_quoted(match.b)}"
     if match.conflict:
         return Finding("different", f"{both} have changed places.", match.a, match.b, forgivable)
-    return Finding("doubt", f"{both} may have changed places.", match.a, match.b, True)
+    return Finding("doubt", f"{both} may have changed places.", match.a, match.b, forgivable=True)
 
 
 def _of_both(
@@ -66,19 +66,19 @@ def _of_both(
         yield Finding("different", f"{here} conflicts with {there}.", a, b, forgivable)
     elif match.agreement == Agreement.DIFFERENT:
         if not (a.is_doubtful or b.is_doubtful):
-            yield Finding("doubt", f"One text has {here} and the other {there}.", a, b, True)
+            yield Finding("doubt", f"One text has {here} and the other {there}.", a, b, forgivable=True)
         elif not (a.is_doubtful and b.is_doubtful):
             yield from _of_one(Match(None, b) if a.is_doubtful else Match(a, None), texts, is_alone=False)
     elif match.agreement == Agreement.AMBIGUOUS:
         reason = ambiguity(a) or ambiguity(b) or f"{here} is {there} in one reading, but not in another."
-        yield Finding("doubt", reason, a, b, True, _are_much_alike(*texts))
+        yield Finding("doubt", reason, a, b, forgivable=True, may_be_same=_are_much_alike(*texts))
     elif match.agreement == Agreement.CLOSE:
         reason = f"{_hedged(a)} is close to {_hedged(b)}, but not equal."
-        yield Finding(
-            "doubt", reason[0].upper() + reason[1:] if a.hedge else reason, a, b, True, _are_much_alike(*texts)
-        )
+        if a.hedge:
+            reason = reason[0].upper() + reason[1:]
+        yield Finding("doubt", reason, a, b, forgivable=True, may_be_same=_are_much_alike(*texts))
     elif a.hedge != b.hedge and _has_known_hedge(a, texts[0]) and _has_known_hedge(b, texts[1]):
-        yield Finding("doubt", f"One text has {_hedged(a)} and the other {_hedged(b)}.", a, b, True)
+        yield Finding("doubt", f"One text has {_hedged(a)} and the other {_hedged(b)}.", a, b, forgivable=True)
 
 
 def _of_one(match: Match, texts: tuple[ReadText, ReadText], *, is_alone: bool) -> Iterator[Finding]:
@@ -89,7 +89,7 @@ def _of_one(match: Match, texts: tuple[ReadText, ReadText], *, is_alone: bool) -
     if is_all_that_differs and re.match(r"`?--?[A-Za-z]", value.text):
         yield Finding("different", reason, match.a, match.b)
     elif (is_all_that_differs and value.text not in "-/") or not _may_be_put_in_words(value, other):
-        yield Finding("doubt", reason, match.a, match.b, True)
+        yield Finding("doubt", reason, match.a, match.b, forgivable=True)
 
 
 def _may_be_put_in_words(value: Value, other: ReadText) -> bool:
@@ -143,10 +143,12 @@ def _is_rewording(texts: tuple[ReadText, ReadText], found: Sequence[Match], conf
         return True
     names = {name for text in texts for name in _NAME.findall(text.without_values)}
     details = sum(name.lower()[:STEM_LETTERS] in unshared for name in names)
-    details += sum(
-        match.agreement <= Agreement.DIFFERENT and any(value and not value.is_doubtful for value in (match.a, match.b))
-        for match in found
-    ) - any(match.conflict for match in found)
+    for match in found:
+        is_a_value = any(value and not value.is_doubtful for value in (match.a, match.b))
+        if is_a_value and match.agreement <= Agreement.DIFFERENT:
+            details += 1
+    if any(match.conflict for match in found):
+        details -= 1  # the conflict itself
     words = min(len(text.text.split()) for text in texts)
     return details <= words // WORDS_A_DETAIL and not all(_is_slight(each, words) for each in conflicts)
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from paraphrase.core.pair import Pair
 from paraphrase.text.findings import findings
+from paraphrase.text.language import language
 from paraphrase.text.repeats import repeat_key
 from paraphrase.text.values.matching import in_one_spelling
 
@@ -220,7 +221,21 @@ PARTS = """0 1 3.1 3.10 007 12 2025 1,500 1.500 1,5 03/04/2025 7:30 1/2 ½ ٣ ²
     a.txt /etc go.co/A @a A-1 QXTRPL Part II Python the costs und der Preis Tagen Mio. 万 年 月 日 мг ✅ İ ſ K \\ _"""
 parts = st.sampled_from(PARTS.split()).flatmap(lambda part: st.sampled_from([part, f"{part} ", f"{part} "]))
 texts = st.lists(parts, max_size=16).map("".join)
-codes = st.sampled_from([None, ("en", "de"), ("fr", "fr"), ("zh", "en"), ("ru", "es"), ("und", "ar")])
+ENDINGS = {  # each makes the parts before it a text in this language
+    "en": "",
+    "de": "\nIch habe mein Passwort vergessen und kann mich leider nicht mehr anmelden.",
+    "fr": "\nJe voudrais savoir quand ma commande sera livrée chez nous.",
+    "es": "\nQuisiera saber cuándo llegará mi pedido a nuestra casa.",
+    "ru": "\nПодскажите, пожалуйста, когда будет доставлен мой заказ.",
+    "zh": "\n请问我的订单什么时候可以送到我们的家里呢？",
+    "ar": "\nأريد أن أعرف متى سيصل طلبي إلى منزلنا.",
+    "und": "\n𐌰𐍄𐍄𐌰 𐌿𐌽𐍃𐌰𐍂 𐌸𐌿 𐌹𐌽",
+}
+endings = st.just("") | st.sampled_from(list(ENDINGS.values()))
+
+
+def test_the_endings_set_the_language():
+    assert [language(f"1,500 kg and 7:30 {ending}") for ending in ENDINGS.values()] == list(ENDINGS)
 
 
 def summary(found):
@@ -228,9 +243,10 @@ def summary(found):
 
 
 @settings(derandomize=True, deadline=None, max_examples=250)
-@given(texts | st.text(), texts, codes)
-def test_no_text_raises_and_swapping_the_texts_changes_nothing(a, b, languages):
-    assert summary(findings(Pair(a, b), languages)) == summary(findings(Pair(b, a), languages and languages[::-1]))
+@given(texts | st.text(), texts, endings, endings)
+def test_no_text_raises_and_swapping_the_texts_changes_nothing(a, b, ending_a, ending_b):
+    pair = Pair(a + ending_a, b + ending_b)
+    assert summary(findings(pair)) == summary(findings(pair.swapped()))
     assert findings(Pair(a, a)) == []
     assert repeat_key(f" {a}\n") == repeat_key(a)
 

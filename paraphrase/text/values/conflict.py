@@ -29,6 +29,13 @@ class Setting(NamedTuple):
     near: frozenset[str]  # without stop words
     in_clause: frozenset[str]  # those of `near` that no comma, stop or "and" parts from it
 
+    @property
+    def neighbours(self) -> tuple[str, str]:
+        return self.before, self.after
+
+    def has_same_words(self, other: "Setting") -> bool:
+        return self.neighbours == other.neighbours and self.near == other.near
+
     def likeness(self, other: "Setting") -> int:
         return (self.before == other.before) + (self.after == other.after) + len(self.near & other.near)
 
@@ -38,10 +45,10 @@ class Setting(NamedTuple):
 
     def touches(self, other: "Setting") -> bool:
         """Whether both values have the same two neighbours, or one that is more than a linking word."""
-        return self[:2] == other[:2] or bool({*self[:2]} & {*other[:2]} & self.near)
+        return self.neighbours == other.neighbours or bool({*self.neighbours} & {*other.neighbours} & self.near)
 
     def is_same_place(self, other: "Setting") -> bool:
-        return self[:3] == other[:3] or (
+        return self.has_same_words(other) or (
             bool(self.in_clause) and self.before == other.before and self.in_clause == other.in_clause
         )
 
@@ -88,19 +95,19 @@ def is_conflict(first: ReadText, a: Value, second: ReadText, b: Value, *, has_ri
     """`has_rival`: either could be set against a third value instead. `is_alone`: all the other values agree."""
     here, there = first.setting(a), second.setting(b)
     likeness, touches = here.likeness(there), here.touches(there)
-    is_echoed = _is_echoed(a, b, second) or _is_echoed(b, a, first)
+    is_repeated = _is_also_in(a, b, second) or _is_also_in(b, a, first)
     if first.language != second.language:  # no word around them can be compared
         is_plain = a.is_measure or b.is_measure or not (a.is_spelt or b.is_spelt)
-        return is_plain and not (has_rival or is_echoed) and (is_alone or (a.is_measure and b.is_measure))
-    if is_echoed:
+        return is_plain and not (has_rival or is_repeated) and (is_alone or (a.is_measure and b.is_measure))
+    if is_repeated:
         return here.is_same_place(there)
     if a.is_literal and b.is_literal:
         is_like = _shape(a) == _shape(b) != "operator" and not has_rival and likeness >= (1 if is_alone else 2)
-        return is_like or here[:2] == there[:2] or (touches and likeness >= 3 and not has_rival)
+        return is_like or here.neighbours == there.neighbours or (touches and likeness >= 3 and not has_rival)
     if _differ_in_frame(first.text, second.text):
         return False
     if _follows_by_arithmetic(a, b, [*first.values, *second.values]):
-        return here[:3] == there[:3]
+        return here.has_same_words(there)
     if a.is_doubtful or b.is_doubtful:
         return likeness >= 2 and (touches or (is_alone and a.is_measure and b.is_measure))
     if a.is_measure and b.is_measure:
@@ -128,7 +135,7 @@ def _differ_in_frame(a: str, b: str) -> bool:
     return bool(here and there) and here != there
 
 
-def _is_echoed(value: Value, counterpart: Value, other: ReadText) -> bool:
+def _is_also_in(value: Value, counterpart: Value, other: ReadText) -> bool:
     """Whether the other text has this value too, if only as the bare figure in "from 26 weeks to 14"."""
     return any(agreement(value, each) >= Agreement.ALIKE for each in other.values if each != counterpart)
 

@@ -8,15 +8,13 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from paraphrase.core.pair import Pair
-from paraphrase.text import language
+from paraphrase.text.language import ENGLISH, languages
 from paraphrase.text.values.conflict import ReadText, is_conflict
 from paraphrase.text.values.reading import values
 from paraphrase.text.values.value import Agreement, Literal, Reading, Value, agreement
 
 CACHED_PAIRS = 1_024
 MOST_COMBINATIONS = 2_500  # of values that the texts do not share; past this, each counts as one text's alone
-
-Languages = tuple[str, str]
 
 _HOLDS_A_NOUN = re.compile(r"\S\s[a-z]+\s(?:in|out of)\s")  # "one test in 1,500"
 _ONLY_LISTED = re.compile(r"[\s\d,/&()-]*(?:(?:and|or|by|x|×|und|y|et|和|と|및)[\s\d,()-]*)?")
@@ -34,7 +32,7 @@ class Match(NamedTuple):
 def in_one_spelling(pair: Pair) -> Pair:
     """An English pair with the longer spelling of each value that is equal in every reading."""
     edits: list[tuple[Value, Value, str]] = []
-    if language.languages(pair) == (language.ENGLISH, language.ENGLISH):
+    if languages(pair) == (ENGLISH, ENGLISH):
         for a, b, found, _ in matches(pair):
             if a and b and found == Agreement.EQUAL and _is_worth_respelling(a, b):
                 edits.append((a, b, max(a.text, b.text, key=lambda text: (len(text), text))))
@@ -57,13 +55,14 @@ def _edited(text: str, edits: dict[Value, str]) -> str:
 
 
 @lru_cache(CACHED_PAIRS)
-def read(pair: Pair, languages: Languages | None = None) -> tuple[ReadText, ReadText]:
-    first, second = languages or language.languages(pair)
-    a, b = values(pair.a, first), values(pair.b, second)
-    return ReadText(pair.a, first, _with_echoes(pair.a, a, b)), ReadText(pair.b, second, _with_echoes(pair.b, b, a))
+def read(pair: Pair) -> tuple[ReadText, ReadText]:
+    first, second = languages(pair)
+    in_a, in_b = values(pair.a, first), values(pair.b, second)
+    a, b = _with_bare_literals(pair.a, in_a, in_b), _with_bare_literals(pair.b, in_b, in_a)
+    return ReadText(pair.a, first, a), ReadText(pair.b, second, b)
 
 
-def _with_echoes(text: str, own: Sequence[Value], others: Sequence[Value]) -> Sequence[Value]:
+def _with_bare_literals(text: str, own: Sequence[Value], others: Sequence[Value]) -> Sequence[Value]:
     """Add the other text's literals that this one spells without their marks: "covid 19", or `make` with no ticks."""
     known = {value.likeliest for value in own if value.is_literal}
     for other in others:
@@ -75,18 +74,18 @@ def _with_echoes(text: str, own: Sequence[Value], others: Sequence[Value]) -> Se
         for match in re.finditer(rf"(?<![A-Za-z\d_/.-]){pattern}(?![A-Za-z\d_+#]|[.,:/]?\d)", text):
             inside = [value for value in own if value.start < match.end() and match.start() < value.end]
             if match[0] and all(match.start() <= value.start and value.end <= match.end() for value in inside):
-                echo = Value(match[0], *match.span(), other.readings)
-                own = sorted([*(value for value in own if value not in inside), echo], key=lambda value: value.start)
+                bare = Value(match[0], *match.span(), other.readings)
+                own = sorted([*(value for value in own if value not in inside), bare], key=lambda value: value.start)
     return own
 
 
 @lru_cache(CACHED_PAIRS)
-def matches(pair: Pair, languages: Languages | None = None) -> tuple[Match, ...]:
+def matches(pair: Pair) -> tuple[Match, ...]:
     """Each value once, with its counterpart if it has one. Swapping the texts only swaps the sides."""
     if pair > pair.swapped():
-        found = matches(pair.swapped(), languages and languages[::-1])
+        found = matches(pair.swapped())
         return tuple(match._replace(a=match.b, b=match.a) for match in found)
-    first, second = read(pair, languages)
+    first, second = read(pair)
     paired = _shared(first.values, second.values)
     left_a, left_b = _left(first, second, paired)
     if len(left_a) * len(left_b) <= MOST_COMBINATIONS:
@@ -138,13 +137,13 @@ def _counterparts(first: ReadText, left_a: list[Value], second: ReadText, left_b
     return chosen
 
 
-def swaps(pair: Pair, languages: Languages | None = None) -> list[Match]:
+def swaps(pair: Pair) -> list[Match]:
     """Two values that both texts have, where each stands in the other's place. A conflict if that is plain."""
     if pair > pair.swapped():
-        found = swaps(pair.swapped(), languages and languages[::-1])
+        found = swaps(pair.swapped())
         return sorted((match._replace(a=match.b, b=match.a) for match in found), key=lambda m: m.a.start if m.a else 0)
-    first, second = read(pair, languages)
-    equal = [(a, b) for a, b, found, _ in matches(pair, languages) if a and b and found >= Agreement.ALIKE]
+    first, second = read(pair)
+    equal = [(a, b) for a, b, found, _ in matches(pair) if a and b and found >= Agreement.ALIKE]
     if first.language != second.language:
         return []
     for (a1, b1), (a2, b2) in islice(combinations(equal, 2), MOST_COMBINATIONS):
