@@ -13,15 +13,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paraphrase.documents.sentences import LONGEST_SENTENCE, Sentence, wording
+from paraphrase.documents.sentences import LONGEST_SENTENCE, Sentence, joined, wording
 
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 
 SPELLING_SHARE = 0.4  # of a similarity. The rest is meaning, which alone would confuse clauses that differ in a name.
 SPELLING_DIMENSIONS = 1_024
-LEAST_SIMILARITY = 0.3
 EDITED = 0.6  # the share of their words that a sentence and its edited form have in common
+SMALL_EDIT = 0.85  # and the share from which it was not rewritten at all
+LEAST_SIMILARITY = 0.3
+TAKEN_IN = 0.4  # the share of a sentence's words that must recur in another which it was merged into
+CLOSE_MEANING = 0.75  # the cosine that pairs two sentences wherever they stand
+NEARBY = 3  # sentences or groups, on either side
 DISTANCE_COST = 0.05  # from one end of the document to the other: it only settles near ties
 IMBALANCE_COST = 0.15
 CANDIDATES = 5
@@ -39,6 +43,16 @@ class Group(NamedTuple):
     @property
     def has_both(self) -> bool:
         return bool(self.a and self.b)
+
+    @property
+    def is_prose(self) -> bool:
+        """Without code, links or cells."""
+        return all(each.kind == "prose" and not each.verbatims for each in self.a + self.b) and not self.cell
+
+    @property
+    def is_rewritten_prose(self) -> bool:
+        """Only from this may a detail have moved: what a small edit takes away is not made good elsewhere."""
+        return self.is_prose and shared_words(joined(self.a).text, joined(self.b).text) < SMALL_EDIT
 
 
 def align(a: Sequence[Sentence], b: Sequence[Sentence], embed: Embed) -> list[Group]:
@@ -78,9 +92,13 @@ def shared_words(a: str, b: str) -> float:
     return 2 * (in_a & in_b).total() / max(in_a.total() + in_b.total(), 1)
 
 
+def stems(sentences: Sequence[Sentence]) -> Counter[str]:
+    return Counter(each for sentence in sentences for each in sentence.stems)
+
+
 class _Aligner:
     def __init__(self, a: Sequence[Sentence], b: Sequence[Sentence], embed: Embed) -> None:
-        self._a, self._b, self._embed = a, b, embed
+        self._a, self._b, self._in_a, self._embed = a, b, set(a), embed
         self._numbers = {sentence: number for side in (a, b) for number, sentence in enumerate(side)}
         self._group_of: dict[Sentence, Group] = {}
         self._vectors: dict[Sentence, Vectors] = {}
@@ -103,6 +121,7 @@ class _Aligner:
         self._pair_edited()
         self._pair_similar()
         self._pair_in_place()
+        self._merge_lone()
         return self._group_of
 
     def _free(self, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -174,21 +193,70 @@ class _Aligner:
         )
         in_a, in_b = (vectors[: len(a)], places[: len(a)]), (vectors[len(a) :], places[len(a) :])
         links = {(j, i): likeness for (i, j), likeness in _nearest(*in_b, *in_a).items()} | _nearest(*in_a, *in_b)
-        for i, j in sorted(links, key=lambda link: (-links[link], link)):
-            self._link(a[i], b[j])
+        likeliest_first, paired = sorted(links, key=lambda link: (-links[link], link)), None
+        while paired != len(self._group_of):  # each new group gives its neighbours a place
+            paired = len(self._group_of)
+            for i, j in likeliest_first:
+                self._link(a[i], b[j])
 
     def _link(self, a: Sentence, b: Sentence) -> None:
-        if not self._free([a, b]) or not _can_correspond(a, b):
+        free = self._free([a, b])
+        if not free or not _can_correspond(a, b):
             return
-        group = self._group_of.get(a) or self._group_of.get(b)
-        if group is None:
-            if self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY:
-                self._join(Group((a,), (b,)))
-            return
-        in_order = self._numbers.__getitem__
-        grown = Group(tuple(sorted({*group.a, a}, key=in_order)), tuple(sorted({*group.b, b}, key=in_order)))
-        if _can_grow(grown) and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY):
-            self._join(grown)
+        if len(free) == 1:
+            self._grow(self._group_of.get(a) or self._group_of[b], free[0])
+        elif self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY and (
+            self._have_one_place(a, b) or self._are_closely_alike(a, b)
+        ):
+            self._join(Group((a,), (b,)))
+
+    def _have_one_place(self, a: Sentence, b: Sentence) -> bool:
+        """Whether they stand near two counterparts, or both near the start."""
+        counterparts = {each for group in self._groups_near(a) for each in group.b}
+        is_at_start = max(self._numbers[a], self._numbers[b]) < NEARBY
+        return is_at_start or any(abs(self._numbers[b] - self._numbers[each]) <= NEARBY for each in counterparts)
+
+    def _are_closely_alike(self, a: Sentence, b: Sentence) -> bool:
+        """Any two sentences on one subject are a little alike, and a heading's few words recur in many."""
+        meanings = [self._vectors[each][SPELLING_DIMENSIONS:] for each in (a, b)]
+        if meanings[0] @ meanings[1] >= CLOSE_MEANING * (1 - SPELLING_SHARE):
+            return True
+        return not (a.heading or b.heading) and max(_share_in(a, stems([b])), _share_in(b, stems([a]))) >= EDITED
+
+    def _grow(self, group: Group, sentence: Sentence) -> None:
+        is_taken_in = not sentence.heading and self._share_taken_in(group, sentence) >= TAKEN_IN
+        if is_taken_in or group in self._groups_near(sentence):
+            grown = self._with(group, sentence)
+            if _can_grow(grown) and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY):
+                self._join(grown)
+
+    def _merge_lone(self) -> None:
+        """A short sentence that was merged into a long one hardly moves its vector, but its words show where it is."""
+        for lone in self._free([*self._a, *self._b]):
+            shares = {
+                grown: self._share_taken_in(group, lone)
+                for group in self._groups_near(lone)
+                if group.is_rewritten_prose and (grown := self._with(group, lone)).is_prose and _can_grow(grown)
+            }
+            if max(shares.values(), default=0) >= TAKEN_IN:
+                self._join(max(shares, key=shares.__getitem__))
+
+    def _groups_near(self, sentence: Sentence) -> list[Group]:
+        side, place = self._a if sentence in self._in_a else self._b, self._numbers[sentence]
+        return [
+            self._group_of[each] for each in side[max(place - NEARBY, 0) : place + NEARBY + 1] if each in self._group_of
+        ]
+
+    def _share_taken_in(self, group: Group, sentence: Sentence) -> float:
+        """The share of its words that the group's other side has, and its own side does not account for."""
+        own, other = (group.a, group.b) if sentence in self._in_a else (group.b, group.a)
+        return _share_in(sentence, stems(other) - stems(own))
+
+    def _with(self, group: Group, sentence: Sentence) -> Group:
+        every = sorted([*group.a, *group.b, sentence], key=self._numbers.__getitem__)
+        return Group(
+            tuple(each for each in every if each in self._in_a), tuple(each for each in every if each not in self._in_a)
+        )
 
     def _fit(self, group: Group) -> float:
         """A rewording is about as long as its source, which shows where a short sentence was merged into a long one."""
@@ -218,6 +286,10 @@ def _can_grow(group: Group) -> bool:
     """Lines of code are compared one by one, and so are two tables' rows."""
     has_rows = all(any(each.cells for each in side) for side in (group.a, group.b))
     return group.a[0].kind != "code" and not has_rows and max(_length(group.a), _length(group.b)) <= LONGEST_SENTENCE
+
+
+def _share_in(sentence: Sentence, words: Counter[str]) -> float:
+    return (stems([sentence]) & words).total() / max(len(sentence.stems), 1)
 
 
 def _length(sentences: Sequence[Sentence]) -> int:

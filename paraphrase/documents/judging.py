@@ -3,24 +3,23 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.documents import tables
-from paraphrase.documents.alignment import Group, shared_words
+from paraphrase.documents.alignment import NEARBY, Group, stems
 from paraphrase.documents.literals import Mismatch
-from paraphrase.documents.sentences import Sentence, joined, wording
+from paraphrase.documents.sentences import joined, wording
 from paraphrase.scorers import Judge
 from paraphrase.text.unmatched import stem
-from paraphrase.text.vocabulary import STOP_WORDS
 
 PAIRS_A_STEP = 32  # between two reports of progress
-NEARBY = 3  # groups on either side
-ABSORBED = 0.4  # the share of a lone sentence's words above which another may have taken it in
-SMALL_EDIT = 0.85  # the share of words in common from which a sentence was edited, not rewritten
+MOST_GUESSES = 3  # at what a pronoun stands for
 
-_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them)\b")
+_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them)\b", re.IGNORECASE)
+_WORD = re.compile(r"\b(?:[Tt]he )?(\w+)")  # with its article
 
 SAME = Verdict(1.0, same=True, sure=True)
 DIFFERENT = Verdict(0.0, same=False, sure=True)
@@ -37,7 +36,14 @@ def judge(mismatches: Mapping[Group, Sequence[Mismatch]], scorer: Judge, progres
     contexts = dict(_contexts(verdicts, scorer))
     together = _ask(scorer, [pair for pair in contexts.values() if not pair.fault()], progress)
     for group, pair in contexts.items():
-        verdicts[group] = _reconsidered(group, verdicts[group], together.get(pair, DIFFERENT))
+        verdicts[group] = _reconsidered(verdicts[group], together.get(pair, DIFFERENT))
+
+    refused = (group for group in pairs if verdicts[group].outcome == "different" and _new_pronouns(group))
+    guesses = [(group, *guess) for group in refused for guess in _with_pronouns_spelt_out(group)]
+    spelt_out = _ask(scorer, [pair for _, _, pair in guesses], progress)
+    for group, reason, pair in guesses:
+        if verdicts[group].outcome == "different" and spelt_out[pair].same:
+            verdicts[group] = _doubted(verdicts[group], reason)
     return verdicts
 
 
@@ -70,56 +76,66 @@ def _contexts(verdicts: Mapping[Group, Verdict], scorer: Judge) -> Iterator[tupl
     """
     groups = list(verdicts)
     sure_from = scorer.unsure[1] if scorer.unsure else scorer.threshold
-    for place, group in enumerate(groups):
-        if verdicts[group].outcome == "same" or not _is_rewritten_prose(group):
+
+    def may_explain(group: Group, other: Group) -> bool:
+        if verdicts[group].outcome == "different":
+            return _has_moved_words(group, other)
+        return verdicts[group].score >= sure_from or verdicts[other].outcome != "same" or bool(_new_pronouns(group))
+
+    rewritten = {place for place, group in enumerate(groups) if group.has_both and group.is_rewritten_prose}
+    for place in sorted(rewritten):
+        group = groups[place]
+        if verdicts[group].outcome == "same":
             continue
-        nearby = [other for other in _nearby(place, len(groups)) if groups[other].has_both]
-        nearby = [other for other in nearby if _is_rewritten_prose(groups[other])]
-        if group.has_both and verdicts[group].score < sure_from and not _has_new_pronoun(group):
-            nearby = [other for other in nearby if verdicts[groups[other]].outcome != "same"]
-        shares = {other: _share_supplied(group, groups[other]) for other in nearby}
-        if max(shares.values(), default=0) > (0 if group.has_both else ABSORBED):
-            first, last = sorted([place, max(shares, key=shares.__getitem__)])
-            # A pronoun may stand for anything in between. A lone sentence needs only the one that took it in.
-            yield group, _together(groups[first : last + 1] if group.has_both else [groups[first], groups[last]])
+        nearest_first = (place + step * distance for distance in range(1, NEARBY + 1) for step in (-1, 1))
+        nearby = [other for other in nearest_first if other in rewritten and may_explain(group, groups[other])]
+        supplied = {other: _words_supplied(group, groups[other]) for other in nearby}
+        if any(supplied.values()):
+            first, last = sorted([place, max(supplied, key=supplied.__getitem__)])
+            yield group, _together(groups[first : last + 1])  # a pronoun may stand for anything in between
 
 
-def _reconsidered(group: Group, alone: Verdict, in_context: Verdict) -> Verdict:
+def _reconsidered(alone: Verdict, in_context: Verdict) -> Verdict:
     """Context can lift a doubt. Where two sentences surely differ it only raises one, since a detail has moved."""
-    if in_context.outcome == "same" and not (group.has_both and alone.outcome == "different"):
-        return in_context
-    if alone.outcome == "different" and in_context.outcome != "different":
-        return replace(alone, sure=False, reasons=(*alone.reasons, "A sentence nearby may say what differs here."))
-    return alone
+    if alone.outcome == "different":
+        return _doubted(alone, "A sentence nearby may say what differs here.") if in_context.same else alone
+    return in_context if in_context.outcome == "same" else alone
 
 
-def _share_supplied(group: Group, other: Group) -> float:
-    """Of the words that one side of a group lacks, the share that the other group has on that side."""
-    in_a, in_b, other_a, other_b = map(_stems, (group.a, group.b, other.a, other.b))
-    return len(((in_a - in_b) & other_b) | ((in_b - in_a) & other_a)) / max(len(in_a ^ in_b), 1)
+def _doubted(verdict: Verdict, reason: str) -> Verdict:
+    return replace(verdict, sure=False, reasons=(*verdict.reasons, reason))
 
 
-def _nearby(place: int, count: int) -> list[int]:
-    """The nearest first."""
-    places = (place + step * distance for distance in range(1, NEARBY + 1) for step in (-1, 1))
-    return [each for each in places if 0 <= each < count]
+def _words_supplied(group: Group, other: Group) -> int:
+    """How many of the words that one side of a group lacks the other group has on that side."""
+    in_a, in_b, other_a, other_b = (set(stems(side)) for side in (group.a, group.b, other.a, other.b))
+    return len(((in_a - in_b) & other_b) | ((in_b - in_a) & other_a))
 
 
-def _is_rewritten_prose(group: Group) -> bool:
-    """What a small edit takes away is not made good elsewhere. Nor are code, links and cells."""
-    is_prose = all(each.kind == "prose" and not each.verbatims for each in group.a + group.b) and not group.cell
-    return is_prose and shared_words(*as_read(group)) < SMALL_EDIT
+def _has_moved_words(group: Group, other: Group) -> bool:
+    """Whether one group has lost a word that the other has gained."""
+    in_a, in_b, other_a, other_b = map(stems, (group.a, group.b, other.a, other.b))
+    return bool((in_a - in_b) & (other_b - other_a) or (in_b - in_a) & (other_a - other_b))
 
 
-def _has_new_pronoun(group: Group) -> bool:
-    """Without what it stands for, a model cannot tell whether it names the same thing."""
+def _new_pronouns(group: Group) -> set[str]:
+    """Without what one stands for, a model cannot tell whether it names the same thing."""
     in_a, in_b = (set(_PRONOUN.findall(text.lower())) for text in as_read(group))
-    return in_a != in_b
+    return in_a ^ in_b
 
 
-def _stems(sentences: Sequence[Sentence]) -> set[str]:
-    words = re.findall(r"\w+", joined(sentences).text.lower())
-    return {stem(word) for word in words if word not in STOP_WORDS}
+def _with_pronouns_spelt_out(group: Group) -> Iterator[tuple[str, Pair]]:
+    """Each guess at what a pronoun on one side stands for, among the words that only the other side has."""
+    pair, new = as_read(group), _new_pronouns(group)
+    for own, other, lacking in (
+        (pair.a, pair.b, set(stems(group.b)) - set(stems(group.a))),
+        (pair.b, pair.a, set(stems(group.a)) - set(stems(group.b))),
+    ):
+        guesses = [match[0] for match in _WORD.finditer(other) if stem(match[1].lower()) in lacking]
+        for pronoun, guess in product(_PRONOUN.finditer(own), guesses if len(guesses) <= MOST_GUESSES else ()):
+            if pronoun[0].lower() in new:
+                spelt_out = own[: pronoun.start()] + guess + own[pronoun.end() :]
+                yield f"“{pronoun[0]}” may stand for “{guess}”.", Pair(*sorted([spelt_out, other]))
 
 
 def _together(groups: Sequence[Group]) -> Pair:

@@ -19,6 +19,8 @@ TYPED_HEADING = 7  # the level of a heading that only looks like one: below Mark
 _RULE = re.compile(r"[-=_*~#|:+ ]{3,}")
 _BULLET = re.compile(r"[-*+–—]\s+|[•◦▪‣●■·\uf0b7\uf0a7]\s*")
 _NUMBER = re.compile(r"\(?((?:\d{1,3}\.)*)(\d{1,4}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})([.)]?)\s+(?=\S)")
+_NUMBER_WITHIN = re.compile(r" \((\w{1,4})\)(?: |$)")
+_CITES = re.compile(r"\b(?:section|clause|article|paragraph|version)s?$", re.IGNORECASE)
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _ROMAN += [f"x{numeral}" for numeral in _ROMAN]
 _FIELD_OR_ENTRY = re.compile(r"___\s*$|(?:\. ?){4,}\s*\w*$|^\||\t.*\t")  # of a form, a contents page or a table
@@ -56,8 +58,8 @@ def laid_out(blocks: Sequence[Block], document: str) -> list[Block]:
     found: list[Block] = []
     for block in blocks:
         found += _unwrapped(block, document, numbers) if block.kind == "prose" else [block]
-    for block, following in pairwise(found):
-        if _looks_like_a_heading(block, following):
+    for previous, block, following in zip([None, *found], found, found[1:], strict=False):
+        if _looks_like_a_heading(previous, block, following):
             block.heading = TYPED_HEADING
     return found
 
@@ -78,9 +80,11 @@ def ordinals(number: str) -> set[int]:
 
 def _unwrapped(block: Block, document: str, numbers: set[tuple[str, str]]) -> Iterator[Block]:
     parts = [part.stripped() for part in block.parts]
-    lines = [_line(part, document, numbers) for part in parts if part and not _RULE.fullmatch(part.text)]
-    if not lines:
+    parts = [part for part in parts if part and not _RULE.fullmatch(part.text)]
+    if not parts:
         return
+    running_on = _numbers_that_run_on([part.text for part in parts])
+    lines = [_line(part, document, set() if n in running_on else numbers) for n, part in enumerate(parts)]
     lines[0] = lines[0]._replace(marker=lines[0].marker or block.marker)
     width = max(line.width for line in lines)
     runs = [lines[:1]]
@@ -99,12 +103,23 @@ def _unwrapped(block: Block, document: str, numbers: set[tuple[str, str]]) -> It
             yield replace(block, parts=[whole], marker=run[0].marker, heading=block.heading if run is runs[-1] else 0)
 
 
+def _numbers_that_run_on(lines: Sequence[str]) -> set[int]:
+    """The lines that open with a number only because a sentence wraps there: "(a) pays, and | (b)", "section | 7."."""
+    opening = {n: match[2] for n, line in enumerate(lines) if (match := _NUMBER.match(line))}
+    within = {number for line in lines for number in _NUMBER_WITHIN.findall(line)} - {*opening.values()}
+    return {
+        n
+        for n, number in opening.items()
+        if n and (_CITES.search(lines[n - 1]) or (lines[n][0] == "(" and within & {*_neighbours(number)}))
+    }
+
+
 def _line(words: Excerpt, document: str, numbers: set[tuple[str, str]]) -> _Line:
     end = words.span[1]
     width = len(re.split(r"[\r\n]", document[max(end - WRAP_WIDTHS.stop, 0) : end])[-1])
     if bullet := _BULLET.match(words.text):
         marker, words = BULLET, words[bullet.end() :]
-    elif (number := _NUMBER.match(words.text)) and _is_numbering(number, numbers):
+    elif numbers and (number := _NUMBER.match(words.text)) and _is_numbering(number, numbers):
         marker, words = number[0].strip(), words[number.end() :]
     else:
         marker = ""
@@ -152,14 +167,28 @@ def _wraps(line: _Line, following: _Line, width: int) -> bool:
     return is_full or next_word[0].islower() or line.words.text.endswith(",")
 
 
-def _looks_like_a_heading(block: Block, following: Block) -> bool:
+def _looks_like_a_heading(previous: Block | None, block: Block, following: Block) -> bool:
     """A short line without a stop, above a sentence, a table or a list that it is no part of."""
     if block.kind != "prose" or block.heading or following.heading or block.marker == BULLET:
         return False
     text = block.parts[0].text
-    is_title = len(text.split()) <= LONGEST_HEADING and is_fragment(text) and not text[0].islower()
-    if not is_title or re.search(r"___|…|\|", text):
+    has_title_case = (
+        bool(block.marker) and text.endswith(".") and not re.search(r"\b(?!and|for|the|this|with)[a-z]{3}", text)
+    )
+    if (
+        not _is_short(block)
+        or text[0].islower()
+        or not (is_fragment(text) or has_title_case)
+        or re.search(r"___|…|\|", text)
+    ):
         return False
-    if block.marker:  # "2. Refunds" is a heading above "2.1", and a step above "3."
+    if block.marker and following.marker:  # "2. Refunds" is a heading above "2.1", and a step above "3."
         return following.marker.startswith(block.marker.rstrip(".") + ".") and following.marker != block.marker
+    if block.marker:  # not the last of some steps, nor one with its explanation indented below it
+        is_step = previous is not None and previous.marker not in ("", BULLET) and _is_short(previous)
+        return not (is_step or following.depth or following.kind != "prose" or is_fragment(following.parts[0].text))
     return following.kind != "prose" or bool(following.marker) or not is_fragment(following.parts[0].text)
+
+
+def _is_short(block: Block) -> bool:
+    return len(block.parts[0].text.split()) <= LONGEST_HEADING

@@ -19,10 +19,14 @@ from markdown_it.token import Token
 from paraphrase.documents.excerpts import Excerpt, Span, concatenated
 
 BULLET = "•"
+SHORTEST_PARAGRAPH = 12  # words, for prose that is indented among code
 
 _OTHER_LINE_ENDS = str.maketrans("\v\f\x85\u2028\u2029\ufeff", "\n\n\n\n\n ")
 _NOT_MARKUP = re.compile(r"""[^\s#>*+\-_=~`|:\[\]()!<\\."']""")
-_SIGNS_OF_CODE = re.compile(r"[=<>{}\\|`]|\s--?[a-z]|\w\(|[a-z]_[a-z]")
+_OPENS_A_SENTENCE = re.compile(
+    r"""\s*(?![A-Z]+ [*a-z])(?:[-*•]\s|\(?\w{1,4}[.)]|\d+\.\d|["“‘']?[^\W\d_a-z]\w*[\s,:"”’'])"""
+)
+_SIGNS_OF_CODE = re.compile(r"[=<>{}\\|`]|\s--?[a-z]|[^\W\d]\((?!s\))|[a-z]_[a-z]")
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9]*)(?=[\s/>])")
 _TARGET = re.compile(r"""\s(?:href|src)\s*=\s*["']?([^"'\s>]+)""")
 _STYLING_TAGS = {"a", "b", "big", "center", "code", "em", "font", "i", "ins", "kbd", "mark", "small", "span", "strong"}
@@ -92,10 +96,11 @@ def _quotation(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _is_prose(indented: str) -> bool:
     """Markdown takes all that is indented for code, but contracts and letters indent their paragraphs."""
-    opens_a_sentence = re.match(r"""\s*(?:[-*•]\s|\(?\w{1,4}[.)]|\d+\.\d|["“‘']?[^\W\d_a-z]\w*[\s,:])""", indented)
-    return (
-        bool(opens_a_sentence) and not _SIGNS_OF_CODE.search(indented) and not re.match(r"\s*[A-Z]+ [*a-z]", indented)
-    )
+    return bool(_OPENS_A_SENTENCE.match(indented)) and not _SIGNS_OF_CODE.search(indented)
+
+
+def _margin(code: str) -> int:
+    return min((len(line) - len(line.lstrip()) for line in code.split("\n") if line.strip()), default=0)
 
 
 @dataclass
@@ -168,11 +173,10 @@ class _Reader:
                 case "inline":
                     level = int(previous.tag[1]) if previous and previous.type == "heading_open" else 0
                     self._prose(token.children or [], level)
-                case "code_block" if _is_prose(token.content):
-                    for paragraph in re.split(r"\n\s*\n", token.content):
-                        self._prose(_parser().parseInline(paragraph.strip())[0].children or [])
-                case "code_block" | "fence":
-                    self._code(token)
+                case "code_block":
+                    self._indented(token.content)
+                case "fence":
+                    self._fenced(token)
                 case "definition" if token.meta["url"] in linked:
                     self._cursor.place = self._cursor.end  # its target is compared where it is used
         self._cursor.move_to(len(self._source))
@@ -195,16 +199,24 @@ class _Reader:
         self._bullet, self._number = "", Excerpt()
         self.blocks += [first, *others]
 
-    def _code(self, token: Token) -> None:
+    def _indented(self, content: str) -> None:
+        is_all_prose, margin = _is_prose(content), _margin(content)
+        for paragraph in re.split(r"\n\s*\n", content):
+            if is_all_prose or (_is_prose(paragraph) and len(paragraph.split()) >= SHORTEST_PARAGRAPH):
+                self._prose(_parser().parseInline(paragraph.strip())[0].children or [])
+            else:
+                self._code(paragraph, margin)
+
+    def _fenced(self, token: Token) -> None:
+        self._cursor.take(token.markup)
+        self._cursor.skip(r" *[\w+-]*")  # the language only chooses the colours
+        self._cursor.move_to(self._line_starts[token.map[0] + 1] if token.map else 0)
+        self._code(token.content, _margin(token.content))
+
+    def _code(self, content: str, margin: int) -> None:
         self._prose([])
         self._bullet = ""
-        if token.type == "fence":
-            self._cursor.take(token.markup)
-            self._cursor.skip(r" *[\w+-]*")  # the language only chooses the colours
-            self._cursor.move_to(self._line_starts[token.map[0] + 1] if token.map else 0)
-        lines = [line.rstrip() for line in token.content.split("\n") if line.strip()]
-        margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
-        for line in lines:
+        for line in filter(None, map(str.rstrip, content.split("\n"))):
             code = self._cursor.take(line.strip())
             indent = Excerpt.standing_for(line[margin : -len(code.text)], code[:1].span)
             self.blocks.append(Block("code", [concatenated([indent, code])], depth=self._depth))

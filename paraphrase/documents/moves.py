@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from paraphrase.core.pair import Pair
 from paraphrase.documents.alignment import Group, shared_words
-from paraphrase.documents.layout import is_fragment, ordinals
-from paraphrase.documents.sentences import Sentence, joined
+from paraphrase.documents.layout import LONGEST_HEADING, is_fragment, ordinals
+from paraphrase.documents.sentences import Sentence
 
 LONGEST_VALUE = 3  # words
 ALIKE = 0.6  # the share of words in common at which one sentence could be mistaken for another
@@ -51,8 +51,9 @@ class _Places:
         for group in self._groups:
             before, after = ({self._heading_of[each] for each in side} - {group} for side in (group.a, group.b))
             if before and after and before != after:
-                old, new = self._first(before - after or before), self._first(after - before or after)
-                names = Pair(joined(old.a).text if old else "", joined(new.b).text if new else "")
+                names = Pair(
+                    self._title(group.a, before - after or before, 0), self._title(group.b, after - before or after, 1)
+                )
                 yield group, Move(before.isdisjoint(after), _from_to(names, "under no heading"), names)
 
     def to_other_lists(self) -> Iterator[tuple[Group, Move]]:
@@ -84,10 +85,11 @@ class _Places:
                 if a.kind == "code":
                     yield group, Move(True, "This line of code changed its place.", self._predecessors(group))
                 elif a.is_numbered and b.is_numbered and a.marker != b.marker:
-                    reason = f"Step {a.marker.rstrip('.')} became step {b.marker.rstrip('.')}."
-                    yield group, Move(False, reason, Pair(f"Step {a.marker}", f"Step {b.marker}"))
+                    kind = "Section" if a.heading or b.heading else "Step"
+                    reason = f"{kind} {a.marker.rstrip('.')} became {kind.lower()} {b.marker.rstrip('.')}."
+                    yield group, Move(False, reason, Pair(f"{kind} {a.marker}", f"{kind} {b.marker}"))
                 else:
-                    yield group, Move(False, "This step changed its place.", self._predecessors(group))
+                    yield group, Move(False, "Its place in a numbered list changed.", self._predecessors(group))
 
     def after_other_sentences(self) -> Iterator[tuple[Group, Move]]:
         """A sentence that leans on the one before it, such as "It is free." or "Yes.", and now follows another."""
@@ -131,8 +133,13 @@ class _Places:
             above += [(level, group)] if group and level else []
         return found
 
-    def _first(self, headings: set[Group | None]) -> Group | None:
-        return min(headings, key=lambda heading: self._numbers[heading.a[0]] if heading else -1)
+    def _title(self, sentences: Sequence[Sentence], headings: set[Group | None], side: int) -> str:
+        """The heading right above the first sentence in these sections, even if only its own document has it."""
+        sentence = next(each for each in sentences if self._heading_of[each] in headings)
+        shared = self._heading_of[sentence]
+        above = [(shared.a, shared.b)[side][0] if shared else None, None if sentence.heading else sentence.under]
+        nearest = max(filter(None, above), key=self._numbers.__getitem__, default=None)
+        return nearest.text if nearest else ""
 
     def _before(self, sentence: Sentence, side: int, step: int = -1) -> Group | None:
         number = self._numbers[sentence] + step
@@ -152,8 +159,9 @@ class _Places:
 
 def _level(group: Group) -> int:
     """Its level as a heading, or 0. One that was merged into a sentence is a heading no longer."""
-    if len(group.a) == len(group.b) == 1:
-        return min((each.heading for each in group.a + group.b if each.heading), default=0)
+    both = group.a + group.b
+    if len(both) == 2 and all(each.heading or len(each.text.split()) <= LONGEST_HEADING for each in both):
+        return min((each.heading for each in both if each.heading), default=0)
     return 0
 
 
@@ -173,7 +181,7 @@ def _counts_itself(items: Sequence[Sentence]) -> bool:
 
 
 def _from_to(names: Pair, nowhere: str) -> str:
-    old, new = (f"under “{name}”" if name else nowhere for name in names)
+    old, new = (f"under “{name.removesuffix('.')}”" if name else nowhere for name in names)
     return f"It stood {old} and now stands {new}."
 
 

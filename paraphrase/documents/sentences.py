@@ -13,6 +13,8 @@ from paraphrase.core.sentences import identity
 from paraphrase.documents.excerpts import Excerpt, Span, concatenated
 from paraphrase.documents.layout import laid_out, tidied
 from paraphrase.documents.markdown import BULLET, Block, Verbatim, parse
+from paraphrase.text.unmatched import stem
+from paraphrase.text.vocabulary import STOP_WORDS
 
 LONGEST_SENTENCE = 1_000
 SHORTEST_CUT = 200
@@ -21,7 +23,8 @@ CACHED_STOPS = 20_000
 
 _STOP = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?=\S)|[。！？।؟]["”」]? ?(?=\S)""")
 _PLAIN_STOP = re.compile(  # between two words that leave no doubt
-    r"[a-z]{4,}[.!?] [A-Z][a-z ].*|[^\s.]{3,}[.!?] (?:The|This|These|It|In|If|He|She|They|We|You|Any|However),? .*"
+    r"""(?:[a-z]{4,}[.!?]|\S*[a-z]{4}["”]?\.["”]?\)) [A-Z][a-z ].*|"""
+    r"[^\s.]{3,}[.!?] (?:The|This|These|It|In|If|He|She|They|We|You|Any|However),? .*"
 )
 _ABBREVIATION = re.compile(r"\b(?:approx|ca|cf|incl|excl|max|vol|para|tel|tbsp|tsp|oz|lbs?)\. (?![A-Z])", re.ASCII)
 _QUOTES = str.maketrans("“”‘’", "\"\"''")
@@ -64,6 +67,11 @@ class Sentence:
             cells = zip(self.columns, map(wording, self.cells), strict=True)
             return "\n".join(sorted(f"{column}\t{cell}" for column, cell in cells))
         return _wording(self.text)
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """Of the words that carry its meaning."""
+        return [stem(word) for word in re.findall(r"\w+", self.text.lower()) if word not in STOP_WORDS]
 
     @cached_property
     def columns(self) -> list[str]:

@@ -65,6 +65,23 @@ def test_a_pronoun_is_read_with_all_that_stands_between_it_and_the_name():
     assert "Eve" in in_context.b
 
 
+def test_a_pronoun_that_may_stand_for_the_missing_word_is_a_doubt_and_excuses_nothing_else():
+    (piece,) = diff("Keep bleach cool. Never drink bleach.", "Keep bleach cool. Never drink it.").worst_first
+    assert (piece.outcome, piece.reasons) == ("unsure", ("“it” may stand for “bleach”.",))
+    assert diff("Never drink bleach.", "Always drink it.").outcome == "different"
+
+
+def test_a_short_sentence_is_read_with_the_long_one_that_took_it_in():
+    result = diff("Rent costs £80 weekly. It is due. Pets need consent.", "Rent due costs £80. Pets need consent.")
+    assert rows(result)[0][1:] == (["Rent costs £80 weekly.", "It is due."], ["Rent due costs £80."])
+
+
+def test_a_distant_new_sentence_on_the_same_subject_is_added_and_not_merged():
+    rest, new = " ".join(clauses(8)), "Owners walking dogs outdoors carry bags."
+    result = diff(f"Owners keep dogs leashed indoors near children and food. {rest}", f"Leash dogs. {rest} {new}")
+    assert rows(result)[-1] == ("added", [], [new])
+
+
 def test_a_small_edit_is_not_made_good_by_its_neighbour():
     a = "We ship goods by sea to Peru, Chile and Cuba each week. Chile levies duty."
     assert diff(a, a.replace(", Chile", "").replace("Chile levies duty", "Duty Chile levies")).outcome == "different"

@@ -69,6 +69,22 @@ def test_what_only_looks_like_layout_is_kept(document, kept):
     assert any(kept in text for text in texts(document))
 
 
+def test_wrapping_makes_no_list_of_the_numbers_within_a_sentence():
+    clause = [
+        "The tenant may stay if (a) the rent is paid, (b) the rooms are clean and (c) no notice came under section 7.",
+        "(The agent gives any such notice.)",
+        "Then the lease runs on.",
+    ]
+    for width in range(40, 121):
+        assert texts(f"{textwrap.fill(' '.join(clause), width)}\n\n8. Go.\n9. Pay.") == [*clause, "Go.", "Pay."], width
+
+
+def test_a_paragraph_that_is_indented_among_code_is_prose():
+    notice = '"Works" means the patent(s) and designs\n    that section 2.1(b) lists, and no others.'
+    kinds = [each.kind for each in split(f"Add:\n\n    <name>\n\n    {notice}\n\n    Done here")]
+    assert kinds == ["prose", "code", "prose", "code"]
+
+
 def test_other_scripts_have_their_own_stops():
     assert texts("今日は雨です。明日は晴れ！本当？") == ["今日は雨です。", "明日は晴れ！", "本当？"]
 

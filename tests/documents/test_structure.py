@@ -101,6 +101,8 @@ def test_a_renamed_heading_or_column_is_judged_once(document, name):
         DOSES,
         DOSES.replace("## ", ""),
         DOSES.replace("## Adults", "**Adults**").replace("## Children", "**Children**"),
+        DOSES.replace("## Adults", "1. Adults").replace("## Children", "2. Children"),
+        DOSES.replace("## Adults", "1. Adults.").replace("## Children", "2. Children."),
         "1. Adults\n1.1 Take two tablets.\n2. Children\n2.1 Take one tablet.",
         "Adults\nTake two tablets.\nDrink a full glass of water with them.\nChildren\nTake one tablet.",
         "- Adults\n  - Take two tablets.\n- Children\n  - Take one tablet.",
@@ -127,6 +129,17 @@ def test_a_section_that_moves_is_reported_once():
     assert found == ("moved", "different", "It stood under “Adults” and now stands under “Children”.")
 
 
+def test_a_long_sentence_that_took_a_headings_place_is_no_heading():
+    a = "Pay weekly.\n\n## Adults\n\nRest well. Take two tablets."
+    b = "Pay weekly. Take two tablets. Adults who work at night may find that it is hard to sleep by day. Rest well."
+    assert not any("Adults who work" in reason for _, _, *reasons in raised(a, b) for reason in reasons)
+
+
+def test_a_move_names_the_heading_right_above_even_if_it_is_new():
+    *_, (_, _, reason) = raised(DOSES + "Rest well.", DOSES.replace("## Ch", "## Driving\n\nRest well.\n\n## Ch"))
+    assert reason == "It stood under “Children” and now stands under “Driving”."
+
+
 def test_a_new_heading_moves_nothing():
     assert raised(DOSES + "Drink water.", DOSES + "## Also\nDrink water.") == [("added", "different")]
 
@@ -134,6 +147,13 @@ def test_a_new_heading_moves_nothing():
 def test_steps_out_of_order_are_unsure():
     moved = "Upgrade it like this:\n\n1. Run the migration.\n2. Restart the server.\n3. Back up the data.\n"
     assert raised(STEPS, moved) == [("moved", "unsure", "Step 1 became step 3.")]
+
+
+def test_the_last_step_is_no_heading_of_what_follows():
+    steps = STEPS.replace(".\n", "\n") + "\nIt takes an hour."
+    assert "different" not in [
+        each[1] for each in raised(steps, swapped(steps, "Run the migration", "Restart the server"))
+    ]
 
 
 def test_a_new_step_renumbers_nothing():
