@@ -16,8 +16,8 @@ LONGEST_VALUE = 3  # words
 ALIKE = 0.6  # the share of words in common at which one sentence could be mistaken for another
 
 _REFERS_BACK = re.compile(
-    r"(?:he|she|it|they|his|her|its|their|these|those|such|then|next|afterwards?|otherwise|if so|if not"
-    r"|in (?:that|this) case|(?:this|that) (?:is|was|will|can|may|must|does|applies|means|includes|costs))\b",
+    r"(?:he|she|it|they|his|her|its|their|this|that|these|those|such|otherwise|if so|if not|in (?:that|this) case"
+    r"|then|next|afterwards?|(?:after|before) (?:that|this)|finally|lastly|except|however|but|therefore|instead)\b",
     re.IGNORECASE,
 )
 
@@ -100,7 +100,8 @@ class _Places:
             old, new = self._before(a, 0), self._before(b, 1)
             if not (old and new) or old == new:
                 continue
-            if (_leans_on(a, old.a[-1]) and _leans_on(b, new.b[-1])) or self._swaps(group, old, new):
+            leans = _leans_on(a, old.a[-1]) and _leans_on(b, new.b[-1])
+            if leans or _introduces(old) or _introduces(new) or self._swaps(group, old, new):
                 reason = f"It followed “{old.a[-1].text}” and now follows “{new.b[-1].text}”"
                 yield group, Move(False, reason, Pair(old.a[-1].text, new.b[-1].text))
 
@@ -171,6 +172,11 @@ def _leans_on(sentence: Sentence, predecessor: Sentence) -> bool:
     is_label = is_fragment(predecessor.text) and not predecessor.marker
     is_answer = predecessor.kind == "prose" and (predecessor.text.endswith(("?", ":")) or is_label)
     return bool(_REFERS_BACK.match(sentence.text)) or is_value or is_answer
+
+
+def _introduces(group: Group) -> bool:
+    """As "Warning:" or a question does, in both documents."""
+    return all(side[-1].kind == "prose" and side[-1].text.endswith(("?", ":")) for side in (group.a, group.b))
 
 
 def _counts_itself(items: Sequence[Sentence]) -> bool:

@@ -180,6 +180,9 @@ def test_a_link_that_comes_or_goes_is_unsure():
         ("Can I cancel? Yes. Can I get a refund? No.", "Yes", "No"),
         ("Ada runs the shop. She has a key. Eve does the books. She works alone.", "has a key", "works alone"),
         ("Ada runs the shop. The yearly pay is £5. Eve does the books. The yearly pay is £3.", "£5", "£3"),
+        ("Returns are free. Except in May. Delivery is free. Bags cost £1.", "Except in May", "Bags cost £1"),
+        ("Returns are free. This offer ends. Delivery is free. Bags cost £1.", "This offer ends", "Bags cost £1"),
+        ("Warning:\nThe lid is hot.\n\nGrip it firmly.", "The lid is hot", "Grip it firmly"),
         ("Buyer\nAda Lovelace\nSeller\nEve Online", "Ada Lovelace", "Eve Online"),
     ],
 )
