@@ -23,7 +23,7 @@ from paraphrase.text.embeddings import Embedder
 Row = Sequence[object]
 Labelled = Sequence[tuple[str, int]]
 
-THRESHOLDS = 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.93, 0.96
+THRESHOLDS = 0.5, 0.6, 0.7, 0.75, *(n / 100 for n in range(80, 92)), 0.94
 GERMAN_RULES = (0, 0.9), (0.5, 0.6), (0.5, 0.9), (0.9, 0.6)  # the least score of `multilingual`, and the least cosine
 FREER_MATCH = 0.8  # on the development lists, this threshold is about as precise as the model's sure limit
 WANTED_PRECISION = 0.9

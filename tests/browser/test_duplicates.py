@@ -114,6 +114,10 @@ def test_a_workbook_is_cleaned_reviewed_and_cleaned_again_with_new_rows(server, 
         page.get_by_role("slider").press("ArrowRight")
         expect(page.get_by_role("slider")).not_to_have_attribute("aria-valuetext", before)
     page.wait_for_timeout(1_000)
+    raised = page.get_by_role("slider").get_attribute("aria-valuetext")
+    view(page, "Accepted", "cat 1", "cat 0", "dog 0", "dog 15")
+    page.reload()
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", raised)
 
     added = [(60, "dog 1"), (61, "dog 200")]
     page.get_by_role("button", name="Another table").click()
@@ -130,6 +134,15 @@ def test_a_workbook_is_cleaned_reviewed_and_cleaned_again_with_new_rows(server, 
 def test_rows_are_joined_by_hand_and_no_key_is_taken_for_saved_that_was_not(server, page, faq):
     page.goto(f"{server.url}/duplicates")
     start(page, faq)
+    page.go_back()
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    page.go_forward()
+    expect_rows(page, "dog 0", "dog 15")
+    page.get_by_role("link", name="Projects").click()
+    expect(page.locator(".card-board")).to_have_count(0)
+    page.wait_for_timeout(2_000)
+    page.get_by_role("link", name="Duplicates").click()
+    expect_rows(page, "dog 0", "dog 15")
     (stale := page.context.new_page()).goto(page.url)
     expect_rows(stale, "dog 0", "dog 15")
     press(page, "x")

@@ -255,7 +255,7 @@ def find_duplicates(
         scorer: The judge. By default `intent`, or `multilingual` for other languages than English.
         threshold: Remove the rows that score this or more against a keeper, sure or not.
         kept_only: Give only the kept rows, as they came.
-        keep: Keep the most central row of a group, which is the default, or its first.
+        keep: Keep a group's most typical row (central), which is the default, or its first.
         keep_highest: Keep instead the row with the highest number or date in this column.
         candidates: The most groups to judge a row against.
         min_cosine: Pass over rows that are less alike than this. By default it rises with the length of the table.

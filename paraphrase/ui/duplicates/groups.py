@@ -55,7 +55,8 @@ class _Cards:
     def draw(self, board: Board) -> None:
         views = self._views()
         view, wanted = panel.view(self.run, {name: len(items) for name, items in views.items()})
-        items, note = views[view], f"{len(views[view]):,} here. {NOTES[view]}" if views[view] else "Nothing here."
+        items, are_pairs = views[view], view in (POSSIBLE, APART)
+        note = f"{counted(len(items), 'pair' if are_pairs else 'group')}. {NOTES[view]}" if items else "Nothing here."
         lines = panel.found(self.run.listing, wanted) if wanted else []
         if wanted:
             view, note = "", f"{counted(len(lines), 'row')} found. Click one, and press J to join it with another."
@@ -96,7 +97,7 @@ class _Cards:
         return tuple(sorted(lines, key=rank))
 
     def _judged(self, pairs: Sequence[Keepers]) -> dict[Keepers, Verdict]:
-        """The run judged only would-be removals, so the rest are judged as they are opened."""
+        """In a long list only would-be removals have been judged, so the rest are judged as they are opened."""
         texts = self.run.listing.texts
         with errors_shown(), st.spinner("Judging these rows"):
             verdicts = self.deduped.models.rows.judge([(texts[one], texts[other]) for one, other in pairs])
@@ -110,7 +111,7 @@ class _Cards:
         size = sum(1 + len(self.deduped.groups.get(keeper, ())) for keeper in keepers)
         heading = counted(size, "row") + (f", of which {len(lines)} are shown" if size > len(lines) else "")
         if verdict:
-            heading = " ".join([f"Score {verdict.score:.2f}.", *verdict.reasons])
+            heading = panel.heading(f"Score {verdict.score:.2f}.", verdict)
         cursor = keepers[1] if keepers[1:] else lines[min(1, len(lines) - 1)]
         return Card(heading, rows, next((line for line in lines if line in wanted), cursor))
 

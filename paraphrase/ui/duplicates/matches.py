@@ -48,7 +48,7 @@ def _cards(run: MatchRun, board: Board, first: Matched, matched: Matched) -> Non
 
     def draw(some: Sequence[int]) -> None:
         cards = [_card(first, matched, line, queries[line], "" if wanted else view) for line in some]
-        board.draw(cards, matched.decisions, KEYS, f"{counted(len(lines), 'row')} here.")
+        board.draw(cards, matched.decisions, KEYS, f"{counted(len(lines), 'row')}." if lines else "Nothing here.")
 
     panel.paged(f"{run.id} {view}", lines, draw)
 
@@ -67,8 +67,10 @@ def _card(first: Matched, matched: Matched, line: int, query: int, view: str) ->
         actions = {"a": Action(partial(review.choose_match, first, line, other, shown), view not in ("", "Chosen"))}
         if verdict != REJECTED:
             actions["x"] = Action(partial(review.reject_matches, first, line, [other]), ends_card=False)
-        standing = "Rejected" if verdict == REJECTED else "Match" if other == shown else "Other"
+        standing = "Rejected" if verdict == REJECTED else "Other"
+        if other == shown:
+            standing = "Match" if best.verdict.sure else "Closest"
         score = None if verdict in (None, CHOSEN, REJECTED) else verdicts[target].score
         rows.append(Row(matched.against, other, standing, actions | {"n": none}, score, is_kept=other == shown))
-    heading = " ".join([HEADINGS[best.title], *best.verdict.reasons])
+    heading = panel.heading(HEADINGS[best.title], best.verdict)
     return Card(heading, rows, rows[0].line, subject=Row(matched.listing, line, "Row"))

@@ -8,6 +8,7 @@ import streamlit as st
 
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.duplicates.models import RunModels
+from paraphrase.core.decision import Verdict
 from paraphrase.files.output import Output
 from paraphrase.files.writer import SUFFIXES
 from paraphrase.ui.duplicates.runs import TableRun
@@ -42,6 +43,11 @@ def paged(key: str, items: Sequence[Item], draw: Callable[[Sequence[Item]], None
     draw(items[:most])
     if len(items) > most:
         st.button("Show more", on_click=lambda: st.session_state.update({f"shown {key}": most + PAGE_CARDS}))
+
+
+def heading(title: str, verdict: Verdict) -> str:
+    """With the verdict's reasons, unless one only repeats the score, which every card shows."""
+    return " ".join([title, *(reason for reason in verdict.reasons if not reason.startswith("The score,"))])
 
 
 def counts(by_title: Mapping[str, int]) -> None:
@@ -86,5 +92,5 @@ def download(title: str, listing: Listing, ending: str, output: Callable[[], Out
 def remarks(run: TableRun[Any], models: RunModels, sentences: Sequence[str]) -> None:
     for sentence in [*sentences, f"Your decisions are labels in the project “{run.project.name}”."]:
         st.caption(literal(sentence))
-    with st.expander("The judge"):
+    with st.expander("Scorer"):
         st.caption(literal(f"Judged by {models.scorer.name}. Signature: {models.scorer.signature}"))

@@ -17,6 +17,7 @@ from paraphrase.ui.session import literal, workspace
 
 Result = TypeVar("Result", Deduped, Matched)
 
+LEAVE = "Another table"
 RUNS_KEPT = 8  # each holds a whole table in memory
 QUICK_SECONDS = 2  # a run that takes less, as at a new threshold, shows no progress
 
@@ -117,6 +118,8 @@ def begin(run: DedupeRun | MatchRun) -> None:
 
 def current() -> DedupeRun | MatchRun | None:
     """The run in the address or, after a visit to another page, this tab's last."""
+    if "run" not in st.query_params and LEAVE in st.session_state:  # the button was just here, so this is Back
+        st.session_state.pop("table run", None)
     wanted = st.query_params.get("run") or st.session_state.get("table run")
     if not wanted:
         return None
@@ -131,7 +134,7 @@ def result(run: TableRun[Result]) -> Result | None:
     """Draw the run's heading, and its progress or failure until there is a result."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(literal(run.title), anchor=False)
-        st.button("Another table", type="tertiary", icon=":material/upload:", on_click=_leave, args=(run,))
+        st.button(LEAVE, key=LEAVE, type="tertiary", icon=":material/upload:", on_click=_leave, args=(run,))
     if workspace().jobs.get(run.id) is None:
         workspace().jobs.start(run.id, run.work).wait(QUICK_SECONDS)
     job = background(run.id, run.work, cancellable=True)

@@ -53,7 +53,7 @@ def _listing(file: UploadedFile) -> Listing | None:
 
 
 def _offer_dedupe(listing: Listing) -> None:
-    rules = {"The most central": Settings("central"), "The first": Settings("first")}
+    rules = {"The most typical": Settings("central"), "The first": Settings("first")}
     if len(listing.table.columns) > 1:
         rules |= {f"The highest in {column}": Settings("central", column) for column in listing.table.columns}
     row = st.container(horizontal=True, vertical_alignment="bottom")
