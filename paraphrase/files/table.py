@@ -243,19 +243,19 @@ def _is_pit(cells: list[str]) -> bool:
 
 
 def _find_header(rows: list[TableRow], expected: Sequence[str]) -> TableRow | None:
-    """The first row with known names. Or else one unlike the rest: titles and names of groups are not full rows."""
+    """The first row with known names, or else one unlike the rest. Titles and names of groups are not full rows."""
     wanted = {names.plain(name) for name in expected if not name.isdigit()} - {""}
-    width, header = median(len({*_filled(row).values()}) for row in rows), None
-    for row in rows[:TITLE_ROWS]:
-        usual = {cell for cell in row.cells if names.is_usual(cell)}
-        if len(usual) >= 2 or (wanted and wanted <= set(map(names.plain, row.cells))):
-            return row
+    width = median(len({*_filled(row).values()}) for row in rows)
+    header, is_past_titles = None, False
     for n, row in enumerate(rows[:TITLE_ROWS]):
+        if wanted and wanted <= set(map(names.plain, row.cells)):
+            return row
+        if len(set(filter(names.is_usual, row.cells))) >= 2 and (not is_past_titles or _is_header(row)):
+            return row
         is_full = len({row.cells[0].strip(), *_filled(row).values()}) >= width  # an index has a blank heading
-        if (is_full or len(_filled(row)) > 1) and _is_header(*rows[n:]):
+        if not is_past_titles and (is_full or len(_filled(row)) > 1) and _is_header(*rows[n:]):
             header = row
-        if is_full:
-            break
+        is_past_titles |= is_full
     return header
 
 

@@ -271,6 +271,7 @@ def test_the_only_sheet_with_pairs_is_read_and_two_are_not_guessed_between():
         ("list.csv", f"id,status,subject\n1,open,{A}\n2,closed,{B}\n", {2: A, 3: B}),
         ("list.csv", f'Nr, Subject, Town\n1, "Yes, please", Oslo\n2, {A}, Rome\n', {2: "Yes, please", 3: A}),
         ("list.csv", f",question\n0,{A}\n1,{B}\n", {2: A, 3: B}),
+        ("list.csv", f"Nr,Subject,Kind,Via\n1,{A},bug,phone\n2,{B},question,message\n", {2: A, 3: B}),
         ("list.json", json.dumps([A, B]), {1: A, 2: B}),
     ],
 )
