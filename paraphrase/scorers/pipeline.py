@@ -68,7 +68,7 @@ class NeuralScorer:
         cosine_term = record.cosine_weight * cosine
 
         # The first order is the sorted one, so swapping the texts changes nothing.
-        firsts = [min(pair, pair.swapped()) for pair in read]
+        firsts = [Pair(*sorted(pair, key=identity)) for pair in read]
         # A low cosine can settle a pair. A high one cannot: "A to B" and "B to A" have nearly the same vector.
         needed = cosine >= (record.network_from or -np.inf)
         log_odds = np.full(len(read), record.typical_log_odds)

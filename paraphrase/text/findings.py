@@ -77,7 +77,7 @@ def _of_both(
         if a.hedge:
             reason = reason[0].upper() + reason[1:]
         yield Finding("doubt", reason, a, b, forgivable=True, may_be_same=_are_much_alike(*texts))
-    elif a.hedge != b.hedge and _has_known_hedge(a, texts[0]) and _has_known_hedge(b, texts[1]):
+    elif a.hedge != b.hedge and _has_known_hedge(a, texts[0], b) and _has_known_hedge(b, texts[1], a):
         yield Finding("doubt", f"One text has {_hedged(a)} and the other {_hedged(b)}.", a, b, forgivable=True)
 
 
@@ -105,10 +105,14 @@ def _may_be_put_in_words(value: Value, other: ReadText) -> bool:
     return is_repeated or (value.is_spelt and value.amount == 2 and "both" in other.words)
 
 
-def _has_known_hedge(value: Value, text: ReadText) -> bool:
-    """Whether its hedge, or the lack of one, can be relied on. "After 5 days" is not "over 5 days"."""
-    is_in_order = re.search(r"\b(?:after|before|prior to)\s$", text.text[: value.start].lower()[-10:])
-    return text.language == ENGLISH and isinstance(value.likeliest, Quantity) and not (value.is_doubtful or is_in_order)
+def _has_known_hedge(value: Value, text: ReadText, counterpart: Value) -> bool:
+    """Whether its hedge, or the lack of one, can be relied on."""
+    before = text.text[max(0, value.start - 12) : value.start].lower()
+    if re.search(r"\b(?:after|before|prior to)\s$", before):  # "after 5 days" is not "over 5 days"
+        return False
+    if counterpart.hedge == "at most" and re.search(r"\b(?:within|limited to|capped at|as long as)\s$", before):
+        return False
+    return text.language == ENGLISH and isinstance(value.likeliest, Quantity) and not value.is_doubtful
 
 
 def _are(a: Value, b: Value, *kinds: str) -> bool:

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+import regex
+
 from paraphrase.core.pair import Pair
 from paraphrase.lexicon.wordnet import NOUN, VERB, load_wordnet
 from paraphrase.text.vocabulary import STOP_WORDS
@@ -31,6 +33,7 @@ _ONLY_ENGLISH = re.compile(
 # Code, addresses and anything with a digit in it are in no language.
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|(?<!\S)(?:[-@#]\w|[!-~]*?(?:\d|\w[/\\_@.=]\w))[!-~]*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+")
+_OPENING_NAME = regex.compile(r"\p{Lu}\p{Ll}{4,} \p{Lu}\p{Ll}")  # longer than "Der" in "Der Hund"
 # The detector also knows pidgins, dialects and dead languages, which attract short English texts.
 _LANGUAGES = """af am ar az be bg bn ca cs cy da de el en es et eu fa fi fr gu he hi hr hu hy id is it ja ka kk km kn ko
     lo lt lv mk ml mn mr my ne nl no pa pl pt ro ru si sk sl sq sr sv sw ta te th tl tr uk ur vi zh"""
@@ -51,7 +54,7 @@ def language(text: str) -> str:
     uncapitalised = prose[:1].lower() + prose[1:]
     if not has_common_word or len(_ONLY_ENGLISH.findall(uncapitalised)) >= ENGLISH_SHARE * len(words):
         return ENGLISH
-    if _are_english(words):
+    if _are_english(prose, words):
         return ENGLISH
     chances = _chances(prose)
     best = next(iter(chances))
@@ -94,9 +97,11 @@ def _is_latin(words: list[str]) -> bool:
     return sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= LATIN_SHARE * len(letters)
 
 
-def _are_english(words: list[str]) -> bool:
+def _are_english(prose: str, words: list[str]) -> bool:
     """The detector takes most of a second to load, and a few words such as "cancel subscription" can mislead it."""
-    plain = [word.lower() for word in words[:1] + [word for word in words[1:] if not word.istitle()]]
+    plain = [word.lower() for word in words[1:] if not word.istitle()]
+    if not _OPENING_NAME.match(prose):
+        plain += [word.lower() for word in words[:1]]
     return sum(map(_is_english, plain)) > KNOWN_SHARE * len(plain)
 
 

@@ -141,7 +141,6 @@ def test_the_shipped_model_ignores_order_spacing_batch_and_threads(shipped, samp
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=True, reason="The order that is read first is chosen before the spacing is made uniform.")
 def test_a_leading_space_changes_no_score(shipped, sample):
     indented = [Pair(min(pair), f" {max(pair)}") for pair in sample]
     np.testing.assert_allclose(shipped.score(indented), shipped.score(sample), atol=1e-6)

@@ -94,6 +94,7 @@ DOUBTFUL = """
     The hall seats {995|about 1,000} people.
     The hall seats {|about }1,000 people.
     Bring {at least|at most} 3 photos.
+    Reply {within|after at least} 90 days.
     The ratio was {3.1|3.10} that day.
     Install version {2|2.0} first.
     It costs {£80|$100}.
@@ -122,6 +123,7 @@ UNREMARKABLE = """
     Warming of {2 °C|3.6 °F} is expected.
     It takes {5 - 10|5 to 10} days.
     Add {2.5|2.50} kg of flour.
+    Reply {within|in no more than} 90 days.
     {Adults pay £10 and children £5.|Children pay £5 and adults £10.}
     {Take 5 mg twice a day.|Nehmen Sie zweimal täglich 5 mg ein.}
     {The fee is 1,500 euros.|Die Gebühr beträgt 1.500 Euro.}

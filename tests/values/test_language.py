@@ -43,7 +43,6 @@ def test_other_languages_are_named(text, name):
     assert language_name(language(text)) == name
 
 
-@pytest.mark.xfail(strict=True, reason="The first word is not taken for a name, and the few others decide nothing.")
 @pytest.mark.parametrize(
     "text", ["Recep Tayyip Erdoğan met François Hollande in 2014.", "Jürgen Klopp left Borussia Dortmund in 2015."]
 )

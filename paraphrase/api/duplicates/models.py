@@ -31,9 +31,7 @@ LENGTHS = 500, 10_000, 100_000
 LIKELY_COSINES = 0.6, 0.7, 0.75
 ANY_SCORER_COSINES = 0.3, 0.6, 0.65  # a scorer other than ours may see a duplicate where the embedder does not
 REMOVAL_COSINES = 0.8, 0.84, 0.86  # few sure duplicates are less alike than this
-SHORT_LIST = (
-    500  # texts. Scores rank possible duplicates better than cosines do, but cost too much in a long list
-)
+SHORT_LIST = 500  # texts. Scores rank possible duplicates better than cosines do, but cost too much in a long list
 RIVAL_MARGIN = 0.03  # a match's candidates with a cosine so near the best one's are judged too
 
 NOT_ENGLISH = "No model is reliable enough to decide on texts that are not in English."
