@@ -21,6 +21,7 @@ from paraphrase.store.records import Event, Project, answer_for
 
 MAX_SENTENCES = 25_000
 SAMPLED_SENTENCES = 30  # to tell a document's language
+SHORTEST_SAMPLE = 30  # characters
 REMEMBERED_ANSWERS = 20_000
 DEFAULT_PROJECT = "rewrites"
 
@@ -155,4 +156,5 @@ def _other_languages(documents: Pair) -> str:
     own, openings = (
         Pair(*(joined(side[:SAMPLED_SENTENCES]).text for side in both)) for both in ((own_a, own_b), (a, b))
     )
-    return other_languages(own) or other_languages(openings)
+    can_tell = max(map(len, own)) >= SHORTEST_SAMPLE
+    return (can_tell and other_languages(own)) or other_languages(openings)

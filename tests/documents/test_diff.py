@@ -142,6 +142,11 @@ def test_a_bad_file_exits_2_with_its_cause(cli, tmp_path, data, cause):
     assert (result.code, result.out) == (2, "") and cause in result.err
 
 
+def test_a_few_words_that_look_foreign_do_not_change_the_scorer(tiny_model):
+    result = paraphrase.diff(f"{DRAFT}- a passport; and", f"{DRAFT}- a passport; or")
+    assert result.remarks == ()
+
+
 def test_a_sentence_that_no_model_can_read_is_unsure():
     assert paraphrase.diff("\ufdfa" * 900, "\ufdfa" * 901, "strict").outcome == "unsure"
 
