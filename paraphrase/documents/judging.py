@@ -7,7 +7,7 @@ from itertools import product
 
 from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
-from paraphrase.core.progress import Progress
+from paraphrase.core.progress import Progress, in_chunks
 from paraphrase.documents import tables
 from paraphrase.documents.alignment import NEARBY, Group, stems
 from paraphrase.documents.literals import Mismatch
@@ -146,8 +146,6 @@ def _together(groups: Sequence[Group]) -> Pair:
 def _ask(scorer: Judge, pairs: Sequence[Pair], progress: Progress) -> dict[Pair, Verdict]:
     distinct = sorted(set(pairs), key=lambda pair: (len(pair.a) + len(pair.b), pair))  # so that a batch pads little
     verdicts: dict[Pair, Verdict] = {}
-    for start in range(0, len(distinct), PAIRS_A_STEP):
-        progress("Comparing sentences", start, len(distinct))
-        step = distinct[start : start + PAIRS_A_STEP]
+    for step in in_chunks(distinct, PAIRS_A_STEP, progress, "Comparing sentences"):
         verdicts.update(zip(step, scorer.judge(step), strict=True))
     return verdicts

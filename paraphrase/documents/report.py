@@ -1,5 +1,6 @@
 """What was changed, added, dropped and moved between two documents, with offsets into each."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -9,10 +10,11 @@ from operator import itemgetter
 from typing import Any, Literal, NamedTuple, get_args
 
 from paraphrase.core.decision import Outcome, Verdict
+from paraphrase.core.messages import abridged
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
 from paraphrase.documents.alignment import Group
-from paraphrase.documents.excerpts import Excerpt, Span
+from paraphrase.documents.excerpts import Excerpt, Span, concatenated
 from paraphrase.documents.literals import Mismatch, became, edits
 from paraphrase.documents.sentences import Sentence, joined
 from paraphrase.scorers.pipeline import HIGHEST
@@ -24,6 +26,7 @@ OUTCOMES: tuple[Outcome, ...] = ("different", "unsure", "same")  # the worst fir
 CONCLUSIONS: dict[Outcome, str] = {"same": "Same facts", "different": "Not the same facts", "unsure": "Unsure"}
 UNDECIDED = "Those who labelled this disagree, or were unsure."
 MOST_REASONS = 3  # in the verdict on a whole pair
+MOST_EDITS_NAMED = 2  # among more, nothing tells which is to blame
 
 
 class Passage(NamedTuple):
@@ -36,9 +39,9 @@ class Passage(NamedTuple):
 
     def cut_at(self, marks: Mapping[Span, str]) -> list[tuple[str, str]]:
         """Its words in runs, each with the first of the marks that covers it in the document, or with none."""
-        own = (
-            next((mark for (start, end), mark in marks.items() if start <= at < end), "") for at in self.words.places
-        )
+        own = [next((mark for (i, j), mark in marks.items() if i <= at < j), "") for at in self.words.places]
+        for space in re.finditer(r" (?=.)", self.words.text):  # one that joins two lines is placed on the last word
+            own[space.start()] = own[space.start()] if own[space.start()] == own[space.end()] else ""
         runs = groupby(zip(self.words.text, own, strict=True), key=itemgetter(1))
         return [("".join(character for character, _ in run), mark) for mark, run in runs]
 
@@ -84,13 +87,12 @@ class Piece:
 
     @property
     def explanations(self) -> tuple[str, ...]:
-        """The reasons or, where the model found a change and gave none, the words that are likeliest to blame."""
+        """The reasons or, where the model found a change and gave none, what was edited."""
         if self.reasons or self.status != "changed":
             return self.reasons
-        quoted = (
-            [f"“{' '.join(text.split())}”" if text else "" for text in (each.a, each.b)] for each in self.differences
-        )
-        return tuple(became(old, new) for old, new in quoted)
+        if len(self._edits) > MOST_EDITS_NAMED:
+            return (f"The model gives this rewording a score of {self.score:.2f}.",)
+        return tuple(became(*(each.text and f"“{abridged(each.text)}”" for each in edit)) for edit in self._edits)
 
     @property
     def heading(self) -> str:
@@ -111,11 +113,17 @@ class Piece:
         """Each side as running text, without its layout."""
         return Pair(joined(self.group.a).text, joined(self.group.b).text)
 
-    @cached_property
+    @property
     def changed_words(self) -> tuple[list[Span], list[Span]]:
         """Where the two sides' words differ at all, in each document."""
-        found = list(edits(joined(self.group.a), joined(self.group.b))) if self.pair and self.group.has_both else []
-        return [old.span for old, _ in found if old], [new.span for _, new in found if new]
+        return [old.span for old, _ in self._edits if old], [new.span for _, new in self._edits if new]
+
+    @cached_property
+    def _edits(self) -> list[tuple[Excerpt, Excerpt]]:
+        if not (self.pair and self.group.has_both):
+            return []
+        a, b = (concatenated(each.words.followed_by(" ") for each in side) for side in (self.group.a, self.group.b))
+        return list(edits(a, b))
 
     @cached_property
     def differences(self) -> tuple[Difference, ...]:
@@ -125,7 +133,7 @@ class Piece:
         a, b = joined(self.group.a), joined(self.group.b)
         found = [self._difference(each.a, each.b) for each in self.mismatches]
         if a and b and not any(each.sure for each in self.mismatches) and not self.texts.fault():
-            for each in differences(self.texts, same_facts=False) if self.changed_words != ([], []) else ():
+            for each in differences(self.texts, same_facts=False) if self._edits else ():
                 spans = (
                     words[slice(*span)].span if span else None for words, span in ((a, each.a_span), (b, each.b_span))
                 )

@@ -42,6 +42,17 @@ def test_a_change_is_placed_in_the_document_as_it_was_saved():
     assert (ORIGINAL[slice(*found.a_span)], b[slice(*found.b_span)]) == (found.a, found.b)
 
 
+def test_edits_are_marked_word_for_word_and_named_only_when_they_are_few():
+    (piece,) = diff("Keys stay downstairs by day.", "Keys stay upstairs\nby day.").pieces
+    assert piece.b[0].cut_at(dict.fromkeys(piece.changed_words[1], "new"))[1:] == [
+        ("upstairs", "new"),
+        (" by day.", ""),
+    ]
+    assert piece.explanations == ("“downstairs” became “upstairs”.",)
+    (piece,) = diff("Keys stay downstairs by day.", "Cards stay upstairs by night.").pieces
+    assert piece.explanations == ("The model gives this rewording a score of 0.01.",)
+
+
 def test_a_sentence_replaced_by_an_unlike_one_is_one_change():
     result = diff(ORIGINAL, ORIGINAL.replace("Pets need consent.", "Animals forbidden."))
     assert rows(result)[1] == ("changed", ["Pets need consent."], ["Animals forbidden."])
