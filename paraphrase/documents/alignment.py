@@ -25,6 +25,7 @@ SMALL_EDIT = 0.85  # and the share from which it was not rewritten at all
 LEAST_SIMILARITY = 0.3
 TAKEN_IN = 0.4  # the share of a sentence's words that must recur in another which it was merged into
 CLOSE_MEANING = 0.75  # the cosine that pairs two sentences wherever they stand
+RARE = 10  # uses of a word, in the sentences that are not identical
 NEARBY = 3  # sentences or groups, on either side
 DISTANCE_COST = 0.05  # from one end of the document to the other: it only settles near ties
 IMBALANCE_COST = 0.15
@@ -102,6 +103,7 @@ class _Aligner:
         self._numbers = {sentence: number for side in (a, b) for number, sentence in enumerate(side)}
         self._group_of: dict[Sentence, Group] = {}
         self._vectors: dict[Sentence, Vectors] = {}
+        self._rare = Counter[str]()
 
     def groups(self) -> dict[Sentence, Group]:
         headings = {**_headings(self._a), **_headings(self._b)}
@@ -188,53 +190,59 @@ class _Aligner:
             return
         vectors = _vectors([sentence.text for sentence in a + b], self._embed)
         self._vectors = dict(zip(a + b, vectors, strict=True))
+        self._rare = Counter({word: count for word, count in stems(a + b).items() if count <= RARE})
         places = np.array(
             [self._numbers[each] / len(side) for own, side in ((a, self._a), (b, self._b)) for each in own]
         )
         in_a, in_b = (vectors[: len(a)], places[: len(a)]), (vectors[len(a) :], places[len(a) :])
         links = {(j, i): likeness for (i, j), likeness in _nearest(*in_b, *in_a).items()} | _nearest(*in_a, *in_b)
-        likeliest_first, paired = sorted(links, key=lambda link: (-links[link], link)), None
+        likeliest_first = [(a[i], b[j]) for i, j in sorted(links, key=lambda link: (-links[link], link))]
+        paired = None
         while paired != len(self._group_of):  # each new group gives its neighbours a place
             paired = len(self._group_of)
-            for i, j in likeliest_first:
-                self._link(a[i], b[j])
+            for link in likeliest_first:
+                self._link(*link, self._belong_together)
+        for link in likeliest_first:  # last, since two sentences far apart may share a few words by chance
+            self._link(*link, self._share_words)
 
-    def _link(self, a: Sentence, b: Sentence) -> None:
+    def _link(self, a: Sentence, b: Sentence, is_likely: Callable[[Sentence, Sentence], bool]) -> None:
         free = self._free([a, b])
-        if not free or not _can_correspond(a, b):
+        if not (free and _can_correspond(a, b) and is_likely(a, b)):
             return
-        if len(free) == 1:
-            self._grow(self._group_of.get(a) or self._group_of[b], free[0])
-        elif self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY and (
-            self._have_one_place(a, b) or self._are_closely_alike(a, b)
-        ):
-            self._join(Group((a,), (b,)))
-
-    def _have_one_place(self, a: Sentence, b: Sentence) -> bool:
-        """Whether they stand near two counterparts, or both near the start."""
-        counterparts = {each for group in self._groups_near(a) for each in group.b}
-        is_at_start = max(self._numbers[a], self._numbers[b]) < NEARBY
-        return is_at_start or any(abs(self._numbers[b] - self._numbers[each]) <= NEARBY for each in counterparts)
-
-    def _are_closely_alike(self, a: Sentence, b: Sentence) -> bool:
-        """Any two sentences on one subject are a little alike, and a heading's few words recur in many."""
-        meanings = [self._vectors[each][SPELLING_DIMENSIONS:] for each in (a, b)]
-        if meanings[0] @ meanings[1] >= CLOSE_MEANING * (1 - SPELLING_SHARE):
-            return True
-        return not (a.heading or b.heading) and max(_share_in(a, stems([b])), _share_in(b, stems([a]))) >= EDITED
-
-    def _grow(self, group: Group, sentence: Sentence) -> None:
-        is_taken_in = not sentence.heading and self._share_taken_in(group, sentence) >= TAKEN_IN
-        if is_taken_in or group in self._groups_near(sentence):
-            grown = self._with(group, sentence)
+        if group := self._group_of.get(a) or self._group_of.get(b):
+            grown = self._with(group, free[0])
             if _can_grow(grown) and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY):
                 self._join(grown)
+        elif self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY:
+            self._join(Group((a,), (b,)))
+
+    def _belong_together(self, a: Sentence, b: Sentence) -> bool:
+        """By their places or a close meaning. Any two sentences on one subject are a little alike."""
+        if group := self._group_of.get(a) or self._group_of.get(b):
+            return group in self._groups_near(self._free([a, b])[0])
+        counterparts = (each for group in self._groups_near(a) for each in group.b)
+        cosine = self._vectors[a][SPELLING_DIMENSIONS:] @ self._vectors[b][SPELLING_DIMENSIONS:] / (1 - SPELLING_SHARE)
+        return (
+            max(self._numbers[a], self._numbers[b]) < NEARBY
+            or any(abs(self._numbers[b] - self._numbers[each]) <= NEARBY for each in counterparts)
+            or bool(cosine >= CLOSE_MEANING)
+        )
+
+    def _share_words(self, a: Sentence, b: Sentence) -> bool:
+        """Whether one holds enough of the other's rarer words. Those of a heading recur by chance."""
+        free = self._free([a, b])
+        if any(each.heading for each in free):
+            return False
+        if group := self._group_of.get(a) or self._group_of.get(b):
+            is_taken_in = _share_in(free[0], self._unexplained(group, free[0]) & self._rare) >= TAKEN_IN
+            return is_taken_in or group in self._groups_near(free[0])
+        return max(_share_in(a, stems([b]) & self._rare), _share_in(b, stems([a]) & self._rare)) >= EDITED
 
     def _merge_lone(self) -> None:
         """A short sentence that was merged into a long one hardly moves its vector, but its words show where it is."""
         for lone in self._free([*self._a, *self._b]):
             shares = {
-                grown: self._share_taken_in(group, lone)
+                grown: _share_in(lone, self._unexplained(group, lone))
                 for group in self._groups_near(lone)
                 if group.is_rewritten_prose and (grown := self._with(group, lone)).is_prose and _can_grow(grown)
             }
@@ -247,10 +255,9 @@ class _Aligner:
             self._group_of[each] for each in side[max(place - NEARBY, 0) : place + NEARBY + 1] if each in self._group_of
         ]
 
-    def _share_taken_in(self, group: Group, sentence: Sentence) -> float:
-        """The share of its words that the group's other side has, and its own side does not account for."""
-        own, other = (group.a, group.b) if sentence in self._in_a else (group.b, group.a)
-        return _share_in(sentence, stems(other) - stems(own))
+    def _unexplained(self, group: Group, sentence: Sentence) -> Counter[str]:
+        """The words that the group lacks on this sentence's side."""
+        return stems(group.b) - stems(group.a) if sentence in self._in_a else stems(group.a) - stems(group.b)
 
     def _with(self, group: Group, sentence: Sentence) -> Group:
         every = sorted([*group.a, *group.b, sentence], key=self._numbers.__getitem__)
