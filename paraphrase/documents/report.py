@@ -26,7 +26,6 @@ OUTCOMES: tuple[Outcome, ...] = ("different", "unsure", "same")  # the worst fir
 CONCLUSIONS: dict[Outcome, str] = {"same": "Same facts", "different": "Not the same facts", "unsure": "Unsure"}
 UNDECIDED = "Those who labelled this disagree, or were unsure."
 MOST_REASONS = 3  # in the verdict on a whole pair
-MOST_EDITS_NAMED = 2  # among more, nothing tells which is to blame
 
 
 class Passage(NamedTuple):
@@ -90,9 +89,14 @@ class Piece:
         """The reasons or, where the model found a change and gave none, what was edited."""
         if self.reasons or self.status != "changed":
             return self.reasons
-        if len(self._edits) > MOST_EDITS_NAMED:
-            return (f"The model gives this rewording a score of {self.score:.2f}.",)
-        return tuple(became(*(each.text and f"“{abridged(each.text)}”" for each in edit)) for edit in self._edits)
+        return (self.edit or f"The model gives this rewording a score of {self.score:.2f}.",)
+
+    @property
+    def edit(self) -> str:
+        """In words, if there is just one. Among several, nothing tells which is to blame."""
+        if len(self._edits) != 1:
+            return ""
+        return became(*(each.text and f"“{abridged(each.text)}”" for each in self._edits[0]))
 
     @property
     def heading(self) -> str:

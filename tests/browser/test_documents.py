@@ -60,6 +60,7 @@ def test_a_word_file_and_its_revision_are_checked_and_settled(workspace, serve, 
     expect(headline(page)).to_contain_text("Not the same facts: £80 became £180, and 1 more row")
     expect(chosen(page).locator("mark")).to_have_text(["£80", "£180"])
     expect(chosen(page)).to_be_in_viewport()
+    expect(panel(page, "aligned").locator("header b")).to_have_text(["draft.docx", "revision.docx"])
     expect(ticks(page, "y").filter(has_text="permit")).to_have_count(1)
     expect(page.locator(".st-key-compare img")).to_have_count(0)
     page.get_by_label("Only differences").check()

@@ -42,7 +42,7 @@ def test_a_change_is_placed_in_the_document_as_it_was_saved():
     assert (ORIGINAL[slice(*found.a_span)], b[slice(*found.b_span)]) == (found.a, found.b)
 
 
-def test_edits_are_marked_word_for_word_and_named_only_when_they_are_few():
+def test_edits_are_marked_word_for_word_and_only_a_lone_one_is_blamed():
     (piece,) = diff("Keys stay downstairs by day.", "Keys stay upstairs\nby day.").pieces
     assert piece.b[0].cut_at(dict.fromkeys(piece.changed_words[1], "new"))[1:] == [
         ("upstairs", "new"),

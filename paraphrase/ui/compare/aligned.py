@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from paraphrase.documents.excerpts import Span
-from paraphrase.documents.report import Diff, Passage, Piece
+from paraphrase.documents.report import CONCLUSIONS, Diff, Passage, Piece
 from paraphrase.ui import highlight, theme
 from paraphrase.ui.compare.markup import Html, element
 from paraphrase.ui.theme import javascript
@@ -21,7 +21,7 @@ _REPORT_STYLES = [Path(__file__).with_name("report.css"), theme.STYLES / "aligne
 Settle = Callable[[int, int | None], None]  # takes a piece's place and a label
 
 
-def chosen_piece(result: Diff, key: str, settle: Settle) -> Piece:
+def chosen_piece(result: Diff, names: Sequence[str], key: str, settle: Settle) -> Piece:
     """Draw the rows. They are radio buttons, so the arrow keys walk them. At first the worst is chosen."""
 
     def save_answers() -> None:
@@ -36,7 +36,9 @@ def chosen_piece(result: Diff, key: str, settle: Settle) -> Piece:
     buttons = (
         element("button", name, element("kbd", key.upper()), type="button", value=key) for key, name in ANSWERS.items()
     )
-    html = _table(result, opening) + element("footer", element("span", "The chosen row is", css="muted"), *buttons)
+    html = _table(result, opening, names) + element(
+        "footer", element("span", "The chosen row is", css="muted"), *buttons
+    )
     mount = st.components.v2.component("aligned_rows", html='<div class="aligned"></div>', js=_JS, isolate_styles=False)
     row = mount(key=key, data=html, on_row_change=lambda: None, on_answers_change=save_answers).get("row")
     return result.pieces[row if isinstance(row, int) and 0 <= row < len(result.pieces) else opening]
@@ -50,7 +52,8 @@ def report(result: Diff, names: Sequence[str]) -> str:
     body = element(
         "body",
         element("p", title, css="muted"),
-        element("h1", result.conclusion),
+        element("h1", CONCLUSIONS[result.outcome]),
+        element("p", f"{result.summary}."),
         *(element("p", remark) for remark in result.remarks),
         element("div", _table(result, None, names), css="aligned"),
         element("p", f"Judged by {result.model}, and by a person where a row says so. {result.signature}", css="muted"),
@@ -62,7 +65,7 @@ def report(result: Diff, names: Sequence[str]) -> str:
     )
 
 
-def _table(result: Diff, chosen: int | None, names: Sequence[str] = "AB") -> Html:
+def _table(result: Diff, chosen: int | None, names: Sequence[str]) -> Html:
     """With nothing chosen, nothing can be."""
     only = element("label", element("input", type="checkbox"), "Only differences", css="only muted")
     second = element("span", element("b", names[1]), "" if result.same else only)

@@ -7,7 +7,7 @@ from paraphrase.api import compare, diff
 from paraphrase.comparison import wording
 from paraphrase.comparison.result import Comparison
 from paraphrase.core.decision import MULTILINGUAL
-from paraphrase.core.messages import explain
+from paraphrase.core.messages import counted, explain
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.documents.report import CONCLUSIONS, Diff, Piece
@@ -65,7 +65,8 @@ def _settling(judged: Diff, scorer: str) -> None:
         _answer(result, scorer, list(projects), project)
     left, right = st.columns([60, 40], gap="xsmall")
     with left, st.container(key="panel-aligned"):
-        piece = aligned.chosen_piece(result, f"aligned {hash((judged.a, judged.b, judged.signature))}", settle)
+        key = f"aligned {hash((judged.a, judged.b, judged.signature))}"
+        piece = aligned.chosen_piece(result, inputs.file_names(), key, settle)
     with right, st.container(key="panel-row"):
         comparison = _row(piece, scorer)
     if comparison is None:
@@ -107,10 +108,17 @@ def _headline(result: Diff) -> Html:
     if result.same:
         return verdict.headline("same", words)
     first, *others = (piece for piece in result.worst_first if piece.outcome == result.outcome)
-    by_structure = first.reasons and (first.mismatches or first.moved or first.group.cell)
-    change = first.reasons[0].removesuffix(".") if by_structure else wording.change(first.differences[0])
-    more = f", and {len(others):,} more {'row' if len(others) == 1 else 'rows'}" if others else ""
-    return verdict.headline(result.outcome, Html(words + element("span", f": {change}{more}", css="change")))
+    more = f", and {counted(len(others), 'more row')}" if others else ""
+    return verdict.headline(result.outcome, Html(words + element("span", f": {_change(first)}{more}", css="change")))
+
+
+def _change(piece: Piece) -> str:
+    if piece.reasons and (piece.mismatches or piece.moved or piece.group.cell):
+        return piece.reasons[0].removesuffix(".")
+    difference = piece.differences[0]
+    if difference.conflict or difference.note or not piece.group.has_both:
+        return wording.change(difference)
+    return piece.edit.removesuffix(".") or "a sentence was rewritten"
 
 
 def _project_picker(projects: list[str], chosen: str) -> None:
@@ -135,7 +143,9 @@ def _row(piece: Piece, scorer: str) -> Comparison | None:
     top = st.container(horizontal=True, vertical_alignment="center", key="compare-row")
     top.html(title)
     if not piece.group.has_both:
-        st.html(note(f"Only {'A' if piece.a else 'B'} has this sentence, so there are no words to match."))
+        st.html(
+            note(f"Only {inputs.file_names()[0 if piece.a else 1]} has this sentence, so there are no words to match.")
+        )
         return None
     if piece.group.cell or any(mismatch.sure for mismatch in piece.mismatches):
         st.html(note("Cells, code, links and checkboxes are compared in their places, so there are no words to match."))

@@ -46,7 +46,7 @@ def answer(slot: DeltaGenerator, comparison: Comparison) -> None:
         lead = [headline("unknown", "No verdict"), note(f"The model of {comparison.scorer} could not be loaded.")]
     slot.html(panel(*lead, *notes(comparison.notes, found), _texts(comparison.pair, found)))
     with st.container(horizontal=True, vertical_alignment="center", key="compare-legend"):
-        st.html(highlight.legend(found) if found else note("No piece that changes the meaning was found."))
+        st.html(highlight.legend(found) if found else note("No words that change the meaning were found."))
         inputs.other_view()
         if comparison.has_verdict:
             removal.on_request(comparison)
