@@ -13,6 +13,7 @@ MAX_TAGS = 400_000
 MOST_SPANNED = 100  # rows or columns
 
 _STRUCK = re.compile(r"text-decoration[^;]*line-through", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*|]|~(?=~)|<(?=[\w/!])|\](?=[(:])|&(?=#?\w+;)|(?<!_)_{1,2}(?!_)|^\s*[#>]")
 _BLOCKS = ["address", "aside", "center", "dd", "details", "dt", "fieldset", "figure", "footer", "form", "header"]
 _BLOCKS += ["legend", "main", "nav", "option", "summary", "textarea", "title"]
 
@@ -43,11 +44,14 @@ def picture_name(data: bytes) -> str:
     return f"picture-{hashlib.blake2b(data, digest_size=4).hexdigest()}"
 
 
+def escaped(text: str) -> str:
+    """Only what could be taken for Markdown, so that the text stays easy to read."""
+    return _MARKUP.sub(lambda marks: re.sub(r"\S", r"\\\g<0>", marks[0]), text).replace("\xa0", " ")
+
+
 class _Converter(MarkdownConverter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
-        """Only what could be taken for Markdown, so that the text stays easy to read."""
-        text = re.sub(r"[\\`*|]|~(?=~)|<(?=[\w/!])|\](?=[(:])|&(?=#?\w+;)|(?<!_)_{1,2}(?!_)|^\s*[#>]", _escaped, text)
-        return text.replace("\xa0", " ")
+        return escaped(text)
 
     def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """10⁶ is not 106."""
@@ -56,7 +60,7 @@ class _Converter(MarkdownConverter):
     def convert_input(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if el.get("type") in ("checkbox", "radio"):
             return "[x] " if el.has_attr("checked") else "[ ] "
-        return "" if el.get("type") == "hidden" else f" {self.escape(str(el.get('value', '')), parent_tags)} "
+        return "" if el.get("type") == "hidden" else f" {escaped(str(el.get('value', '')))} "
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if not (text.strip() and el.get("href")) or "_noformat" in parent_tags:
@@ -67,7 +71,7 @@ class _Converter(MarkdownConverter):
         return f"{before}[{text.strip()}]({_target(el['href'])}){after}"
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        alt = self.escape(" ".join(str(el.get("alt", "")).split()), parent_tags)
+        alt = escaped(" ".join(str(el.get("alt", "")).split()))
         return f"![{alt}]({_target(el.get('src', ''))})"
 
     def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
@@ -78,7 +82,7 @@ class _Converter(MarkdownConverter):
         rows = [[self._one_line(row[column]) if column in row else "" for column in range(width)] for row in grid]
         rows.insert(1, ["---"] * width)
         outside_cells = (text for text in node.strings if not text.find_parent(["td", "th"]))  # such as a caption
-        caption = self.escape(" ".join("".join(outside_cells).split()), set())
+        caption = escaped(" ".join("".join(outside_cells).split()))
         return f"\n\n{caption}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
 
     def _one_line(self, cell: Tag) -> str:
@@ -87,10 +91,6 @@ class _Converter(MarkdownConverter):
 
     # What is left of these lays the page out.
     convert_table = convert_tr = convert_td = convert_th = MarkdownConverter.convert_div  # type: ignore[attr-defined]
-
-
-def _escaped(marks: re.Match[str]) -> str:
-    return re.sub(r"\S", r"\\\g<0>", marks[0])
 
 
 def _target(address: object) -> str:

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from paraphrase.errors import InputError
-from paraphrase.files.html import picture_name
+from paraphrase.files.html import escaped, picture_name
 
 MAX_PAGES = 1_000
 PARAGRAPH_GAP = 0.8  # of a line's height
 SIZE_TOLERANCE = 0.1
 
 _HYPHEN_AT_LINE_END = "[\x02\ufffe]"  # pdfium's marks, which it writes in place of the hyphen and the break
-_OPENS_AN_ITEM = re.compile(r"[•◦▪‣●■\uf0b7\uf0a7]|[-–*] |\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)] |\d+(?:\.\d+)+\.? [A-Z]")
+_OPENS_AN_ITEM = re.compile(r"[•◦▪‣●■\uf0b7\uf0a7]|\\?[-–*] |\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)] |\d+(?:\.\d+)+\.? [A-Z]")
 _lock = threading.Lock()  # pdfium is not thread-safe
 
 
@@ -69,7 +69,7 @@ def _lines(page: pdfium.PdfPage, number: int) -> Iterator[_Line]:
         spaces = [line.start() + space.start() for space in re.finditer(r"(?<=\S) (?=\S)", line[0])]
         gaps = (characters.get_charbox(at + 1)[0] - characters.get_charbox(at - 1)[2] for at in spaces[1:])
         has_columns = max(gaps, default=0) > last[3] - last[1]  # the first gap may follow a clause's number
-        yield _Line(text, number, first[0], last[1], last[2], last[3], has_columns)
+        yield _Line(escaped(text), number, first[0], last[1], last[2], last[3], has_columns)
     yield from fields
 
 
@@ -82,7 +82,7 @@ def _fields(page: pdfium.PdfPage, number: int) -> Iterator[_Line]:
         if pdfium.raw.FPDFAnnot_GetFormFieldType(form, field) == pdfium.raw.FPDF_FORMFIELD_CHECKBOX:
             yield _Line(f"- [{'x' if pdfium.raw.FPDFAnnot_IsChecked(form, field) else ' '}] {name}", number)
         elif value := _string(pdfium.raw.FPDFAnnot_GetFormFieldValue, form, field):
-            yield _Line(f"- {name}: {value}", number)
+            yield _Line(f"- {name}: {escaped(value)}", number)
         pdfium.raw.FPDFPage_CloseAnnot(field)
 
 
@@ -132,7 +132,9 @@ def _wraps(line: _Line, following: _Line, margin: float) -> bool:
     """Whether a line ends only because the next word would not have fitted on it."""
     if not (line.height and following.height) or abs(line.height / following.height - 1) > SIZE_TOLERANCE:
         return False
-    if _OPENS_AN_ITEM.match(following.text) or line.has_columns or following.has_columns:
+    is_within_a_sentence = following.text[0] == "(" and not re.search(r"[.:;](?: and| or)?$", line.text)
+    opens_an_item = _OPENS_AN_ITEM.match(following.text) and not is_within_a_sentence
+    if opens_an_item or line.has_columns or following.has_columns:
         return False
     if line.page == following.page and line.bottom - following.top > PARAGRAPH_GAP * line.height:
         return following.text[0].islower()  # double spacing

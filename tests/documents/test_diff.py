@@ -192,7 +192,7 @@ def test_the_documented_git_commands_show_a_change_and_fail_a_job(tmp_path):
         return subprocess.run(command, shell=True, env=environment, capture_output=True, text=True, check=False)
 
     manual = (ROOT / "docs/diff.md").read_text(encoding="utf-8")
-    configure, show, job = re.findall(r"^ +(?:- run: )?(git (?:config|difftool) .*)", manual, re.MULTILINE)
+    configure, show, job = re.findall(r"^(?:\$| +- run:) (git (?:config|difftool) .*)", manual, re.MULTILINE)
     Path("terms.md").write_text(STEPS)
     shell("git init && git add terms.md && git -c user.name=a -c user.email=a@example.com commit -m first")
     shell(f"git update-ref refs/remotes/origin/main HEAD && {configure}")

@@ -106,6 +106,11 @@ def test_a_pdfs_lines_and_pages_end_no_sentence(width):
     assert texts(pdf_file(*pages)) == ["Lease of flat 4", "Rent", *PROSE]
 
 
+def test_a_pdfs_signs_are_not_markdown_and_a_number_within_a_sentence_opens_no_item():
+    lines = ["Stay if \\(a\\) the rent is ~~not~~ paid in full, and", "\\(b\\) the rooms are *clean*."]
+    assert texts(pdf_file(lines)) == ["Stay if (a) the rent is ~~not~~ paid in full, and (b) the rooms are *clean*."]
+
+
 def test_page_numbers_may_follow_a_cover_and_a_figure_at_the_foot_of_one_page_stays():
     assert texts(pdf_file(["Lease."], ["Pay.", "", "1"], ["Stay.", "", "2"])) == ["Lease.", "Pay.", "Stay."]
     assert texts(pdf_file(["Lease."], ["The total is:", "", "2"])) == ["Lease.", "The total is:", "2"]
