@@ -108,7 +108,7 @@ def plan_project(
     rows += [PlannedLabel(*item.pair, int(bool(item.label)), "train") for item in extra]
     _check_parts(project.name, rows, bool(picked))
     if found := _corpora([item for item in own if part_of(item) in ("train", "calibrate")] + extra, restricted):
-        notes.append(f"It is for non-commercial use only, because it learnt {_tally(found)}.")
+        notes.append(f"The model is for non-commercial use only, because its labels include {_tally(found)}.")
     return Plan(
         project=project.name,
         parent=parent.name if parent else None,

@@ -8,7 +8,6 @@ if (!window.popUpWatch) {
     const first = popUp.querySelector("input, textarea");
     if (first?.matches("textarea, input[type=text]:not([role=combobox])")) {
       first.focus({ preventScroll: true });
-      first.select();
     } else {
       popUp.tabIndex = -1;
       popUp.focus({ preventScroll: true });

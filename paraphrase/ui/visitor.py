@@ -60,10 +60,10 @@ def name_control() -> None:
 
 def _name_form(current: str) -> None:
     with st.form(f"name after {current}", border=False):
-        name = st.text_input("Label as", current, placeholder="Your name", help="This browser remembers the name.")
+        name = st.text_input("Label as", placeholder=current or "Your name", help="This browser remembers the name.")
         if st.form_submit_button("Use this name", type="secondary" if current else "primary"):
             with errors_shown():
-                users.choose_name(workspace(), _browser(), name)
+                users.choose_name(workspace(), _browser(), name or current)
                 st.rerun()
 
 

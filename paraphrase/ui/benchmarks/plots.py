@@ -62,7 +62,7 @@ def _write_beside(figure: Any, columns: Numbers) -> Numbers:
     figure.update_layout(margin_r=NUMBERS_WIDTH * len(filled) + 4)
     for place, (title, values) in enumerate(filled.items(), 1):
         where = {"xref": "paper", "x": 1, "xshift": NUMBERS_WIDTH * place, "xanchor": "right", "showarrow": False}
-        figure.add_annotation(text=f"<b>{title}</b>", yref="paper", y=1, yanchor="middle", **where)
+        figure.add_annotation(text=f"<b>{title}</b>", yref="paper", y=1, yanchor="bottom", **where)
         for row, text in values.items():
             figure.add_annotation(text=text, y=row, **where)
     return filled

@@ -77,7 +77,7 @@ def _pager(count: int) -> int:
     first, last = (page - 1) * ROWS_A_PAGE + 1, min(page * ROWS_A_PAGE, count)
     with st.container(horizontal=True, vertical_alignment="center", key="pager"):
         st.html(f'<span class="muted pager-range" data-page="{page}">{first:,}–{last:,} of {count:,}</span>')
-        st.pagination(pages, default=page, **LINK.control("page", page))
+        st.pagination(pages, default=page, width=340, **LINK.control("page", page))
         jump = LINK.showing("jump", None, lambda number: LINK.set(page=str(number or page)))
         st.number_input(
             "Go to page", value=None, step=1, placeholder="Go to page", label_visibility="collapsed", width=110, **jump
