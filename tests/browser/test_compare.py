@@ -164,6 +164,9 @@ def test_names_labels_and_an_index_built_from_the_page(tiny_model, workspace, se
     expect(working(page)).to_contain_text("U.S. and United States: initials")
     for cell in panel(page, "entities").locator(".names label").all():
         expect(cell).to_be_in_viewport(ratio=1)
+    submit(page, "Einstein, Curie and Planck saw Paris and Zurich.", "Bohr, Fermi and Dirac saw Rome and Copenhagen.")
+    page.get_by_role("radio", name="Einstein and Fermi").check()
+    expect(working(page)).to_be_in_viewport(ratio=0.9)
 
     labelled, typed = Pair("It rains.", "Rain is falling."), Pair("A polite waiter.", "A politician.")
     submit(page, *labelled)
