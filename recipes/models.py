@@ -34,7 +34,7 @@ DEVELOPMENT_PAIRS = 400  # of each corpus
 
 _BARE = ModelRecord("transformer", "", 0, NLI_BASE.name)
 GENERAL = replace(
-    _BARE, non_commercial=True, checks=("shared sentences", "literals", "english"), both_orders=(0.07, 0.93)
+    _BARE, non_commercial=True, checks=("shared sentences", "literals", "english"), both_orders=(0.08, 0.94)
 )
 STRICT = replace(
     _BARE,
@@ -124,7 +124,7 @@ def _general(resources: Resources) -> list[Example]:
 
 
 _NEWS, _NEWS_AND_TWEETS = ("msrpc", "paws"), ("msrpc", "paws", "pit")
-_CLEAN = Recipe(GENERAL, _NEWS, _clean, Schedule(1, 4e-4), partial(_development, _NEWS), passed=0.05, refused=0.05)
+_CLEAN = Recipe(GENERAL, _NEWS, _clean, Schedule(1, 4e-4), partial(_development, _NEWS))
 _MIXED = replace(
     _CLEAN,
     corpora=_NEWS_AND_TWEETS,
