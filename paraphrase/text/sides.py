@@ -159,9 +159,9 @@ def drop_rewordings(a: Side, b: Side) -> None:
         side.free = [stretch for stretch in side.free if known.isdisjoint(own.get(stretch, ()))]
     for short, full in ((a, b), (b, a)):
         for word in short.words:
-            if word.text.isupper() and (spelt_out := _spelt_out(word.text, full.words)):
+            if word.text.isupper() and (name := spelt_out(word.text, full.words)):
                 short.clear(Stretch(word.start, word.end, ()))
-                full.clear(spelt_out)
+                full.clear(name)
 
 
 def _neighbours(words: Sequence[Token], stretch: Stretch) -> tuple[str, str]:
@@ -183,7 +183,8 @@ def _meanings(word: str) -> set[int | str]:
     return found
 
 
-def _spelt_out(initials: str, words: Sequence[Token]) -> Stretch | None:
+def spelt_out(initials: str, words: Sequence[Token]) -> Stretch | None:
+    """Where the words hold a name with these initials, at the end of a run of capitalised words."""
     letters = initials.replace(".", "")
     for run in _capitalised_runs(word for word in words if word.lower not in ("of", "and", "for", "the")):
         if len(letters) > 1 and "".join(word.text[0] for word in run).endswith(letters):

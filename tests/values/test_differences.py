@@ -75,3 +75,9 @@ def test_differences_are_letter_for_letter_and_never_overlap(a, b, same_facts):
         assert all(first[1] <= second[0] for (first, _), (second, _) in pairwise(sorted(stretches)))
     assert all(each.a or each.b for each in found)
     assert differences(Pair(a, a), same_facts=same_facts) == ()
+
+
+def test_initials_are_no_difference_from_their_name():
+    pair = Pair("Einstein lectured in the U.S. and Zurich.", "Bohr lectured in the United States and Copenhagen.")
+    found = {(each.a, each.b) for each in differences(pair, same_facts=False)}
+    assert found == {("Einstein", "Bohr"), ("Zurich", "Copenhagen")}
