@@ -4,7 +4,7 @@
     python -m benchmarks.duplicates_speed match
 
 Of every ten rows, two are a pair of Quora's duplicates, two are one of its near misses, five are short sentences from
-Wikipedia, and one is a row with a word dropped. So a fifth are duplicates, and none is an exact repeat. Without
+Wikipedia, and one is a row with a word dropped. So a fifth are duplicates, and Quora repeats a few more. Without
 --dump the sentences are Simple English Wikipedia's, from the mirror.
 """
 

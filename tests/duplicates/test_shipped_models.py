@@ -20,9 +20,15 @@ def test_no_distinct_row_is_removed(case):
     assert find_duplicates(case["rows"], case.get("columns")).removed == {}
 
 
-def test_the_example_shows_a_removal_and_a_row_kept_for_review():
+def test_the_manuals_example_shows_a_removal_and_a_row_kept_for_review():
     deduped = find_duplicates(ROOT / "docs" / "faq.csv")
-    assert deduped.counts()["removed"] > deduped.counts()["exact_repeats"] and deduped.possible
+    removed, possible = (
+        {deduped.listing.text(line): deduped.listing.text(original) for line, original in originals.items()}
+        for originals in (deduped.removed, deduped.possible)
+    )
+    assert removed["Do you accept PayPal?"] == "Can I pay by PayPal?"
+    assert possible["How can I track my package?"] == "Where is my parcel?"
+    assert not [text for text in removed if "return an item" in text]  # after 30 days, or 60
 
 
 def test_a_list_that_the_second_release_stored_is_embedded_again(home):
