@@ -52,7 +52,7 @@ class Links(NamedTuple):
         return self.right / (self.right + self.wrong) if self.right else 0
 
 
-class Trial(NamedTuple):
+class Tables(NamedTuple):
     split: str
     shows_errors: bool
 
@@ -69,7 +69,14 @@ class Trial(NamedTuple):
 
     def semhash(self) -> Iterator[Row]:
         """semhash with all-MiniLM, at its default threshold of 0.9. Ours is moved until it is as precise."""
-        yield "List", "Its precision", "Its recall", "Our recall at that precision", "Its wrong removals", "Ours"
+        yield (
+            "List",
+            "Its precision",
+            "Its recall",
+            "Our recall at that precision",
+            "Its wrong removals",
+            "Ours, by default",
+        )
         for name, meanings in self._lists():
             texts, lines = list(meanings), {text: line for line, text in enumerate(meanings, 1)}
             no_encoder: Any = None  # it is only asked about new texts
@@ -106,7 +113,7 @@ class Trial(NamedTuple):
 
         The last three columns are that share at each ranking's best cut-off with a precision of 0.9.
         """
-        yield "Shop", "Messages", "Sure", f"`--threshold {FREER_MATCH}`", "Our score", "Tuned cosine", "Plain cosine"
+        yield "Shop", "Messages", "Sure", f"`--threshold {FREER_MATCH}`", "By score", "By our cosine", "By all-MiniLM's"
         for shop in SHOPS:
             messages, examples = hint3(shop, self.split)
             answerable = sum(number != NO_ANSWER for _, number in messages)
@@ -121,7 +128,7 @@ class Trial(NamedTuple):
             yield shop, len(messages), *shares, *(_right_at_precision(*curve) / answerable for curve in curves)
 
     def match(self) -> Iterator[Row]:
-        yield "List", "Rows", "Plain cosine's wrong first answers", "`match`'s"
+        yield "List", "Rows", "all-MiniLM's wrong first answers", "`match`'s"
         for name, read in LISTS.items():
             _, queries, against = read(current_workspace().resources, self.split)
             numbers = list(against.values())
@@ -164,7 +171,7 @@ def main() -> None:
     options = parser.parse_args()
     for table in options.tables:
         print()
-        for n, row in enumerate(getattr(Trial(options.split, options.errors), table)()):
+        for n, row in enumerate(getattr(Tables(options.split, options.errors), table)()):
             print(
                 f"| {' | '.join(f'{cell:.2f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True
             )

@@ -81,8 +81,9 @@ def time_match() -> None:
         requests.put(f"{url}/lists/faq", json={"rows": list(faq)}).raise_for_status()
         seconds = []
         for ticket in islice(tickets, WARM_UP + TICKETS):
+            body = {"rows": [f"Hi. {ticket}"], "against": "faq"}  # the corpus's own pairs have committed scores
             began = time.perf_counter()
-            requests.post(f"{url}/match", json={"rows": [ticket], "against": "faq"}).raise_for_status()
+            requests.post(f"{url}/match", json=body).raise_for_status()
             seconds.append(time.perf_counter() - began)
     deciles = statistics.quantiles(seconds[WARM_UP:], n=10)
     print(f"One ticket: median {deciles[4] * 1e3:.0f} ms, and nine in ten within {deciles[8] * 1e3:.0f} ms")

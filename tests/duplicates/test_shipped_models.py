@@ -35,8 +35,6 @@ def test_a_list_that_the_second_release_stored_is_embedded_again(home):
     released = require(MIRROR and (MIRROR.parent / "released" / "2").is_dir() and MIRROR.parent, "released/2")
     with tarfile.open(released / "released" / "2" / "home.tar.gz") as archive:
         archive.extract("home/lists/faq.npz", home.parent, filter="data")
-    stored = lists.load("faq")
-    line, (text,) = list(stored.listing.texts.items())[3]
-    _, rows = find_matches([f"{text} please"], stored).output(nested=True).flat()
+    _, rows = find_matches(["Has my parcel been sent yet?"], lists.load("faq")).output(nested=True).flat()
     (best,) = next(rows)[-1]
-    assert (best["line"], best["text"]) == (line, text) and text in best["row"].values()
+    assert (best["line"], best["row"]) == (2, {"text": "Where is my order?"})
