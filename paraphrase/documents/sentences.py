@@ -21,7 +21,7 @@ SHORTEST_CUT = 200
 AROUND_A_STOP = 24  # characters
 CACHED_STOPS = 20_000
 
-_STOP = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?=\S)|[。！？।؟]["”」]? ?(?=\S)""")
+_STOP = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?![ .'"”’)\]]*$)|[。！？।؟]["”」]? ?(?=\S)""")
 _PLAIN_STOP = re.compile(  # between two words that leave no doubt
     r"""(?:[a-z]{4,}[.!?]|\S*[a-z]{4}["”]?\.["”]?\)) [A-Z][a-z ].*|"""
     r"[^\s.]{3,}[.!?] (?:The|This|These|It|In|If|He|She|They|We|You|Any|However),? .*"

@@ -53,7 +53,8 @@ def small_edits(pair: Pair) -> list[Edit]:
             if {*keys_a[here], *keys_b[there]} - moved - _ARTICLES and not _is_respelt(_text(a, here), _text(b, there))
         ]
     )
-    is_lone = shared >= ALL_BUT_IDENTICAL and len(places) == 1
+    is_reordered = bool(moved - STOP_WORDS)
+    is_lone = shared >= ALL_BUT_IDENTICAL and len(places) == 1 and not is_reordered
     return [
         Edit(Pair(_text(a, here), _text(b, there)), Pair(_text(a, here, CONTEXT), _text(b, there, CONTEXT)), is_lone)
         for here, there in places

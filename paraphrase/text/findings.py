@@ -77,6 +77,8 @@ def _of_both(
         if a.hedge:
             reason = reason[0].upper() + reason[1:]
         yield Finding("doubt", reason, a, b, forgivable=True, may_be_same=_are_much_alike(*texts))
+    elif periods := _other_periods(a, b, *texts):
+        yield Finding("different", f"{here} per {periods[0]} conflicts with {there} per {periods[1]}.", a, b)
     elif a.hedge != b.hedge and _has_known_hedge(a, texts[0], b) and _has_known_hedge(b, texts[1], a):
         yield Finding("doubt", f"One text has {_hedged(a)} and the other {_hedged(b)}.", a, b, forgivable=True)
 
@@ -103,6 +105,12 @@ def _may_be_put_in_words(value: Value, other: ReadText) -> bool:
             return True
     is_repeated = any(agreement(value, each) >= Agreement.ALIKE for each in other.values)
     return is_repeated or (value.is_spelt and value.amount == 2 and "both" in other.words)
+
+
+def _other_periods(a: Value, b: Value, first: ReadText, second: ReadText) -> tuple[str, str] | None:
+    """Those of two equal values, if neither text names the other's."""
+    here, there = first.period(a), second.period(b)
+    return (here, there) if here and there and here not in second.frames and there not in first.frames else None
 
 
 def _has_known_hedge(value: Value, text: ReadText, counterpart: Value) -> bool:

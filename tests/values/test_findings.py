@@ -23,6 +23,9 @@ def kind(pair):
 
 
 DIFFERENT = """
+    {Leave is limited to 20 days a year.|They may take no more than 20 days per month.}
+    Take 2 tablets {daily|a week}.
+    It costs $10{/month| annually}.
     The tool needs Python {3.1|3.10} or later.
     We pin numpy=={1.2|1.20} for now.
     Upgrade to {v2.1|v2.10} first.
@@ -105,6 +108,8 @@ DOUBTFUL = """
     Der Saal hat {995|etwa 1.000} Plätze für die Gäste.
 """
 UNREMARKABLE = """
+    It costs $10 {a year|per annum}.
+    {Take 2 tablets a day for a week.|Take 2 tablets for a week, daily.}
     How does {COVID-19|covid 19} spread?
     The {B-52|b52} flew over.
     Write to {Ann@Example.com|ann@example.com} today.

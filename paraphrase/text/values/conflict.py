@@ -12,10 +12,12 @@ from paraphrase.text.vocabulary import STOP_WORDS
 NEAR_WORDS = 3  # on each side of a value
 STEM_LETTERS = 4
 
-_FRAMES = re.compile(
+_PERIOD = (
     r"(?:\b(?:an?|per|each|every)\s|/)(hour|day|week|month|quarter|year|annum)\b"
-    r"|\b(hour|dai|week|month|quarter|year|annual)(?:ly|(?<=annual))\b|\b(utc|gmt|bst|ces?t|[ecmp][sd]?t|a[ew][sd]t)\b"
+    r"|\b(hour|dai|week|month|quarter|year|annual)(?:ly|(?<=annual))\b"
 )
+_FRAMES = re.compile(rf"{_PERIOD}|\b(utc|gmt|bst|ces?t|[ecmp][sd]?t|a[ew][sd]t)\b")
+_PERIOD_AFTER = re.compile(rf"(?: (?!(?:for|in|after|within|over)\b)\w+){{0,2}}? ?(?:{_PERIOD})")
 _SAME_FRAME = {"dai": "day", "annum": "year", "annual": "year"}
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W\d\u2e80-\ud7ff]+")  # a Chinese character counts as a word
 _CLAUSE_END = re.compile(r"[.!?;,](?:\s|$)|[\n。；，]|\b(?:and|but|while|whereas)\b")
@@ -75,6 +77,16 @@ class ReadText:
     def stems(self) -> set[str]:
         return {word[:STEM_LETTERS] for _, word in self._content}
 
+    @property
+    def frames(self) -> set[str]:
+        """The periods and time zones that it names."""
+        return {_frame(found) for found in _FRAMES.finditer(self.text.lower())}
+
+    def period(self, value: Value) -> str | None:
+        """Such as "month" for the 10 in "£10 a month" or "10 visits monthly"."""
+        found = _PERIOD_AFTER.match(self.text[value.end :].lower())
+        return _frame(found) if found else None
+
     def setting(self, value: Value) -> Setting:
         if value not in self._settings:
             before, after = (stem for _, stem in _around(value, self._words, 1))
@@ -83,6 +95,11 @@ class ReadText:
             own = frozenset(stem for start, stem in near if bisect_left(self._clause_ends, start) == clause)
             self._settings[value] = Setting(before, after, frozenset(stem for _, stem in near), own)
         return self._settings[value]
+
+
+def _frame(found: re.Match[str]) -> str:
+    word = "".join(found.groups(""))
+    return _SAME_FRAME.get(word, word)
 
 
 def _around(value: Value, words: list[tuple[int, str]], reach: int) -> list[tuple[int, str]]:
@@ -104,8 +121,8 @@ def is_conflict(first: ReadText, a: Value, second: ReadText, b: Value, *, has_ri
     if a.is_literal and b.is_literal:
         is_like = _shape(a) == _shape(b) != "operator" and not has_rival and likeness >= (1 if is_alone else 2)
         return is_like or here.neighbours == there.neighbours or (touches and likeness >= 3 and not has_rival)
-    if _differ_in_frame(first.text, second.text):
-        return False
+    if first.frames and second.frames and first.frames != second.frames:
+        return False  # £10 a month is £120 a year, and 3 pm EST is 8 pm GMT
     if _follows_by_arithmetic(a, b, [*first.values, *second.values]):
         return here.has_same_words(there)
     if a.is_doubtful or b.is_doubtful:
@@ -125,14 +142,6 @@ def _shape(value: Value) -> str:
     if isinstance(reading, Literal) and reading.kind == "name":
         return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", reading.characters))
     return reading.kind if isinstance(reading, Literal) else ""
-
-
-def _differ_in_frame(a: str, b: str) -> bool:
-    """In their periods or time zones: £10 a month is £120 a year, and 3 pm EST is 8 pm GMT."""
-    here, there = (
-        {_SAME_FRAME.get(word, word) for word in map("".join, _FRAMES.findall(text.lower()))} for text in (a, b)
-    )
-    return bool(here and there) and here != there
 
 
 def _is_also_in(value: Value, counterpart: Value, other: ReadText) -> bool:
