@@ -66,11 +66,13 @@ def one_sided(pair: Pair) -> list[Objection]:
     return [Objection("doubt", f"Only one text has {_quoted(words)}.")] if words else []
 
 
-def small_edit(edit: Edit, *, is_telling: bool, same_alone: bool, same_in_whole: bool) -> list[Objection]:
+def small_edit(
+    edit: Edit, *, is_telling: bool, same_alone: bool, surely_differs_alone: bool, same_in_whole: bool
+) -> list[Objection]:
     """From the network's answers about an edit with a few words around it, and about the texts that it stands in."""
     a, b = (_quoted([words]) for words in edit.words)
     one_sided = "" if all(edit.words) else f"Only one text has {a if edit.words.a else b}."
-    if not same_alone and (not same_in_whole or (edit.is_lone and is_telling)):
+    if (surely_differs_alone and not same_in_whole) or (not same_alone and edit.is_lone and is_telling):
         return [Objection("different", one_sided or f"{a} differs from {b}.", DIFFERENT)]
     if not same_alone or is_telling:
         return [Objection("doubt", one_sided or f"{a} may not mean {b}.")]

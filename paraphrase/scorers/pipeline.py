@@ -99,7 +99,9 @@ class NeuralScorer:
                 for index, objections in enumerate(found)
                 if scores[index] >= self.record.unsure[0] and all(each.kind == "doubt" for each in objections)
             ]
-            of_edits = self._check_edits([self.read(pairs[index]) for index in still_open], scores[still_open])
+            of_edits = self._check_edits(
+                [self.read(pairs[n]) for n in still_open], scores[still_open], self.record.unsure
+            )
             for index, objections in zip(still_open, of_edits, strict=True):
                 found[index] += objections
         return found
@@ -116,19 +118,23 @@ class NeuralScorer:
             found += checks.english(pair) + checks.no_words(pair)
         return found + checks.unread(self.transformer.is_cut(pair), self.transformer.unknown(pair))
 
-    def _check_edits(self, read: Sequence[Pair], scores: Scores) -> list[list[Objection]]:
+    def _check_edits(self, read: Sequence[Pair], scores: Scores, unsure: Band) -> list[list[Objection]]:
         """Where two texts are nearly identical, each edit is also scored alone, with a few words either side."""
         edits = [small_edits(pair) for pair in read]
         windows = [edit.window for its_edits in edits for edit in its_edits]
-        same_alone = iter(is_same(self.calibrate(self.network(windows)), self.record.threshold))
+        scores_alone = iter(self.calibrate(self.network(windows)).tolist())
         found = []
         for pair, its_edits, same in zip(read, edits, is_same(scores, self.record.threshold), strict=True):
             is_english = not checks.other_languages(pair)  # the rules know no other language's words
             objections = checks.one_sided(pair) if is_english else []
             for edit in its_edits:
-                telling = is_english and is_telling(edit)
+                alone = next(scores_alone)
                 objections += checks.small_edit(
-                    edit, is_telling=telling, same_alone=next(same_alone), same_in_whole=same
+                    edit,
+                    is_telling=is_english and is_telling(edit),
+                    same_alone=is_same(alone, self.record.threshold),
+                    surely_differs_alone=alone < unsure[0],
+                    same_in_whole=same,
                 )
             found.append(objections)
         return found

@@ -165,3 +165,8 @@ def test_no_word_is_lost_and_each_is_at_its_own_offset(parts):
     kept = " ".join(each.text for sentence in sentences for each in (sentence, *sentence.verbatims))
     unfenced = re.sub(r"``` *[\w+-]*", "", document)
     assert set(re.findall(r"Wörd\d+ß", unfenced)) <= set(re.findall(r"Wörd\d+ß", kept))
+
+
+@pytest.mark.parametrize("text", ['It has "no chance of escape. " .', "He wrote that it worked . ''"])
+def test_closing_marks_after_a_space_are_no_sentence(text):
+    assert texts(text) == [text]

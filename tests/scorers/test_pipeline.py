@@ -159,7 +159,8 @@ def test_a_ticket_is_not_surely_the_same_as_its_bare_footer(scorer):
     [
         (0.99, 0.99, "same", ()),
         (0.99, 0.1, "unsure", ("“purchase” may not mean “use”.",)),
-        (0.4, 0.1, "different", ("“purchase” differs from “use”.",)),
+        (0.4, 0.3, "unsure", ("“purchase” may not mean “use”.",)),
+        (0.4, 0.01, "different", ("“purchase” differs from “use”.",)),
     ],
 )
 def test_a_small_edit_is_judged_in_a_window_and_in_its_sentence(scorer, network, whole, window, outcome, reasons):
@@ -184,6 +185,12 @@ def test_the_only_edit_to_a_sentence_is_held_to_a_higher_standard(scorer, networ
     pair = Pair(*(f"The rules on {words} in this policy apply to every member of the team." for words in (a, b)))
     network.answers.update({edit.window: window for edit in small_edits(pair)})
     assert verdict(scorer("facts", says=0.5, scale=1.0, orders="least"), pair).outcome == outcome
+
+
+def test_an_edit_beside_a_reordering_is_not_the_only_one():
+    names = "Toronto Maple Leafs baseball team", "baseball club of Toronto Maple Leafs"
+    pair = Pair(*(f"In the spring of that year he became one of the three owners of the {name}." for name in names))
+    assert [edit.is_lone for edit in small_edits(pair)] in ([False], [False, False])
 
 
 @pytest.mark.parametrize(
