@@ -26,7 +26,7 @@ from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import silent
 from paraphrase.evaluation.report import as_json, evaluate
 from paraphrase.labelling.queue import margins
-from paraphrase.scorers import Scorer
+from paraphrase.scorers import Judge
 from paraphrase.store.records import Event, answer_for
 from paraphrase.training.examples import development_pairs
 
@@ -61,7 +61,7 @@ def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int)
     return list(seen.items())
 
 
-def figures(workspace: Workspace, scorer: Scorer, *, with_msrpc: bool) -> dict[str, Any]:
+def figures(workspace: Workspace, scorer: Judge, *, with_msrpc: bool) -> dict[str, Any]:
     def on(rows: list[LabelledPair]) -> dict[str, Any]:
         return as_json(evaluate(scorer, rows, workspace.predictions.complete(scorer, [row.pair for row in rows])))
 

@@ -92,7 +92,8 @@ def _worth_judging(
     found: MatchCandidates, judge: RowJudge, query: int, cosines: dict[int, float], places: int, margin: float
 ) -> list[int]:
     """A candidate with another order number, say, takes no place from one that may be right."""
-    worth, least = [], -np.inf
+    worth: list[int] = []
+    least = -np.inf
     for target, cosine in cosines.items():
         if cosine < least or (places <= 0 and not worth):
             break

@@ -11,6 +11,7 @@ import numpy as np
 from paraphrase.api.duplicates.listing import Listing
 from paraphrase.api.score import worker_scorer
 from paraphrase.api.workspace import current_workspace
+from paraphrase.cache import Encode
 from paraphrase.catalogue import MULTILINGUAL_BASE
 from paraphrase.core.decision import MULTILINGUAL, QUESTION_SCORERS, Verdict
 from paraphrase.core.pair import Pair
@@ -86,7 +87,8 @@ class RunModels:
         return Limits(judged, likely, self._likely_score, candidates, texts <= SHORT_LIST and not self._is_foreign)
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
-        encode = partial(self._cluster.map if self._cluster else map, partial(_vectors, self.embedder.name))
+        work = partial(_vectors, self.embedder.name)
+        encode: Encode = partial(self._cluster.map, work) if self._cluster else lambda chunks: map(work, chunks)
         return self._workspace.cache.vectors(self.embedder.revision, texts, encode, progress)
 
     def judge(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Verdict]:

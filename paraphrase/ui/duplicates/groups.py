@@ -131,7 +131,7 @@ class _Cards:
             if line not in keepers or len(keepers) == 1:
                 actions["x"] = Action(partial(review.take_out, first, line, group), ends and len(lines) == 2)
             elif view == POSSIBLE:
-                actions["x"] = Action(partial(review.tell_apart, first, *keepers))
+                actions["x"] = Action(partial(review.tell_apart, first, keepers[0], keepers[1]))
         is_repeat = first.numbers[line] == first.numbers[group[0]]
         standing = "Kept" if fate.keep else "Repeat" if is_repeat else "Removed"
         score = None if fate.score == 1 else fate.score

@@ -27,7 +27,7 @@ def view(run: TableRun[Any], counts: Mapping[str, int]) -> tuple[str, str]:
         chosen = st.segmented_control("View", list(counts), required=True, key=key, label_visibility="collapsed")
         words = "Find by text or line"
         wanted = st.text_input(words, key=f"find {run.id}", placeholder=words, label_visibility="collapsed")
-    return chosen, wanted.strip()
+    return str(chosen), wanted.strip()
 
 
 def found(listing: Listing, wanted: str) -> list[int]:
