@@ -34,6 +34,6 @@ EXAMPLES = {
         "garden. Each guest may store one bag of up to 15 kg. You can cancel for free until a week before you arrive.",
         "We have confirmed your booking for 2026-03-04. Please check in after 3 pm. "
         "The cost of the London to Oxford coach is £180, with hourly departures. Breakfast is included and is served "
-        "in the garden. Every guest can store one bag weighing up to 15 kilograms.",
+        "in the garden. Every guest can store one bag of up to 15 kilograms.",
     ),
 }

@@ -38,7 +38,9 @@ def answer(slot: DeltaGenerator, comparison: Comparison) -> None:
     st.session_state[_ANSWERED] = comparison.pair, comparison.scorer
     found = comparison.differences
     if comparison.has_verdict:
-        lead = [headline(_tone(comparison), wording.answer(comparison), found), _basis(comparison)]
+        tone = _tone(comparison)
+        named = () if tone == "unsure-facts" else found  # the marks below are only guesses then
+        lead = [headline(tone, wording.answer(comparison), named), _basis(comparison)]
         if not comparison.verdict.sure or comparison.scorer == MULTILINGUAL:  # otherwise the headline has said why
             said = " ".join(comparison.notes)
             lead += notes([" ".join(each for each in comparison.verdict.reasons if each.rstrip(".") not in said)])
