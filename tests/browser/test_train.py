@@ -61,14 +61,14 @@ def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, t
 
     compare = new_page()
 
-    def verdict_is(label, model, address):
+    def verdict_is(score, model, address):
         compare.goto(f"{server.url}/{address}")
-        expect(compare.locator(".answer")).to_have_class(re.compile("same|mixed" if label else "different"))
+        assert float(compare.locator(".basis .chance").inner_text().strip("<>%")) == pytest.approx(100 * score, abs=3)
         expect(compare.get_by_text(model).first).to_be_visible()
 
     pair = f"?{urlencode(Pair(fixed['a'], fixed['b'])._asdict())}"
-    verdict_is(not fixed["label"], "tiny-1", pair)
-    verdict_is(fixed["label"], "tickets-2", page.locator("table.of-pairs a").first.get_attribute("href"))
+    verdict_is(fixed["before"], "tiny-1", pair)
+    verdict_is(fixed["after"], "tickets-2", page.locator("table.of-pairs a").first.get_attribute("href"))
 
     stale = new_page(color_scheme="dark")
     stale.set_viewport_size({"width": 390, "height": 800})
@@ -79,14 +79,14 @@ def test_labels_retrain_the_model_and_promotion_changes_the_verdict(workspace, t
     page.get_by_role("button", name="Promote").press("Enter")
     expect(page.locator("#train-notice")).to_contain_text("from 0.5, its own threshold")
     expect(page.locator("#train-notice")).to_be_focused()
-    verdict_is(fixed["label"], "tickets-2", pair)
+    verdict_is(fixed["after"], "tickets-2", pair)
 
     stale.get_by_role("button", name="Roll back to general").click()
     expect(stale.locator("#train-notice")).to_contain_text("tickets-2 is active. Nothing was rolled back.")
     page.get_by_role("button", name="Roll back to tiny").click()
     expect(page.get_by_role("button", name="Promote")).to_be_visible()
     page.get_by_role("button", name="Roll back to general").dispatch_event("click", {"detail": 2})  # a slow second half
-    verdict_is(not fixed["label"], "tiny-1", pair)
+    verdict_is(fixed["before"], "tiny-1", pair)
 
     page.get_by_role("button", name="Roll back to general").click()
     expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("general is active now")
