@@ -3,23 +3,14 @@
 Identical sentences are paired by look-up, and so is one that was edited where it stands. The rest are embedded.
 """
 
-import math
 import re
-import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from paraphrase.documents.sentences import LONGEST_SENTENCE, Sentence, joined, wording
+from paraphrase.documents.similarity import Embed, Similarity, length
 
-Vectors = NDArray[np.float32]
-Embed = Callable[[Sequence[str]], Vectors]
-
-SPELLING_SHARE = 0.4  # of a similarity. The rest is meaning, which alone would confuse clauses that differ in a name.
-SPELLING_DIMENSIONS = 1_024
 EDITED = 0.6  # the share of their words that a sentence and its edited form have in common
 SMALL_EDIT = 0.85  # and the share from which it was not rewritten at all
 LEAST_SIMILARITY = 0.3
@@ -27,10 +18,6 @@ TAKEN_IN = 0.4  # the share of a sentence's words that must recur in another whi
 CLOSE_MEANING = 0.75  # the cosine that pairs two sentences wherever they stand
 RARE = 10  # uses of a word, in the sentences that are not identical
 NEARBY = 3  # sentences or groups, on either side
-DISTANCE_COST = 0.05  # from one end of the document to the other: it only settles near ties
-IMBALANCE_COST = 0.15
-CANDIDATES = 5
-ROWS_AT_ONCE = 512  # of the matrix of similarities, which is never held whole
 READ_WHOLE = 3  # so many sentences against a single one are not taken apart
 
 
@@ -98,12 +85,13 @@ def stems(sentences: Sequence[Sentence]) -> Counter[str]:
 
 
 class _Aligner:
+    _similarity: Similarity  # of the sentences that look-up has left, like the next
+    _rare: Counter[str]
+
     def __init__(self, a: Sequence[Sentence], b: Sequence[Sentence], embed: Embed) -> None:
         self._a, self._b, self._in_a, self._embed = a, b, set(a), embed
         self._numbers = {sentence: number for side in (a, b) for number, sentence in enumerate(side)}
         self._group_of: dict[Sentence, Group] = {}
-        self._vectors: dict[Sentence, Vectors] = {}
-        self._rare = Counter[str]()
 
     def groups(self) -> dict[Sentence, Group]:
         headings = {**_headings(self._a), **_headings(self._b)}
@@ -188,15 +176,12 @@ class _Aligner:
         a, b = self._free(self._a), self._free(self._b)
         if not (a and b):
             return
-        vectors = _vectors([sentence.text for sentence in a + b], self._embed)
-        self._vectors = dict(zip(a + b, vectors, strict=True))
+        self._similarity = Similarity(a + b, self._embed)
         self._rare = Counter({word: count for word, count in stems(a + b).items() if count <= RARE})
-        places = np.array(
-            [self._numbers[each] / len(side) for own, side in ((a, self._a), (b, self._b)) for each in own]
+        likeliest_first = self._similarity.likely_pairs(
+            {each: self._numbers[each] / len(self._a) for each in a},
+            {each: self._numbers[each] / len(self._b) for each in b},
         )
-        in_a, in_b = (vectors[: len(a)], places[: len(a)]), (vectors[len(a) :], places[len(a) :])
-        links = {(j, i): likeness for (i, j), likeness in _nearest(*in_b, *in_a).items()} | _nearest(*in_a, *in_b)
-        likeliest_first = [(a[i], b[j]) for i, j in sorted(links, key=lambda link: (-links[link], link))]
         paired = None
         while paired != len(self._group_of):  # each new group gives its neighbours a place
             paired = len(self._group_of)
@@ -211,9 +196,10 @@ class _Aligner:
             return
         if group := self._group_of.get(a) or self._group_of.get(b):
             grown = self._with(group, free[0])
-            if _can_grow(grown) and self._fit(grown) > max(self._fit(group), LEAST_SIMILARITY):
+            least = max(self._similarity.of_sides(group.a, group.b), LEAST_SIMILARITY)
+            if _can_grow(grown) and self._similarity.of_sides(grown.a, grown.b) > least:
                 self._join(grown)
-        elif self._vectors[a] @ self._vectors[b] >= LEAST_SIMILARITY:
+        elif self._similarity.of(a, b) >= LEAST_SIMILARITY:
             self._join(Group((a,), (b,)))
 
     def _belong_together(self, a: Sentence, b: Sentence) -> bool:
@@ -221,11 +207,10 @@ class _Aligner:
         if group := self._group_of.get(a) or self._group_of.get(b):
             return group in self._groups_near(self._free([a, b])[0])
         counterparts = (each for group in self._groups_near(a) for each in group.b)
-        cosine = self._vectors[a][SPELLING_DIMENSIONS:] @ self._vectors[b][SPELLING_DIMENSIONS:] / (1 - SPELLING_SHARE)
         return (
             max(self._numbers[a], self._numbers[b]) < NEARBY
             or any(abs(self._numbers[b] - self._numbers[each]) <= NEARBY for each in counterparts)
-            or bool(cosine >= CLOSE_MEANING)
+            or self._similarity.of_meanings(a, b) >= CLOSE_MEANING
         )
 
     def _share_words(self, a: Sentence, b: Sentence) -> bool:
@@ -251,25 +236,18 @@ class _Aligner:
 
     def _groups_near(self, sentence: Sentence) -> list[Group]:
         side, place = self._a if sentence in self._in_a else self._b, self._numbers[sentence]
-        return [
-            self._group_of[each] for each in side[max(place - NEARBY, 0) : place + NEARBY + 1] if each in self._group_of
-        ]
+        near = side[max(place - NEARBY, 0) : place + NEARBY + 1]
+        return [self._group_of[each] for each in near if each in self._group_of]
 
     def _unexplained(self, group: Group, sentence: Sentence) -> Counter[str]:
         """The words that the group lacks on this sentence's side."""
         return stems(group.b) - stems(group.a) if sentence in self._in_a else stems(group.a) - stems(group.b)
 
     def _with(self, group: Group, sentence: Sentence) -> Group:
-        every = sorted([*group.a, *group.b, sentence], key=self._numbers.__getitem__)
-        return Group(
-            tuple(each for each in every if each in self._in_a), tuple(each for each in every if each not in self._in_a)
-        )
+        def added_to(side: Sequence[Sentence]) -> tuple[Sentence, ...]:
+            return tuple(sorted([*side, sentence], key=self._numbers.__getitem__))
 
-    def _fit(self, group: Group) -> float:
-        """A rewording is about as long as its source, which shows where a short sentence was merged into a long one."""
-        a, b = (sum(self._vectors[each] * math.sqrt(len(each.text)) for each in side) for side in (group.a, group.b))
-        cosine = np.dot(a, b) / (np.linalg.norm(a) * np.linalg.norm(b))
-        return float(cosine) - IMBALANCE_COST * abs(math.log(_length(group.a) / _length(group.b)))
+        return Group(added_to(group.a), group.b) if sentence in self._in_a else Group(group.a, added_to(group.b))
 
 
 def _headings(sentences: Sequence[Sentence]) -> dict[Sentence, tuple[str, ...]]:
@@ -292,39 +270,8 @@ def _can_correspond(a: Sentence, b: Sentence) -> bool:
 def _can_grow(group: Group) -> bool:
     """Lines of code are compared one by one, and so are two tables' rows."""
     has_rows = all(any(each.cells for each in side) for side in (group.a, group.b))
-    return group.a[0].kind != "code" and not has_rows and max(_length(group.a), _length(group.b)) <= LONGEST_SENTENCE
+    return group.a[0].kind != "code" and not has_rows and max(length(group.a), length(group.b)) <= LONGEST_SENTENCE
 
 
 def _share_in(sentence: Sentence, words: Counter[str]) -> float:
     return (stems([sentence]) & words).total() / max(len(sentence.stems), 1)
-
-
-def _length(sentences: Sequence[Sentence]) -> int:
-    return sum(len(sentence.text) + 1 for sentence in sentences)
-
-
-def _vectors(texts: Sequence[str], embed: Embed) -> Vectors:
-    """Of unit length. The spelling is the TF-IDF of each word's runs of four letters, hashed."""
-    counts = np.zeros((len(texts), SPELLING_DIMENSIONS), dtype=np.float32)
-    for row, text in zip(counts, texts, strict=True):
-        padded = [f" {word} " for word in text.lower().split()]
-        runs = (word[start : start + 4] for word in padded for start in range(max(len(word) - 3, 1)))
-        np.add.at(row, [zlib.crc32(run.encode()) % SPELLING_DIMENSIONS for run in runs], 1)
-    rarity = 1 + np.log((1 + len(texts)) / (1 + np.count_nonzero(counts, axis=0)), dtype=np.float32)
-    spellings = np.sqrt(counts) * rarity
-    spellings /= np.linalg.norm(spellings, axis=1, keepdims=True)
-    return np.hstack([math.sqrt(SPELLING_SHARE) * spellings, math.sqrt(1 - SPELLING_SHARE) * embed(texts)])
-
-
-def _nearest(
-    vectors: Vectors, places: NDArray[np.float64], others: Vectors, other_places: NDArray[np.float64]
-) -> dict[tuple[int, int], float]:
-    """Each vector's likeliest counterparts among the others, with how likely they are."""
-    links: dict[tuple[int, int], float] = {}
-    count = min(CANDIDATES, len(others))
-    for start in range(0, len(vectors), ROWS_AT_ONCE):
-        rows = slice(start, start + ROWS_AT_ONCE)
-        likely = vectors[rows] @ others.T - DISTANCE_COST * np.abs(places[rows, None] - other_places)
-        for i, best in enumerate(np.argpartition(-likely, count - 1, axis=1)[:, :count]):
-            links |= {(start + i, int(j)): float(likely[i, j]) for j in best}
-    return links

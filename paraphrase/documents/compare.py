@@ -8,12 +8,13 @@ from paraphrase.core.decision import Verdict
 from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress, silent
 from paraphrase.documents import literals, tables
-from paraphrase.documents.alignment import Embed, Group, align
+from paraphrase.documents.alignment import Group, align
 from paraphrase.documents.judging import as_read, is_identical, judge
 from paraphrase.documents.literals import Mismatch, became
 from paraphrase.documents.moves import Move, moves
 from paraphrase.documents.report import Diff, Piece
 from paraphrase.documents.sentences import Sentence, joined, split
+from paraphrase.documents.similarity import Embed
 from paraphrase.scorers import Judge
 from paraphrase.text.embeddings import Embedder, Vectors
 from paraphrase.text.language import LONGEST_READ, language

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from paraphrase.documents.alignment import Embed, Group, align
+from paraphrase.documents.alignment import Group, align
 from paraphrase.documents.sentences import Sentence, joined
+from paraphrase.documents.similarity import Embed
 
 _ANSWERS = {
     **dict.fromkeys(["yes", "y", "true", "✓", "✔", "✅", "☑", "[x]"], True),

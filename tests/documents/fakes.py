@@ -38,10 +38,6 @@ class SameWords:
         scores = [0.99 if words(a) == words(b) else self.otherwise for a, b in pairs]
         return [Verdict(score, score >= 0.5, not 0.1 <= score < 0.9) for score in scores]
 
-    def follows(self, pairs):
-        self.asked += pairs
-        return np.array([0.99 if words(b) <= words(a) else self.otherwise for a, b in pairs])
-
 
 def diff(a, b, scorer=None, embed=None):
     return compare_documents(a, b, scorer or SameWords(), embed or BagOfWords())
