@@ -33,7 +33,7 @@ from paraphrase.training.examples import development_pairs
 POOL = 2_500  # the project's pairs
 JUDGED = 600  # pairs, from a third of the topics
 ORDERS = ("random", "uncertain")
-RUNS = [(500, 0), (500, 1), (500, 2), (250, 0), (1_000, 0)]  # labels, seed
+RUNS = [(500, 0), (500, 1), (500, 2)]  # labels, seed
 RANDOM_EVERY = 5  # as in the queue
 
 
@@ -55,8 +55,8 @@ def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int)
     certainty = np.abs(margins(workspace.predictions.complete(parent, [row.pair for row in pool]), parent.threshold))
     queues = {False: iter(shuffled), True: (pool[n] for n in np.argsort(certainty))}
     seen: dict[LabelledPair, bool] = {}
-    for turn in range(1, len(pool) // 2):
-        by_model = turn % RANDOM_EVERY > 0
+    for place in range(1, len(pool) // 2):
+        by_model = place % RANDOM_EVERY > 0
         seen[next(row for row in queues[by_model] if row not in seen)] = by_model
     return list(seen.items())
 
