@@ -1,5 +1,6 @@
 """Nearest neighbours by cosine: exact while that is quick, and through an HNSW graph beyond."""
 
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ class _Search:
     def __init__(self, vectors: Vectors, *, exact: bool) -> None:
         self._vectors, self._size, self._graph = vectors, 0, None
         if not exact:
-            import onnxruntime  # noqa: F401  It crashes the process if it is imported after usearch.
+            import_module("paraphrase.inference.runtime")  # ONNX Runtime crashes if it is loaded after usearch
             from usearch.index import Index
 
             # A third of the time of the default expansions, and close pairs are found as surely.

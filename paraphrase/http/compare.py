@@ -5,10 +5,11 @@ from fastapi import APIRouter
 from pydantic import ConfigDict
 
 from paraphrase.api import compare as api
+from paraphrase.api.failures import without_places
 from paraphrase.errors import UnavailableError
 from paraphrase.http.bodies import Body, with_options
 from paraphrase.http.caller import Caller
-from paraphrase.http.failures import failure, without_places
+from paraphrase.http.failures import failure
 
 router = APIRouter(tags=["Pairs"])
 _threads = CapacityLimiter(2)  # more would only queue at the models, ahead of the pages

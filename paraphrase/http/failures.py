@@ -1,23 +1,18 @@
 """Every failure is `{"detail": "the cause and the remedy"}`, which names keys of the body, never a flag or a path."""
 
-import logging
-import re
-from contextlib import suppress
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 
+from paraphrase.api.failures import without_places
 from paraphrase.api.users import ForbiddenError
-from paraphrase.api.workspace import current_workspace
 from paraphrase.core.messages import explain
 from paraphrase.errors import InputError, ParaphraseError, StaleError
-from paraphrase.http import API_PATH
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS, answer
 
 _STATUSES = {ForbiddenError: 403, StaleError: 409, InputError: 422, ParaphraseError: 503, OSError: 503, Exception: 500}
-_PATH = re.compile(rf"""(?<![^\s('"])(?!{API_PATH})(/|[A-Z]:\\)[^\s'"()]*[^\s'"().,:]""")
 
 
 class Failure(BaseModel):
@@ -26,20 +21,6 @@ class Failure(BaseModel):
 
 def _as_key(option: str, value: str | None) -> str:
     return f'"{option}"' if value is None else f'"{option}": "{value}"'
-
-
-def without_places(message: str) -> str:
-    """Where the server keeps things is for its operator, who finds the whole message in the log."""
-    workspace, shown = current_workspace(), message
-    places = [workspace.settings.home, workspace.settings.mirror]
-    with suppress(InputError):  # the database's address may be the very thing that is wrong
-        shown = shown.replace(f" at {workspace.store.database}", "")
-    for place in filter(None, places):  # these may hold spaces
-        shown = shown.replace(str(place), "/place")
-    shown = _PATH.sub("a place on the server", shown)
-    if shown != message:
-        logging.getLogger("paraphrase").warning("%s", message)
-    return shown
 
 
 def failure(error: Exception, **evidence: object) -> Response:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from paraphrase.api.failures import without_places
 from paraphrase.api.workspace import current_workspace
 from paraphrase.core.address import Address
 from paraphrase.core.messages import explain
@@ -26,8 +27,13 @@ def literal(text: str) -> str:
     return re.sub(r"[:@.\-<>=~]", "\\g<0>\u2060", escaped)
 
 
+def for_visitor(message: str) -> str:
+    """Where people sign in, a page does not say where the server keeps things."""
+    return without_places(message) if address().needs_sign_in else message
+
+
 def show_error(error: Exception) -> bool:
-    st.error(literal(explain(error)), icon=":material/error:")
+    st.error(literal(for_visitor(explain(error))), icon=":material/error:")
     return True
 
 

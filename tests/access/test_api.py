@@ -15,13 +15,16 @@ import requests
 from paraphrase.api import compare as service
 from paraphrase.api.batching import FIRST_SHARE
 from paraphrase.api.compare import ComparisonJson
+from paraphrase.api.failures import without_places
 from paraphrase.api.workspace import current_workspace
+from paraphrase.core.address import Address
 from paraphrase.core.messages import DISK_FULL
 from paraphrase.errors import InputError, Remedy, StaleError, UnavailableError
 from paraphrase.http.bodies import MAX_BYTES, MAX_ROWS
-from paraphrase.http.failures import failure, without_places
+from paraphrase.http.failures import failure
 from paraphrase.scorers.plain import PlainJudge
 from paraphrase.text.embeddings import Embedder
+from paraphrase.ui import session
 from tests.access.api import serving_api
 from tests.scorers.test_any_model import publish  # noqa: F401
 
@@ -254,3 +257,9 @@ def test_a_full_disk_is_named(workspace):
         connection.exec_driver_sql("INSERT INTO preferences VALUES ('key', zeroblob(1000000))")
     answer = failure(OSError(errno.ENOSPC, "No space left on device", "/srv/lists/faq.npz"))
     assert (answer.status_code, json.loads(answer.body)) == (503, {"detail": DISK_FULL})
+
+
+@pytest.mark.parametrize(("host", "place"), [("127.0.0.1", "/srv/data/x.db"), ("0.0.0.0", "a place on the server")])
+def test_a_page_names_a_path_only_where_nobody_signs_in(monkeypatch, host, place):
+    monkeypatch.setattr(session, "address", lambda: Address(host, 8501))
+    assert session.for_visitor("Cannot read /srv/data/x.db.") == f"Cannot read {place}."

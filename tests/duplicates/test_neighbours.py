@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -26,3 +29,13 @@ def test_the_nearest_earlier_are_those_of_the_full_matrix(vectors):
     matrix = vectors @ vectors.T
     found = [rows[np.isfinite(x)].tolist() for rows, x in zip(*neighbours.nearest_earlier(vectors, 5), strict=True)]
     assert found == [np.argsort(-matrix[n, :n])[:5].tolist() for n in range(len(vectors))]
+
+
+def test_a_network_can_be_loaded_after_a_graph_was_built_from_cached_vectors():
+    program = """
+import numpy as np
+from paraphrase.duplicates.neighbours import _Search
+_Search(np.eye(4, dtype=np.float32), exact=False)
+import paraphrase.inference.runtime
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

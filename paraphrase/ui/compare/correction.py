@@ -12,7 +12,7 @@ from paraphrase.corpora.benchmarks import is_test_pair
 from paraphrase.errors import StaleError
 from paraphrase.ui.compare import inputs
 from paraphrase.ui.compare.markup import element, note, panel
-from paraphrase.ui.session import workspace
+from paraphrase.ui.session import for_visitor, workspace
 from paraphrase.ui.visitor import visitor
 
 _REFUSAL = "compare refusal"
@@ -62,4 +62,4 @@ def _correct(comparison: Comparison, label: int | None, replacing: int | None) -
             score=shown.probability if shown else None,
         )
     except StaleError as error:
-        st.session_state[_REFUSAL] = explain(error)
+        st.session_state[_REFUSAL] = for_visitor(explain(error))

@@ -16,7 +16,7 @@ from paraphrase.store.records import Project
 from paraphrase.ui.compare import aligned, conversions, inputs, loading, matrix, names, verdict
 from paraphrase.ui.compare.markup import Html, element, heading, note, panel
 from paraphrase.ui.jobs import background
-from paraphrase.ui.session import show_error, workspace
+from paraphrase.ui.session import for_visitor, show_error, workspace
 from paraphrase.ui.visitor import visitor
 
 _PROJECT, _PICKER, _REFUSAL = "documents project", "documents picker", "documents refusal"
@@ -59,7 +59,7 @@ def _settling(judged: Diff, scorer: str) -> None:
         try:
             diff.settle(judged.pieces[place], label, visitor().name, project, judged.model)
         except ParaphraseError as error:
-            st.session_state[_REFUSAL] = f"Nothing was saved. {explain(error)}"
+            st.session_state[_REFUSAL] = f"Nothing was saved. {for_visitor(explain(error))}"
 
     with st.container(key="panel-verdict"):
         _answer(result, scorer, list(projects), project)

@@ -11,7 +11,7 @@ from paraphrase.core.pair import Pair
 from paraphrase.core.progress import Progress
 from paraphrase.errors import ParaphraseError
 from paraphrase.ui.jobs import POLL_SECONDS, background
-from paraphrase.ui.session import literal, show_error, workspace
+from paraphrase.ui.session import for_visitor, literal, show_error, workspace
 
 PAINT_SECONDS = 1.5
 
@@ -67,7 +67,7 @@ def failures(comparison: Comparison) -> None:
         reasons.append(f"Not shown: {missing}. {reason}")
     if reasons:
         row = st.container(horizontal=True, vertical_alignment="center")
-        row.warning("  \n".join(map(literal, reasons)), icon=":material/warning:")
+        row.warning("  \n".join(literal(for_visitor(reason)) for reason in reasons), icon=":material/warning:")
         row.button("Try again", on_click=workspace().comparer.retry)
 
 

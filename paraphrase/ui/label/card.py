@@ -16,7 +16,7 @@ from paraphrase.store.records import MAX_NOTE, REASONS, Event, Project
 from paraphrase.text.differences import differences
 from paraphrase.ui import theme
 from paraphrase.ui.highlight import KINDS, marks, pieces
-from paraphrase.ui.session import workspace
+from paraphrase.ui.session import for_visitor, workspace
 from paraphrase.ui.visitor import Visitor, visitor
 
 _HTML = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
@@ -77,7 +77,7 @@ def _reply(project: Project, person: Visitor) -> dict[str, Any]:
     except StaleError:
         st.rerun()  # the picker says what became of the project
     except ParaphraseError as error:
-        return reply | {"trouble": explain(error), "settled": []}
+        return reply | {"trouble": for_visitor(explain(error)), "settled": []}
     # Only now, when they are committed, may the browser forget these answers.
     settled = [event.get("token") for event in message.events]
     return reply | work | {"trouble": "", "refused": refused, "settled": settled}
@@ -96,7 +96,7 @@ def _work(project: Project, annotator: str, message: CardMessage) -> dict[str, A
         "has_earlier": work.has_earlier,
         "counts": work.counts._asdict(),
         "pace": round(work.pace or 0),
-        "scoring": work.scoring.note,
+        "scoring": for_visitor(work.scoring.note),
         "busy": work.scoring.busy,
     }
 
