@@ -11,6 +11,7 @@ from paraphrase.scorers import edits, passages
 from paraphrase.scorers.edits import Edit
 from paraphrase.text.findings import findings
 from paraphrase.text.language import ENGLISH, language_name, languages
+from paraphrase.text.repeats import repeat_key
 
 DIFFERENT = 0.1  # the most that a pair may score once a check has found it different
 FORGIVEN = 0.6  # and the most with a difference that two reports of one event may have
@@ -39,12 +40,13 @@ def literals(pair: Pair, question: Question) -> list[Objection]:
             objections.append(Objection("unreliable", finding.reason))
         elif question != "point" or (finding.a and finding.b):
             objections.append(Objection("doubt", finding.reason))
-    return objections or _digits(pair)
+    return objections or _digits_or_case(pair)
 
 
-def _digits(pair: Pair) -> list[Objection]:
-    """Texts that differ in digits alone are never surely the same, even where no rule can read those as a value."""
-    if len({_DIGIT.sub("0", text) for text in pair}) > 1:
+def _digits_or_case(pair: Pair) -> list[Objection]:
+    """Texts that differ only in digits, or in case that counts, are never surely the same, even with no value read."""
+    differ_in_case = pair.a.lower() == pair.b.lower() and repeat_key(pair.a) != repeat_key(pair.b)
+    if not differ_in_case and len({_DIGIT.sub("0", text) for text in pair}) > 1:
         return []
     changed = [(a, b) for a, b in zip(*(text.split() for text in pair), strict=True) if a != b]
     return [Objection("doubt", f"{_quoted([a])} may not mean {_quoted([b])}.") for a, b in changed[:1]]

@@ -11,6 +11,7 @@ from paraphrase.lexicon.wordnet import load_wordnet
 from paraphrase.text.differences import differ_plainly
 from paraphrase.text.sides import CLAUSE, Side, Stretch, drop_rewordings, sides
 from paraphrase.text.tokens import tokenise
+from paraphrase.text.values.reading import values
 from paraphrase.text.vocabulary import NEGATIONS, STOP_WORDS
 
 NEARLY_IDENTICAL, ALL_BUT_IDENTICAL = 0.7, 0.85  # shares of words
@@ -54,11 +55,17 @@ def small_edits(pair: Pair) -> list[Edit]:
         ]
     )
     is_reordered = bool(moved - STOP_WORDS)
-    is_lone = shared >= ALL_BUT_IDENTICAL and len(places) == 1 and not is_reordered
+    is_lone = shared >= ALL_BUT_IDENTICAL and len(places) == 1 and not is_reordered and not _regroups_values(pair)
     return [
         Edit(Pair(_text(a, here), _text(b, there)), Pair(_text(a, here, CONTEXT), _text(b, there, CONTEXT)), is_lone)
         for here, there in places
     ]
+
+
+def _regroups_values(pair: Pair) -> bool:
+    """As in "120/80" and "120 over 80", where a word may stand for a sign."""
+    a, b = ([value.text for value in values(text) if not value.is_spelt] for text in pair)
+    return bool(a and b) and a != b and re.findall(r"\d", pair.a) == re.findall(r"\d", pair.b)
 
 
 def shared_words(pair: Pair) -> float:

@@ -19,7 +19,6 @@ from paraphrase.text.sides import (
     mark_negations,
     paired,
     sides,
-    spelt_out,
     surplus,
 )
 from paraphrase.text.tokens import tokenise
@@ -89,7 +88,7 @@ def differences(pair: Pair, *, same_facts: bool | None = None) -> tuple[Differen
         found = _every_difference(pair, without_synonyms=same_facts is False)
     found.sort(key=lambda each: (each.rank, not (each.a and each.b), -sum(one.weight for one in each.stretches)))
     if same_facts is False:
-        found = _likeliest([each for each in found if not _is_abbreviation(pair, each)]) or _moved(pair)
+        found = _likeliest(found) or _moved(pair)
     return tuple(_difference(pair, each) for each in found)
 
 
@@ -110,14 +109,6 @@ def _every_difference(pair: Pair, *, without_synonyms: bool) -> list[_Found]:
     found += [_of_runs(a, b, *both) for both in paired(a, b, a.runs(), b.runs())]
     found += [_of_runs(a, b, a.take(stretch), b.in_place_of(a, stretch)) for stretch in a.runs()]
     return found + [_of_runs(a, b, a.in_place_of(b, stretch), b.take(stretch)) for stretch in b.runs()]
-
-
-def _is_abbreviation(pair: Pair, found: _Found) -> bool:
-    """As "U.S." is of "United States"."""
-    if not (found.a and found.b):
-        return False
-    short, full = sorted((pair.a[found.a.start : found.a.end], pair.b[found.b.start : found.b.end]), key=len)
-    return short.isupper() and spelt_out(short, tokenise(full)) == Stretch(0, len(full), ())
 
 
 def _likeliest(found: list[_Found]) -> list[_Found]:

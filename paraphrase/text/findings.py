@@ -66,7 +66,11 @@ def _of_both(
         yield Finding("different", f"{here} conflicts with {there}.", a, b, forgivable)
     elif match.agreement == Agreement.DIFFERENT:
         if not (a.is_doubtful or b.is_doubtful):
-            yield Finding("doubt", f"One text has {here} and the other {there}.", a, b, forgivable=True)
+            periods = _other_periods(a, b, *texts)  # £10 a month is £120 a year
+            if periods:
+                here, there = f"{here} per {periods[0]}", f"{there} per {periods[1]}"
+            reason, may_be_same = f"One text has {here} and the other {there}.", periods and _are_much_alike(*texts)
+            yield Finding("doubt", reason, a, b, forgivable=True, may_be_same=bool(may_be_same))
         elif not (a.is_doubtful and b.is_doubtful):
             yield from _of_one(Match(None, b) if a.is_doubtful else Match(a, None), texts, is_alone=False)
     elif match.agreement == Agreement.AMBIGUOUS:
@@ -108,7 +112,7 @@ def _may_be_put_in_words(value: Value, other: ReadText) -> bool:
 
 
 def _other_periods(a: Value, b: Value, first: ReadText, second: ReadText) -> tuple[str, str] | None:
-    """Those of two equal values, if neither text names the other's."""
+    """Those of two values, if neither text names the other's."""
     here, there = first.period(a), second.period(b)
     return (here, there) if here and there and here not in second.frames and there not in first.frames else None
 

@@ -7,7 +7,7 @@ from paraphrase.text.values.literals import exact_literals
 from paraphrase.text.values.units import CASED_SYMBOLS
 from paraphrase.text.values.value import Literal
 
-_AFTER_A_FIGURE = re.compile(r"(?<=\d)[ -]?([^\W\d_]{2,4})\b")
+_AFTER_A_FIGURE = re.compile(r"(?<=\d)[ -]?([^\W\d_]{2,4}|[tT](?!-))\b")
 _RANDOM_TOKEN = re.compile(r"\b(?=[a-zA-Z]*\d)[a-zA-Z\d]*[a-z]\d*[A-Z][a-zA-Z\d]*")
 
 

@@ -184,11 +184,14 @@ def _meanings(word: str) -> set[int | str]:
 
 
 def spelt_out(initials: str, words: Sequence[Token]) -> Stretch | None:
-    """Where the words hold a name with these initials, at the end of a run of capitalised words."""
+    """Where the words hold a name with these initials. Another name may follow it, as in "… States and Zurich"."""
     letters = initials.replace(".", "")
     for run in _capitalised_runs(word for word in words if word.lower not in ("of", "and", "for", "the")):
-        if len(letters) > 1 and "".join(word.text[0] for word in run).endswith(letters):
-            return Stretch(run[-len(letters)].start, run[-1].end, ())
+        for end in range(len(run), len(letters) - 1, -1) if len(letters) > 1 else ():
+            name = run[end - len(letters) : end]
+            is_whole = end == len(run) or run[end].start > name[-1].end + 1  # more than a space comes between
+            if is_whole and "".join(word.text[0] for word in name) == letters:
+                return Stretch(name[0].start, name[-1].end, ())
     return None
 
 

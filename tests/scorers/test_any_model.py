@@ -11,6 +11,7 @@ from sklearn.metrics import log_loss
 from paraphrase.core.pair import Pair
 from paraphrase.errors import InputError
 from paraphrase.scorers.models import Model
+from paraphrase.scorers.pipeline import NeuralScorer
 from paraphrase.training.learner import AdapterLearner
 from paraphrase.training.loop import Example, Schedule, fit
 
@@ -192,6 +193,12 @@ def test_int8_is_refused_where_its_operator_is_missing_and_fp32_still_runs(cli, 
     assert "cannot multiply in int8" in refused.err and "PARAPHRASE_PRECISION=fp32" in refused.err
     monkeypatch.setenv("PARAPHRASE_PRECISION", "fp32")
     assert "precision:fp32" in cli(*command).err
+
+
+def test_a_model_that_cannot_run_in_int8_does_not_say_that_it_did(workspace, publish, tiny_base):
+    bert, deberta = (workspace.scorers.get(f"hf:{folder}").model for folder in (publish("LABEL_0"), tiny_base))
+    assert NeuralScorer(bert, "int8").signature.endswith("precision:fp32")
+    assert NeuralScorer(deberta, "int8").signature.endswith("precision:int8")
 
 
 def test_an_added_model_is_listed(workspace, publish):

@@ -187,6 +187,25 @@ def test_the_only_edit_to_a_sentence_is_held_to_a_higher_standard(scorer, networ
     assert verdict(scorer("facts", says=0.5, scale=1.0, orders="least"), pair).outcome == outcome
 
 
+def test_a_word_that_stands_for_a_sign_is_not_the_only_edit():
+    (edit,) = small_edits(Pair("Blood pressure was 120/80 at rest.", "Blood pressure was 120 over 80 at rest."))
+    assert not edit.is_lone
+
+
+def test_initials_stand_for_a_name_that_another_follows():
+    assert one_sided(Pair("He taught in the U.S. and Zurich.", "He taught in the United States and Zurich.")) == []
+
+
+def test_case_that_counts_is_never_surely_the_same(scorer):
+    (verdict,) = scorer().judge([Pair("Add 1 t of salt.", "Add 1 T of salt.")])
+    assert (verdict.sure, verdict.reasons) == (False, ("“t” may not mean “T”.",))
+
+
+def test_rates_over_two_periods_are_not_surely_different(scorer):
+    (verdict,) = scorer("facts", says=0.01).judge([Pair("The plan costs $10/mo.", "The plan costs $120/yr.")])
+    assert not verdict.sure
+
+
 def test_an_edit_beside_a_reordering_is_not_the_only_one():
     names = "Toronto Maple Leafs baseball team", "baseball club of Toronto Maple Leafs"
     pair = Pair(*(f"In the spring of that year he became one of the three owners of the {name}." for name in names))

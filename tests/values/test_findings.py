@@ -23,6 +23,21 @@ def kind(pair):
 
 
 DIFFERENT = """
+    Give 50 {ug|mg} every morning.
+    Give 20 {mEq|mg} by mouth.
+    Infuse at 5 {mL/h|mL/min} overnight.
+    The beam carries 12 {mN|MN} at midspan.
+    The energy is 6 {meV|MeV} here.
+    Fit a 10 {nF|pF} capacitor.
+    The output is 10 {dB|dBm} at most.
+    The handler is in src/{api|app}/users now.
+    It is in s3://data-{prod|dev}/exports now.
+    Call {+44|+49} 20 7946 0958 for help.
+    I rate it {⭐⭐⭐⭐⭐|⭐}
+    Le prix est de {12€50|12€05} par personne.
+    冷凍庫は{-18|18}℃に設定してください。
+    会議は{午前|午後}3時に始まります。
+    料金は{1万5000|1万500}円です。
     {Leave is limited to 20 days a year.|They may take no more than 20 days per month.}
     Take 2 tablets {daily|a week}.
     It costs $10{/month| annually}.
@@ -94,6 +109,20 @@ DIFFERENT = """
     {It opens on 4 March 2025.|Se abre el 4 de mayo de 2025.}
 """
 DOUBTFUL = """
+    Run tar {-xzf|-zxf} on it.
+    Run it with {-v|--verbose} to see more.
+    Run {./setup.sh|setup.sh} first.
+    Logs go to {/var/log/app/|/var/log/app} by default.
+    Set {`x = 1`|`x=1`} at the top.
+    Call {+44 20 7946 0958|020 7946 0958} for help.
+    The guidance covers {FY25|FY2025} only.
+    Support is open {24/7|24x7} for you.
+    Net income was {($4.2m)|-$4.2m} this quarter.
+    The offset is {—5|5} mm from the edge.
+    Infuse at {60 mL/h|1 mL/min} overnight.
+    The source is {2 kBq|2,000 Bq} in all.
+    Die Lieferung dauert {48 Std.|2 Tage} ab heute.
+    Conservez le produit à {moins 18|-18} °C.
     The hall seats {995|about 1,000} people.
     The hall seats {|about }1,000 people.
     Bring {at least|at most} 3 photos.
@@ -108,6 +137,28 @@ DOUBTFUL = """
     Der Saal hat {995|etwa 1.000} Plätze für die Gäste.
 """
 UNREMARKABLE = """
+    See {Art. 6(1)(a)|Article 6 (1) (a)} of it.
+    See section {4(A)|4(a)} of the lease.
+    Pay to {DE89 3704 0044 0532 0130 00|DE89370400440532013000}.
+    Account {1234567890|1234 5678 90} is locked.
+    Call {+1 415 555 0132|+14155550132} for help.
+    The device is {00:1A:2B:3C:4D:5E|00-1a-2b-3c-4d-5e}.
+    Run rm {-rf|-r -f} on it.
+    Run it with {--level=3|--level 3} to be safe.
+    Install to {C:\\Tools\\bin|c:/tools/bin} first.
+    Fit a {100 nF|0.1 µF} capacitor.
+    Tighten it to 40 {Nm|N·m}.
+    Add {1-1/2|1.5} cups of flour.
+    Simmer for {1h 30m|90 min}.
+    The fee is {CHF 1'500|1,500 Swiss francs} in all.
+    Le prix est de {12€50|12,50 €} par personne.
+    Le budget est de {2 M€|2 millions d'euros} cette année.
+    Die Fahrt dauert {1 Stunde 30 Minuten|90 Minuten} mit dem Zug.
+    料金は{15,000|1万5000}円です。
+    สัญญาสิ้นสุดในปี {พ.ศ. 2568|ค.ศ. 2025}
+    所要時間は{1時間半|90分}です。
+    会議は{午後3時半|15:30}に始まります。
+    冷凍庫は{マイナス18|-18}℃に設定してください。
     It costs $10 {a year|per annum}.
     {Take 2 tablets a day for a week.|Take 2 tablets for a week, daily.}
     How does {COVID-19|covid 19} spread?
@@ -176,6 +227,16 @@ def test_a_rounding_may_be_the_same_only_where_little_else_differs():
     assert alike.may_be_same and not unlike.may_be_same
 
 
+def test_a_long_number_gets_one_spelling():
+    (pair,) = pairs("Call {+1 415 555 0132|+14155550132} for help.")
+    assert in_one_spelling(pair) == Pair(pair.a, pair.a)
+
+
+def test_two_units_get_one_spelling_in_another_language_too():
+    (pair,) = pairs("Nehmen Sie bitte täglich {0,5 g|500 mg} mit Wasser ein.")
+    assert in_one_spelling(pair) == Pair(pair.b, pair.b)
+
+
 def test_a_reason_quotes_the_part_of_long_code_that_differs():
     pair = Pair(*(f"Run `{'cd build && ' * 20}rm {flag} old`." for flag in ("-i", "-f")))
     (found,) = findings(pair)
@@ -193,6 +254,8 @@ def test_a_reason_quotes_the_part_of_long_code_that_differs():
         A 10 {mΩ|MΩ} resistor
         Is it 100 {Mb/s|MB/s}?
         Is it 5{mW|MW}?
+        Is it 12 {mN|MN}?
+        Add 1 {t|T} of salt
         go.co/{aB3x|Ab3X}
         My token is {aB3x|Ab3X}
         Open /srv/{App|app}

@@ -7,6 +7,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from cachetools import LRUCache
@@ -104,12 +105,16 @@ def engine_for(model: Model, precision: str) -> Engine:
         return _engines[key]
 
 
+def compiles(model: Model, folder: Path) -> bool:
+    """Whether ONNX Runtime can run it, and so whether it can run in int8. `folder` holds its base."""
+    has_files = all((folder / file).is_file() for file in ("model.safetensors", "tokenizer.json"))
+    return has_files and hub.is_plain_deberta(model.record, folder)
+
+
 def _load(model: Model, precision: str) -> Engine:
     record = model.record
     folder = model_folder(str(record.base), record.revision)
-    has_files = all((folder / file).is_file() for file in ("model.safetensors", "tokenizer.json"))
-    compiles = has_files and hub.is_plain_deberta(record, folder)
-    if compiles and (precision == "int8" or not has_gpu()):
+    if compiles(model, folder) and (precision == "int8" or not has_gpu()):
         return OnnxEngine(Checkpoint(folder, model.adapter, record.alpha / record.rank), precision)
     if precision == "int8":
         logging.getLogger("paraphrase").warning("%s runs in fp32: only a DeBERTa-v3 runs in int8.", model.name)

@@ -11,10 +11,11 @@ from typing import Literal
 import numpy as np
 
 from paraphrase.core.pair import Pair
+from paraphrase.resources import cached_model
 from paraphrase.scorers import Scores, TextVectors
 from paraphrase.scorers.models import Model
 from paraphrase.scorers.transformer import hub
-from paraphrase.scorers.transformer.engine import Engine, engine_for, has_gpu
+from paraphrase.scorers.transformer.engine import Engine, compiles, engine_for, has_gpu
 from paraphrase.scorers.transformer.spelling import spelt
 from paraphrase.text.embeddings import Embedder
 
@@ -61,9 +62,15 @@ class Transformer:
         parts = {
             "base": f"{base}@{record.revision[:12]}" if record.revision else base,
             "weights": record.digest[:12],
-            "precision": self._precision,
+            "precision": self._precision if self._can_be_int8() else "fp32",
         }
         return "|".join(f"{key}:{value}" for key, value in parts.items() if value)
+
+    def _can_be_int8(self) -> bool:
+        """A base from the catalogue always can, and need not be downloaded to tell."""
+        record = self._model.record
+        folder = record.revision and cached_model(str(record.base), record.revision)
+        return not folder or compiles(self._model, folder)
 
     @property
     def engine(self) -> Engine:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from paraphrase.text.values.units import COUNT, SHARE
+from paraphrase.text.values.units import COUNT, SHARE, UNREAD
 from paraphrase.text.values.value import Agreement, Literal, Quantity, Value, agreement
 from paraphrase.text.vocabulary import STOP_WORDS
 
@@ -13,12 +13,14 @@ NEAR_WORDS = 3  # on each side of a value
 STEM_LETTERS = 4
 
 _PERIOD = (
-    r"(?:\b(?:an?|per|each|every)\s|/)(hour|day|week|month|quarter|year|annum)\b"
+    r"(?:\b(?:an?|per|each|every)\s|/)(minute|hour|day|week|month|quarter|year|annum)\b"
+    r"|(?<!\bkm)(?:\bper\s|/)(min|hr?|wk|mo|yr)\b"
     r"|\b(hour|dai|week|month|quarter|year|annual)(?:ly|(?<=annual))\b"
 )
 _FRAMES = re.compile(rf"{_PERIOD}|\b(utc|gmt|bst|ces?t|[ecmp][sd]?t|a[ew][sd]t)\b")
 _PERIOD_AFTER = re.compile(rf"(?: (?!(?:for|in|after|within|over)\b)\w+){{0,2}}? ?(?:{_PERIOD})")
 _SAME_FRAME = {"dai": "day", "annum": "year", "annual": "year"}
+_SAME_FRAME |= {"min": "minute", "h": "hour", "hr": "hour", "wk": "week", "mo": "month", "yr": "year"}
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W\d\u2e80-\ud7ff]+")  # a Chinese character counts as a word
 _CLAUSE_END = re.compile(r"[.!?;,](?:\s|$)|[\n。；，]|\b(?:and|but|while|whereas)\b")
 
@@ -123,6 +125,8 @@ def is_conflict(first: ReadText, a: Value, second: ReadText, b: Value, *, has_ri
         return is_like or here.neighbours == there.neighbours or (touches and likeness >= 3 and not has_rival)
     if first.frames and second.frames and first.frames != second.frames:
         return False  # £10 a month is £120 a year, and 3 pm EST is 8 pm GMT
+    if _may_be_misread(first, a, second, b) or _may_be_misread(second, b, first, a):
+        return False
     if _follows_by_arithmetic(a, b, [*first.values, *second.values]):
         return here.has_same_words(there)
     if a.is_doubtful or b.is_doubtful:
@@ -142,6 +146,20 @@ def _shape(value: Value) -> str:
     if isinstance(reading, Literal) and reading.kind == "name":
         return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", reading.characters))
     return reading.kind if isinstance(reading, Literal) else ""
+
+
+def _may_be_misread(own: ReadText, value: Value, other: ReadText, counterpart: Value) -> bool:
+    """Whether it may be negative, as a loss in brackets and "moins 18" are, or in a unit that is not known."""
+    here, there = value.likeliest, counterpart.likeliest
+    if not (isinstance(here, Quantity) and isinstance(there, Quantity)):
+        return False
+    if here.amount == -there.amount > 0:
+        before, after = own.text[: value.start], own.text[value.end :]
+        return (before.endswith("(") and after.startswith(")")) or before.endswith(("minus ", "moins ", "menos "))
+    if here.unit not in (COUNT, UNREAD) or own.setting(value).after == other.setting(counterpart).after:
+        return False
+    is_prefixed = 1000 * min(here.amount, there.amount) == max(here.amount, there.amount)
+    return is_prefixed or (here.unit == UNREAD and counterpart.is_measure)
 
 
 def _is_also_in(value: Value, counterpart: Value, other: ReadText) -> bool:

@@ -42,7 +42,7 @@ def _weekday(found: dict[str, str]) -> list[Moment]:
     return [Moment(weekday=_WEEKDAYS.index(found["weekday"][:3].lower()))]
 
 
-def _time(found: dict[str, str]) -> list[Moment]:
+def time_of_day(found: dict[str, str]) -> list[Moment]:
     hour, half = whole_number(found.get("hour", "12")), found.get("half", "").lower()
     minutes = whole_number(found.get("minutes", "0"))
     if lead := found.get("lead", "").lower():
@@ -73,7 +73,7 @@ IN_FIGURES = forms(
     (rf"(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2{_YEAR}", _date_in_figures),
     (r"(?P<first>\d\d?)/(?P<second>\d\d?)/(?P<year>\d\d)\b", _date_in_figures),
 )
-CLOCK = forms((r"(?P<hour>[01]?\d|2[0-4])(?P<clock>:)(?P<minutes>[0-5]\d)(?::00)?(?![\d:.]?\d)", _time))
+CLOCK = forms((r"(?P<hour>[01]?\d|2[0-4])(?P<clock>:)(?P<minutes>[0-5]\d)(?::00)?(?![\d:.]?\d)", time_of_day))
 _IN_ENGLISH = forms(
     (rf"(?:the\s(?=\S+\sof))?{_DAY}(?:\s(?:day\s)?of\s|[\s-]?{_NO_VERB}){_MONTH}(?:(?:\s?,)?[\s-]{_YEAR})?", _date),
     (rf"(?!(?-i:may)\s[a-z]){_MONTH}\s(?:the\s)?{_DAY}(?:\s?,?\s?{_YEAR})?", _date),
@@ -86,16 +86,16 @@ _IN_ENGLISH = forms(
     (
         rf"(?:a\s)?(?P<lead>half|quarter|(?:\d\d?|{SMALL_WORDS})(?=\s(?:minutes\s)?past))\s(?:minutes\s)?"
         rf"(?P<way>past|to)\s(?:{_HOUR}\b(?![.,]\d)|(?=noon|midnight))(?:\s?{_HALF_OF_DAY})?",
-        _time,
+        time_of_day,
     ),
     (
         rf"{_HOUR}(?:[:.\s-](?P<minutes>[0-5]\d|{SMALL_WORDS})(?::00)?)?(?:\so['’]clock)?\s?{_HALF_OF_DAY}",
-        _time,
+        time_of_day,
     ),
 )
 _HOURS = forms(
-    (rf"{_HOUR}(?:\so['’]clock|(?={_TO_LATER_HOUR}))", _time),
-    (r"(?P<half>noon|midday|midnight)\b", _time),
+    (rf"{_HOUR}(?:\so['’]clock|(?={_TO_LATER_HOUR}))", time_of_day),
+    (r"(?P<half>noon|midday|midnight)\b", time_of_day),
 )
 _THROUGH = r"\s?(?:[-–]|to|and|or|through|until)\s?(?:the\s)?"
 _FIRST_DAY = re.compile(rf"(?<![\w\0.,:/$£€-]){_DAY}{_THROUGH}$", re.IGNORECASE)

@@ -15,8 +15,11 @@ from text_to_num import alpha2digit
 from paraphrase.text.language import UNKNOWN
 from paraphrase.text.values import dates, numerals
 from paraphrase.text.values.numerals import LETTER, MINUS, POWER, any_of
+from paraphrase.text.values.quantities import as_one
 from paraphrase.text.values.units import CURRENCY_SIGNS, NAMES, UNREAD, Table, Unit, unit_at
 from paraphrase.text.values.value import Literal, Moment, Quantity, Reading, Value
+
+BUDDHIST_ERA = 543  # years by which a Thai date is ahead
 
 # As the Unicode CLDR names them. Pounds, ounces and tons are left out, since their size depends on the country.
 _UNITS = """duration-second duration-minute duration-hour duration-day duration-week duration-month duration-year
@@ -49,22 +52,25 @@ class Reader:
             (rf"(?P<month>\d\d?)\s?[月월](?:\s?{day}\s?[日일号])?", self._date),
             (rf"{day}(?:\.|er|º)?{of}{month}(?:,?{of}{year})?", self._date),
             (rf"{month},?{of}{year}", self._date),
+            (r"พ\.ศ\.\s?(?P<year>2[45]\d\d)", lambda found: [Moment(int(found["year"]) - BUDDHIST_ERA)]),
+            (r"(?P<half>午[前後])?(?P<hour>[01]?\d|2[0-4])時(?!間)(?:(?P<minutes>[0-5]?\d)分|(?P<thirty>半))?", _time),
         )
         # Chinese and Japanese put no space before a unit, so `unit_at` cannot see where it ends.
         unspaced = [name for name in self._units if name.isalpha() and not re.search(LETTER, name)]
         self._figure = re.compile(
-            rf"(?<!{LETTER})(?<![\d_])(?<!\d[.,:/])(?!(?<=[a-z]-)\d)(?P<minus>{MINUS})?"
+            rf"(?<!{LETTER})(?<![\d_])(?<!\d[.,:/])(?!(?<=[a-z]-)\d)(?P<minus>{MINUS}|マイナス|氷点下|零下)?"
             rf"(?:(?P<sign>{any_of(CURRENCY_SIGNS.split())})\s?)?"
             r"(?P<numeral>[1-9]\d{0,2}(?:[\s'’.,]\d{3}){1,4}(?:[.,]\d{1,9})?|(?:0|[1-9]\d{0,11})(?:[.,]\d{1,9})?)"
             rf"(?![.,:/]?\d)(?:{POWER})?(?:\s?(?P<scale>{any_of(self._scales)})(?!{LETTER})|{_ORDINAL_ENDING}\b)?"
-            rf"(?:\s?(?P<unspaced>{any_of(unspaced or ['%'])}))?",
+            rf"(?:\s?(?P<unspaced>{any_of(unspaced or ['%'])})(?P<half>半(?!{LETTER}|[年月日分]))?)?",
             re.IGNORECASE,
         )
 
     def dates(self, text: str) -> Iterator[Value]:
         return dates.read_forms(text, [*dates.IN_FIGURES, *self._date_forms, *dates.CLOCK])
 
-    def quantities(self, text: str) -> Iterator[Value]:
+    def quantities(self, text: str) -> list[Value]:
+        found: list[Value] = []
         end = 0
         for match in self._figure.finditer(text):
             if match.start() < end:
@@ -72,7 +78,10 @@ class Reader:
             units, end = self._unit(match)
             runs_on = text[end - 1].isdigit() and re.match(LETTER, text[end : end + 1])
             if not runs_on and (readings := tuple(self._readings(match, units))):
-                yield Value(text[match.start() : end], match.start(), end, readings)
+                found.append(Value(text[match.start() : end], match.start(), end, readings))
+                if len(found) > 1 and (total := _run_together(found[-2], found[-1], text)):
+                    found[-2:] = [total]
+        return found
 
     def spelt_out(self, text: str) -> set[Fraction]:
         """The numbers that the text writes in words, in the languages that text2num reads."""
@@ -99,6 +108,7 @@ class Reader:
         scale = self._scales.get(" ".join((match["scale"] or "").lower().split()), 1)
         for decimal in self._decimals(numeral):
             amount, step = numerals.raised(*numerals.of_decimal(decimal), match)
+            amount += Fraction(1, 2) if match["half"] else 0
             amount *= -scale if match["minus"] else scale
             yield from (Quantity(amount, step * scale, unit) for unit in units or [UNREAD])
         if is_bare and re.fullmatch(r"\d+\.\d\d?", numeral):
@@ -148,6 +158,7 @@ class Reader:
     def _unit_names(self) -> Table:
         """Also the signs and the currencies that every language shares with English."""
         found = {name: units for name, units in NAMES.items() if not name[0].isalpha() or name in _SHARED}
+        found |= {"k€": (Unit("EUR", Fraction(10**3)),), "m€": (Unit("EUR", Fraction(10**6)),)}
         for unit in _UNITS.split():
             for number in _PLURAL_FORMS:
                 for length in ("long", "short"):
@@ -161,6 +172,25 @@ class Reader:
                 name = get_currency_name(currency, number, self._locale).lower().replace("-", " ")
                 found.setdefault(name, NAMES[currency.lower()])
         return found
+
+
+def _time(found: dict[str, str]) -> list[Moment]:
+    half = {"午前": "am", "午後": "pm"}.get(found.get("half", ""), "")
+    return dates.time_of_day(found | {"half": half} | ({"minutes": "30"} if "thirty" in found else {}))
+
+
+def _run_together(large: Value, small: Value, text: str) -> Value | None:
+    """Two figures as one, where they are like "1万5000円" or "12€50". Failing that, as in English."""
+    first, second, whole = large.likeliest, small.likeliest, text[large.start : small.end]
+    if not (isinstance(first, Quantity) and isinstance(second, Quantity)):
+        return None
+    if re.fullmatch(r"\d+€\d\d", whole):
+        total = Quantity(first.amount + second.amount / 100, Fraction(1, 100), NAMES["€"][0])
+    elif large.end == small.start and first.unit == UNREAD and 0 < second.amount < first.step:
+        total = second._replace(amount=first.amount + second.amount)
+    else:
+        return as_one(large, small, text)
+    return Value(whole, large.start, small.end, (total,))
 
 
 def _is_year(match: re.Match[str]) -> bool:

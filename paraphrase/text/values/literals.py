@@ -8,6 +8,8 @@ from paraphrase.text.values.numerals import LETTER
 from paraphrase.text.values.value import Literal, Quantity, Value
 from paraphrase.text.vocabulary import STOP_WORDS
 
+LONG_CODE = 10  # characters: people type so many in groups
+
 _DOMAINS = "com|org|net|edu|gov|int|info|biz|io|co|ai|app|dev|eu|uk|de|fr|nl|ca|au|jp|cn|ru|ch|ly|tv|example|local"
 _EXTENSIONS = (
     "txt|md|rst|csv|tsv|jsonl?|ya?ml|toml|ini|cfg|conf|env|xml|html?|css|js|ts|py|sh|rb|go|rs|java|cpp|php|sql|log|lock"
@@ -21,13 +23,14 @@ _EXACT = re.compile(
       (?P<ticks>`{{3}}|`{{1,2}}(?![`\s]))(?P<quoted>(?:(?!'')[^`])+)(?P=ticks)(?!\w)
     | (?<![\w{_ACCENTED}.+-])(?P<email>[\w{_ACCENTED}.+-]+@[\w{_ACCENTED}-]+(?:\.[\w-]+)+ | @\w+)
     | (?<![\w./\\-])(?P<url>
-          (?:[a-z]{{2,9}}://|www\.){_TO_ITS_END}
+          (?:[a-z][a-z\d]{{1,8}}://|www\.){_TO_ITS_END}
         | (?:[A-Za-z\d-]+\.)+(?:{_DOMAINS}|COM|ORG|[a-z]{{2,9}}(?=/\w))\b(?!\.?\w)(?:(?::\d+)?/{_TO_ITS_END}|:\d+)?
       )
-    | (?<![\w\\])(?P<windows>(?:[A-Za-z]:|\\)\\{_TO_ITS_END})
+    | (?<![\w\\])(?P<windows>(?:[A-Za-z]:(?:\\|/(?=\w))|\\\\){_TO_ITS_END})
     | (?<![^\s("'“‘\[=:])(?P<code>
           (?<!\w["'“])--?[A-Za-z](?:[\w-]*\w)?(?:={_TO_ITS_END})?(?!\w)     # a flag
         | (?:~|\.\.?)?/[A-Za-z_.]{_TO_ITS_END}                  # a path from its root
+        | (?:src|lib|bin|pkg|tests|docs)/[\w./-]*[\w/]          # one from a project's root
         | (?:[\w.-]+/)+(?=[\s,.)]|$)                            # a folder
         | (?:[\w.-]+/)*[\w.*-]*\.(?:{_EXTENSIONS})\b(?!\.\w)    # a file
         | [A-Za-z_][\w.]*\(\)                                   # a call
@@ -74,7 +77,7 @@ _OPERATOR = re.compile(
 )
 _SAME_OPERATOR = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "×": "*", "÷": "/", "−": "-"}
 _MARKS = dict.fromkeys("✅✔✓☑👍", "yes") | dict.fromkeys("❌❎✖✗✘☐👎", "no")
-_MARK = re.compile(f"[{''.join(_MARKS)}]")
+_MARK = re.compile(f"[{''.join(_MARKS)}]|(?:[⭐★]\ufe0f?)+")
 
 _MAY_HOLD_EXACT = re.compile(r"[`@/\\_$#+=]|\.\w|(?<!\w)-\w|\w\(|[a-z][A-Z]|[vV]\d")
 
@@ -92,7 +95,7 @@ def _readings(match: re.Match[str]) -> tuple[Literal, ...]:
     if match["email"]:
         return (Literal("address", text.lower()),)
     if match["url"]:
-        scheme, rest = text.split("://", 1) if re.match(r"[a-z]+://", text) else ("", text)
+        scheme, rest = text.split("://", 1) if re.match(r"\w+://", text) else ("", text)
         host, slash, path = rest.partition("/")
         address = host.lower().removeprefix("www.") + (slash + path).rstrip("/")
         return tuple(Literal("address", f"{each}://{address}") for each in ([scheme] if scheme else ["https", "http"]))
@@ -100,7 +103,24 @@ def _readings(match: re.Match[str]) -> tuple[Literal, ...]:
         return (Literal("number", match["clause"] or match["version"]),)
     if match["name"] or re.fullmatch(r"[A-Za-z]+\.js", text):  # Node.js is a name
         return (Literal("name", text.lower()),)
-    return (Literal("code", text.lower() if match["windows"] else text),)
+    return (Literal("code", text.lower().replace("/", "\\") if match["windows"] else text),)
+
+
+def bare_spellings(value: Value) -> str | None:
+    """A pattern for a literal without its marks, or otherwise spaced: "covid 19", "6 (1) (a)", "-r -f", an IBAN."""
+    literal = next((reading for reading in value.readings if isinstance(reading, Literal)), None)
+    if not literal or not (value.is_literal or (literal.kind == "digits" and len(literal.characters) >= LONG_CODE)):
+        return None
+    kind, characters = literal
+    if kind in ("name", "digits") and len(plain := re.sub(r"[:-]", "", characters)) >= LONG_CODE:
+        return r"(?i:\+?" + r"[\s:-]?".join(map(re.escape, plain)) + ")"
+    if kind == "name" or (kind == "number" and "(" in characters):
+        return "(?i:" + r"[\s-]?".join(map(re.escape, re.findall(r"\d+|[^\W\d]+|[^\w-]", value.text))) + ")"
+    if kind != "code":
+        return None
+    if re.fullmatch(r"-[A-Za-z]+", characters):
+        return "-" + "(?: -)?".join(characters[1:])
+    return re.escape(characters).replace("=", "[= ]") if characters.startswith("--") else re.escape(characters)
 
 
 def phone_numbers(text: str) -> Iterator[Value]:
@@ -120,6 +140,8 @@ def code(text: str) -> Literal:
     singular = re.sub(r"(?<=\d)s$", "", text) if text[0].isupper() else text  # two B-52s
     characters = re.sub(r"(?<=\D)-|-(?=\D)", "", singular.lower())
     characters = re.sub(r"(?<=^\d{3}0)ern?$", "s", characters)  # the 1980s in German
+    if re.fullmatch(r"(?i)[\da-f]{2}(?:[:-][\da-f]{2}){5}", text):  # a MAC address
+        characters = re.sub("[:-]", "", characters)
     if characters.isdigit():
         return Literal("digits", characters)
     if re.match(r"v?\d+\.[\dx]", characters):
@@ -159,10 +181,11 @@ def labels(text: str) -> Iterator[Value]:
 
 
 def operators(text: str) -> Iterator[Value]:
-    """Also ticks and crosses, which a network reads as one unknown sign."""
+    """Also ticks and crosses, which a network reads as one unknown sign, and stars, which it cannot count."""
     for match in _OPERATOR.finditer(text):
         group = str(match.lastgroup)
         sign = match[group]
         yield Value(sign, *match.span(group), (Literal("operator", _SAME_OPERATOR.get(sign, sign)),))
     for match in _MARK.finditer(text):
-        yield Value(match[0], *match.span(), (Literal("mark", _MARKS[match[0]]),))
+        mark = _MARKS.get(match[0]) or re.sub("[⭐★]\ufe0f?", "*", match[0])
+        yield Value(match[0], *match.span(), (Literal("mark", mark),))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from paraphrase.core.pair import Pair
 from paraphrase.text.language import ENGLISH, languages
 from paraphrase.text.values.conflict import ReadText, is_conflict
+from paraphrase.text.values.literals import bare_spellings
 from paraphrase.text.values.reading import values
 from paraphrase.text.values.value import Agreement, Literal, Reading, Value, agreement
 
@@ -30,17 +31,23 @@ class Match(NamedTuple):
 
 
 def in_one_spelling(pair: Pair) -> Pair:
-    """An English pair with the longer spelling of each value that is equal in every reading."""
+    """The pair with the longer spelling of each value that is equal in every reading.
+
+    In a language other than English that is done only for two units, as in "0,5 g" and "500 mg".
+    """
     edits: list[tuple[Value, Value, str]] = []
-    if languages(pair) == (ENGLISH, ENGLISH):
+    first, second = languages(pair)
+    if first == second:
         for a, b, found, _ in matches(pair):
-            if a and b and found == Agreement.EQUAL and _is_worth_respelling(a, b):
+            if a and b and found == Agreement.EQUAL and _is_worth_respelling(a, b, first):
                 edits.append((a, b, max(a.text, b.text, key=lambda text: (len(text), text))))
     return Pair(_edited(pair.a, {a: new for a, _, new in edits}), _edited(pair.b, {b: new for _, b, new in edits}))
 
 
-def _is_worth_respelling(a: Value, b: Value) -> bool:
+def _is_worth_respelling(a: Value, b: Value, language: str) -> bool:
     """A network knows that "three" is "3", and reads a casual text best as it was written."""
+    if language != ENGLISH:
+        return a.is_measure and a.amount != b.amount
     if isinstance(a.likeliest, Literal):
         return a.likeliest.kind in ("name", "digits") and a.text.lower() != b.text.lower()
     is_one_word = all(value.text.isalnum() and not value.is_measure for value in (a, b)) and a.is_spelt != b.is_spelt
@@ -64,13 +71,10 @@ def read(pair: Pair) -> tuple[ReadText, ReadText]:
 
 def _with_bare_literals(text: str, own: Sequence[Value], others: Sequence[Value]) -> Sequence[Value]:
     """Add the other text's literals that this one spells without their marks: "covid 19", or `make` with no ticks."""
-    known = {value.likeliest for value in own if value.is_literal}
+    known = {value.likeliest for value in own}
     for other in others:
-        literal = other.likeliest
-        if not isinstance(literal, Literal) or literal.kind not in ("name", "code") or literal in known:
+        if known.intersection(other.readings) or not (pattern := bare_spellings(other)):
             continue
-        runs = map(re.escape, re.findall(r"\d+|[^\W\d]+|[^\w-]", other.text))
-        pattern = "(?i:" + r"[\s-]?".join(runs) + ")" if literal.kind == "name" else re.escape(literal.characters)
         for match in re.finditer(rf"(?<![A-Za-z\d_/.-]){pattern}(?![A-Za-z\d_+#]|[.,:/]?\d)", text):
             inside = [value for value in own if value.start < match.end() and match.start() < value.end]
             if match[0] and all(match.start() <= value.start and value.end <= match.end() for value in inside):

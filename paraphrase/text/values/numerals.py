@@ -15,7 +15,7 @@ def any_of(spellings: Iterable[str]) -> str:
 
 
 LETTER = r"[^\W\d_\u0e00-\u1dff\u2e80-\U0010ffff]"  # of the scripts that put a space between words
-MINUS = r"(?:(?<![^\s(\[=:,~<>])[-–‒‐‑﹣－]|−)"
+MINUS = r"(?:(?<![^\s(\[=:,~<>ぁ-ん])[-–‒‐‑﹣－]|−)"
 # 2 × 10^6, 10⁻⁶, 2^10 and 1.5e-3, after their first figure
 POWER = (
     r"(?:(?P<times_ten>\s?[×x*·]\s?10)?(?:\^|\*\*)[({]?(?P<power>[-–−+]?\d\d?)[)}]?"
@@ -36,7 +36,7 @@ WORDS = (
     rf"(?:\spoint(?:\s(?:{_DIGIT}|zero)\b){{1,6}})?"
 )
 
-_GROUPED = r"[1-9]\d{0,2}(?:(?:,\d\d){0,3}(?:,\d{3}){1,4}|(?:\s\d{3}){1,4})(?:\.\d{1,9})?"  # 1,200,000 and 12,00,000
+_GROUPED = r"[1-9]\d{0,2}(?:(?:,\d\d){0,3}(?:,\d{3}){1,4}|(?:[\s'’]\d{3}){1,4})(?:\.\d{1,9})?"  # 12,00,000, 1'200
 _CONTINENTAL = r"[1-9]\d{0,2}(?:(?:\.\d{3}){2,4}|(?:[.\s]\d{3}){1,4},\d\d?)|\d{1,9},\d\d?"  # 1.200.000 and 3,5
 FIGURES = rf"(?:{_GROUPED}|{_CONTINENTAL}|\d{{0,12}}\.\d{{1,9}}|0|[1-9]\d{{0,11}})(?![.,:/]?\d)"
 
@@ -49,7 +49,7 @@ def amount_and_step(numeral: str) -> tuple[Fraction, Fraction] | None:
     elif re.fullmatch(_CONTINENTAL, numeral):
         numeral = re.sub(r"[.\s]", "", numeral).replace(",", ".")
     else:
-        numeral = re.sub(r"[,\s]", "", numeral)
+        numeral = re.sub(r"[,\s'’]", "", numeral)
     return of_decimal(numeral) if re.fullmatch(r"\d*\.?\d+", numeral) else None
 
 

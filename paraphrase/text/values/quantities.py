@@ -36,12 +36,12 @@ _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _NUMBER = re.compile(
     rf"""
     (?<!\w)(?<!\d[.,:/])(?!(?<=[a-z]-)\d)
-    (?P<minus>{MINUS}(?=[\d$£€]|\.\d)|(?<!or\s)(?:minus|negative)\s)?
+    (?P<minus>(?:{MINUS}|(?<=\w\s)—)(?=[\d$£€]|\.\d)|(?<!or\s)(?:minus|negative)\s)?
     (?:(?P<sign>{any_of(CURRENCY_SIGNS.split())})\s?(?P<inner_minus>[-−])?(?=\.?\d))?
     (?:
         (?P<some>\d{{1,4}}|{SMALL_WORDS})(?P<noun>\s[a-z]+)??\s(?:in|out\sof)\s(?:every\s)?
         (?P<all>(?!\d{{4}}){FIGURES}|{WORDS})(?(noun)(?!\s[a-z]+s\b))(?!\s?%)
-      | (?:(?P<whole>\d{{1,4}})\s??)?(?P<fraction>[¼-¾⅐-⅞]|(?<!\d)[1-7]/[2-8](?![\d/]))
+      | (?:(?P<whole>\d{{1,4}})[\s-]??)?(?P<fraction>[¼-¾⅐-⅞]|(?<!\d)[1-7]/[2-8](?![\d/]))
       | (?:(?P<parts>a|{SMALL_WORDS})[\s-]|(?=half|quarter\sof\sa))(?P<part>{any_of(_PARTS)})s?\b
         (?P<of_a>(?:\sof)?\san?(?=\s))?
       | (?P<nth>\d{{1,9}}(?:st|nd|rd|th)|{ORDINAL_WORDS})
@@ -50,7 +50,7 @@ _NUMBER = re.compile(
       | (?P<article>an?)(?=\s(?!second|foot(?!\sand)|degree|bar|stone|knot|bit|mole|ton\b|cup\b)[a-z]{{3}})
     )
     (?(nth)|(?:
-        [\s-]?(?P<scale>{any_of(_SCALES)})s?\b
+        [\s-]?(?(sign)|(?!(?-i:[mM]N)))(?P<scale>{any_of(_SCALES)})s?\b
       | (?<=\d)(?P<letter>k|(?(sign)[mb]|m(?=\s[a-z]{{3}})))\b
     )?)
     """,
@@ -114,7 +114,7 @@ def quantities(text: str) -> list[Value]:
     found: list[Value] = []
     last = None
     for figure in _figures(text):
-        if last and (total := _sum(found[-1], figure.value(), text)):
+        if last and (total := as_one(found[-1], figure.value(), text)):
             found[-1] = total
         elif last and _is_range(last, figure):
             # An end of a range takes its scale and unit from the other end, as in "$5 to 10 million".
@@ -222,7 +222,8 @@ def _readings(figure: _Figure) -> Iterator[Reading]:
         yield Literal("number", text)
     for unit in _as_meant(figure) or [COUNT]:
         yield Quantity(amount, step, unit)
-        if match["minus"] and re.search(r"[\d%]\s$", figure.before):  # "5 -10" may be a range
+        # "5 -10" may be a range, and a long dash may be only a dash.
+        if match["minus"] == "—" or (match["minus"] and re.search(r"[\d%]\s$", figure.before)):
             yield Quantity(-amount, step, unit)
         if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", match["numeral"] or ""):  # in much of the world 1.500 is 1,500
             yield Quantity(amount * 1000, step * 1000, unit)
@@ -276,14 +277,16 @@ def _is_rate(last: _Figure, figure: _Figure) -> bool:
     return bool(is_near and figure.match["article"] and re.fullmatch(r"\w+\s\w+", figure.text) and figure.units)
 
 
-def _sum(large: Value, small: Value, text: str) -> Value | None:
+def as_one(large: Value, small: Value, text: str) -> Value | None:
     """Two values as one, where they are like "5 ft 10 inches" or "2 hours and 5 minutes"."""
     first, second = large.likeliest, small.likeliest
-    if text[large.end : small.start] not in (" ", ", ", " and "):
+    if text[large.end : small.start] not in ("", " ", ", ", " and "):
         return None
     if not (isinstance(first, Quantity) and isinstance(second, Quantity)):
         return None
     unit = INCH if (first.unit, second.unit) == (FOOT, COUNT) else second.unit
+    if first.unit.dimension == "time" and re.fullmatch(r"\d+m", small.text):  # 1h 30m
+        unit = NAMES["min"][0]
     factor = first.unit.size / unit.size
     if first.unit.dimension != unit.dimension or factor.denominator != 1 or factor <= 1 or factor <= second.amount:
         return None

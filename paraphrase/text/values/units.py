@@ -27,7 +27,7 @@ FOOT, INCH = Unit("length", Fraction("0.3048")), Unit("length", Fraction("0.0254
 LONGEST_SPELLING = 5  # words and signs
 
 _PREFIXES = {"n": ("nano", -9), "µ": ("micro", -6), "m": ("milli", -3), "c": ("centi", -2), "d": ("deci", -1)}
-_PREFIXES |= {"": ("", 0), "k": ("kilo", 3), "M": ("mega", 6), "G": ("giga", 9), "T": ("tera", 12)}
+_PREFIXES |= {"p": ("pico", -12), "": ("", 0), "k": ("kilo", 3), "M": ("mega", 6), "G": ("giga", 9), "T": ("tera", 12)}
 
 # In both tables a name may take an "s", and "_" stands for a space.
 _METRIC = (  # dimension, size, symbols, names, prefixes
@@ -42,6 +42,14 @@ _METRIC = (  # dimension, size, symbols, names, prefixes
     ("current", "1", "A", "amp ampere", "µmk"),
     ("charge", "1", "Ah", "amp_hour", "m"),
     ("resistance", "1", "Ω", "ohm", "mkM"),
+    ("capacitance", "1", "F", "farad", "pnµm"),
+    ("inductance", "1", "H", "henry", "nµm"),
+    ("apparent power", "1", "VA", "", "kM"),
+    ("force", "1", "N", "newton", "mkM"),
+    ("energy", "1.602176634e-19", "eV", "electronvolt", "mkMGT"),
+    ("equivalent dose", "1", "Sv", "sievert", "µm"),
+    ("absorbed dose", "1", "Gy", "", "mc"),
+    ("equivalents", "1", "Eq", "", "m"),
     ("frequency", "1", "Hz", "hertz", "mkMGT"),
     ("pressure", "1", "Pa", "pascal", "mkMG"),
     ("amount", "1", "mol", "mole", "nµm"),
@@ -88,10 +96,13 @@ _OTHERS = {  # for each dimension, the names of each size. A name that stands tw
         "0.00454609": "gal gallon imperial_gallon",
     },
     "area": {"4046.8564224": "acre", "10000": "ha hectare"},
-    "length/time": {"0.44704": "mph", "5/18": "kph kmh", "463/900": "knot"},
+    "length/time": {"0.44704": "mph", "5/18": "kph kmh", "463/900": "kn knot"},
     "energy": {"4184": "kcal kilocalorie calorie"},  # as on food
     "pressure": {"6894.757293168": "psi", "100000": "bar", "100": "mbar millibar hpa"},
     "international unit": {"1": "iu"},
+    "torque": {"1": "n·m n_m newton_metre newton_meter", "1.3558179483": "ft_lb lb_ft foot_pound"},
+    "decibel": {"1": "db decibel"},
+    "decibel-milliwatt": {"1": "dbm"},
     "angle": {"1": "degree °"},
     "percent": {"1": "% ％ percent per_cent pct", "0.1": "‰"},
     "percentage point": {"1": "percentage_point", "0.01": "bp basis_point"},
@@ -129,11 +140,24 @@ def _names() -> Iterator[tuple[str, Unit]]:
 def _symbols() -> Iterator[tuple[str, Unit]]:
     for dimension, size, symbols, _, prefixes in _METRIC:
         for prefix, symbol in product(["", *prefixes], symbols.split()):
-            if prefix + symbol not in ("b", "B", "J", "bps"):  # these are more often something else
+            if prefix + symbol not in (
+                "b",
+                "B",
+                "F",
+                "H",
+                "J",
+                "VA",
+                "eV",
+                "bps",
+            ):  # these are more often something else
                 yield from ((prefix + symbol, unit) for unit in _prefixed(dimension, size, prefix))
     yield from (("KB", unit) for unit in _prefixed("data", "8", "k"))
     yield from ((f"{prefix}iB", Unit("data", Fraction(8 * 1024**n))) for n, prefix in enumerate("KMGT", 1))
     yield from ((f"{prefix}M", unit) for prefix in "nµm" for unit in _prefixed("molarity", "1", prefix))
+    for dimension, size, symbols, _, prefixes in _METRIC:  # "ug", for want of a µ key
+        for symbol in symbols.split() if "µ" in prefixes and dimension != "time" else ():
+            yield f"u{symbol}", _prefixed(dimension, size, "µ")[0]
+    yield "Nm", Unit("torque")
     yield "h", Unit("time", Fraction(3600))
 
 
@@ -175,7 +199,7 @@ CASED_SYMBOLS = {
     lower
     for symbol in SYMBOLS
     if len(symbol) > 1 and set(_IN_ANY_CASE[lower := symbol.lower()]) != set(SYMBOLS[symbol])
-} | {"μm"}  # with a Greek mu
+} | {"μm", "t"}  # with a Greek mu; a teaspoon or a tablespoon
 
 _TOKEN = re.compile(rf"(?:{LETTER})+[23]?|\S")
 _PER = re.compile(r"/|\sper\s|\san?\s")

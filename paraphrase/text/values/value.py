@@ -14,6 +14,12 @@ ROUNDED = 0.1
 HEDGED = 0.2  # where the text announces a bound, or a round figure
 CONVERTED = 0.02  # between units such as miles and kilometres, in which no figure is exact
 
+_SELDOM_COUNTS = {
+    "number": r"(\.0)+$",  # version 2.0
+    "code": r"^\./|(?<=\w)/$|\s(?=[=+*<>(),])|(?<=[=+*<>(),])\s",  # ./setup.sh, logs/ and `x = 1`
+    "name": r"(?<=^[cf]y)20(?=\d\d$)|(?<=^24)[x/](?=7$)",  # FY2025 and 24x7
+}
+
 Hedge = typing.Literal["", "about", "over", "at least", "under", "at most"]
 
 
@@ -226,6 +232,20 @@ def _of_moments(a: Moment, b: Moment, hedges: set[Hedge]) -> Agreement:
 def _of_literals(a: Literal, b: Literal) -> Agreement:
     if a == b:
         return Agreement.EQUAL
-    if a.kind == "number" and len({re.sub(r"(\.0)+$", "", each.characters) for each in (a, b)}) == 1:
-        return Agreement.AMBIGUOUS  # version 2 may be version 2.0
-    return Agreement.DIFFERENT
+    is_ambiguous = _loosely(a) == _loosely(b) or _may_be_short_for(a, b) or _may_be_short_for(b, a)
+    return Agreement.AMBIGUOUS if is_ambiguous else Agreement.DIFFERENT
+
+
+def _loosely(literal: Literal) -> str:
+    """Without what seldom counts."""
+    if literal.kind == "code" and re.fullmatch(r"-[A-Za-z]{2,4}", literal.characters):
+        return "".join(sorted(literal.characters))  # -xzf may be -zxf
+    return re.sub(_SELDOM_COUNTS.get(literal.kind, ""), "", literal.characters)
+
+
+def _may_be_short_for(short: Literal, full: Literal) -> bool:
+    """As -v for --verbose, or a telephone number without its country's code."""
+    if short.kind == "digits":
+        local = short.characters.lstrip("0")
+        return len(local) >= 9 and full.characters.endswith(local) and len(full.characters) - len(local) in (1, 2, 3)
+    return bool(re.fullmatch(r"-[A-Za-z] --[a-z-]+", f"{short.characters} {full.characters}"))
