@@ -21,8 +21,8 @@ from paraphrase.evaluation.shipped import Shipped
 from paraphrase.evaluation.summary import SUMMARY, Summary, experiments
 from tests.support import MIRROR, ROOT, require
 
-# Processors round 8-bit products differently.
-TOLERANCE = {"neural": 0.05}
+# For the mean gap and the largest. In int8, a last-bit difference between processors can move one score visibly.
+TOLERANCES = {"neural": (0.01, 0.1)}
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +51,9 @@ def test_a_sample_of_the_committed_predictions_is_recomputed(spaces, name):
     workspace, chance = spaces[0], random.Random(0)
     scorer = workspace.scorers.get(name)
     pairs = [pair for corpus in POINT_CORPORA for pair in chance.sample(pairs_of(workspace, corpus, scorer), 4)]
-    assert scorer.score(pairs) == pytest.approx(
-        workspace.predictions.known(scorer, pairs), abs=TOLERANCE.get(name, 1e-3)
-    )
+    gaps = abs(scorer.score(pairs) - workspace.predictions.known(scorer, pairs))
+    mean, largest = TOLERANCES.get(name, (1e-3, 1e-3))
+    assert gaps.mean() < mean and gaps.max() < largest
 
 
 def test_the_summary_is_that_of_the_committed_predictions(spaces, tmp_path):
