@@ -11,6 +11,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import pandas  # noqa: F401  Plotly takes it from sys.modules, where another thread may have it half imported.
 from streamlit.web import cli
 
 from paraphrase.api import users

@@ -30,3 +30,8 @@ def test_training_and_comparing_may_be_the_first_to_import_the_models_at_once(ti
         [sys.executable, "-c", TRAIN_WHILE_OTHERS_COMPARE], cwd=ROOT, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr
+
+
+def test_the_server_starts_with_what_plotly_takes_unlocked_from_other_threads():
+    program = "import sys, paraphrase.ui.server; assert {'numpy', 'pandas'} <= set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

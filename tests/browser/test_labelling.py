@@ -61,7 +61,7 @@ class Annotator:
 
 def with_verdicts(workspace, pairs):
     """Cached scores, so that the server has no reason to load a model."""
-    scores = {each.key(): 0.9 for each in pairs}
+    scores = {each.key(): 0.95 for each in pairs}
     for name in ("neural", "intent"):
         workspace.predictions.keep(workspace.scorers.get(name).signature, scores)
 
@@ -182,7 +182,7 @@ def test_no_label_lands_on_a_pair_that_was_not_shown(workspace, serve, page):
     page.locator("[data-answer=same]").dblclick(delay=350)
     [event] = news()
     assert (event.pair_key, event.answer, event.note, event.model) == (key(0), "same", None, None)
-    expect(page.locator(".entry").first).to_contain_text("Model: same (90% likely the same) · bob: different")
+    expect(page.locator(".entry").first).to_contain_text("Model: same (95% likely the same) · bob: different")
 
     # A held key is one answer, whether a letter or Enter on the focused button.
     for n, held in enumerate(["u", "Enter"], 1):
@@ -202,7 +202,7 @@ def test_no_label_lands_on_a_pair_that_was_not_shown(workspace, serve, page):
     page.locator(".entry").click()
     assert me.press("d") == pair(0)
     [event] = news()
-    assert (event.pair_key, event.answer, event.probability, me.shown()) == (key(0), "different", 0.9, pair(3))
+    assert (event.pair_key, event.answer, event.probability, me.shown()) == (key(0), "different", 0.95, pair(3))
 
     # Undo restores the answer that was changed, with text in the search box too.
     me.press("z")

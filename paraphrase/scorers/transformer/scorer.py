@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import MutableMapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -29,7 +28,6 @@ _RELATIONS: dict[tuple[str, ...], Relation] = {
     ("neutral", "entailment"): "b says more",
     ("contradiction", "contradiction"): "contradiction",
 }
-_embedder = cache(Embedder)
 
 
 def best_precision() -> str:
@@ -41,7 +39,7 @@ def cosines(pairs: Sequence[Pair], embedder: str = "minilm", known: TextVectors 
     texts = dict.fromkeys(text for pair in pairs for text in pair)
     vectors = {text: known[text] for text in texts if known and text in known}
     if new := [text for text in texts if text not in vectors]:
-        vectors.update(zip(new, _embedder(embedder).sentences(new), strict=True))
+        vectors.update(zip(new, Embedder(embedder).sentences(new), strict=True))
     return np.array([vectors[a].astype(float) @ vectors[b].astype(float) for a, b in pairs], dtype=np.float64)
 
 
