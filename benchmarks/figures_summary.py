@@ -63,6 +63,8 @@ def summarise(workspace: Workspace, thresholds: Mapping[str, float]) -> Summary:
             summary.entities[name] = EntityShares(*(float(np.mean(coverage == share)) for share in (1, 0.5, 0)))
         for scorer_name, threshold in thresholds.items():
             scorer = workspace.scorers.get(scorer_name)
+            if name == "msrpc" and scorer.question != "point":
+                continue  # it has scores for these pairs only because MRPC-R1 labels them for another question
             scores = _committed(scorer, items)
             if (known := ~np.isnan(scores)).sum() < FEWEST_PAIRS:
                 continue
