@@ -14,13 +14,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scipy.special import expit
-
 from paraphrase.api.workspace import Workspace
 from paraphrase.core.decision import is_same
 from paraphrase.evaluation.metrics import confusion, verdict_figures
 from paraphrase.evaluation.summary import DEEP_RUNS
-from paraphrase.scorers import Scores
+from paraphrase.scorers import Scores, probabilities
 from paraphrase.scorers.models import SHIPPED, ModelRecord
 from paraphrase.training.deep import DEEP_RECIPES, Split, calibrate_on, learn, prepare, read_splits, training_examples
 
@@ -87,7 +85,7 @@ def train_and_test(workspace: Workspace, runs: Sequence[Run], *, ship: bool) -> 
             material.save(network, (scale, offset), run.recipe, run.seed, SHIPPED[run.recipe])
         facts = run._asdict() | {"scorer": run.scorer, "trained_on": run.trained_on}
         results = [
-            facts | {"corpus": corpus} | figures(test, expit(scale * network.log_odds(test.inputs) + offset))
+            facts | {"corpus": corpus} | figures(test, probabilities(network.log_odds(test.inputs), scale, offset))
             for corpus, test in tests.items()
         ]
         record(results)

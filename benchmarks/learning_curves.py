@@ -61,7 +61,7 @@ def dealt(workspace: Workspace, pool: list[LabelledPair], order: str, seed: int)
     return list(seen.items())
 
 
-def figures(workspace: Workspace, scorer: Judge, *, with_msrpc: bool) -> dict[str, Any]:
+def figures(workspace: Workspace, scorer: Judge) -> dict[str, Any]:
     def on(rows: list[LabelledPair]) -> dict[str, Any]:
         return as_json(evaluate(scorer, rows, workspace.predictions.complete(scorer, [row.pair for row in rows])))
 
@@ -69,7 +69,7 @@ def figures(workspace: Workspace, scorer: Judge, *, with_msrpc: bool) -> dict[st
     return {
         "errors": 1 - pit["accuracy"],
         "f1": pit["f1"],
-        "msrpc": on(development_pairs(workspace.resources, "msrpc"))["accuracy"] if with_msrpc else None,
+        "msrpc": on(development_pairs(workspace.resources, "msrpc"))["accuracy"],
     }
 
 
@@ -85,14 +85,13 @@ def run(workspace: Workspace, pool: list[LabelledPair], order: str, labels: int,
     with tempfile.TemporaryDirectory() as folder, workspace.runs.running(plan, silent) as reporter:
         (draft := Path(folder, "draft")).mkdir()
         scorer = workspace.trainer.train(plan, draft, reporter).scorer
-        return figures(workspace, scorer, with_msrpc=labels == 500) | {"holdout": len(plan.part("holdout"))}
+        return figures(workspace, scorer) | {"holdout": len(plan.part("holdout"))}
 
 
-def spread(values: list[float | None]) -> str:
-    known = [value for value in values if value is not None]
-    if len(known) < 2:
-        return f"{known[0]:.3f}" if known else ""
-    return f"{statistics.mean(known):.3f} ± {statistics.stdev(known):.3f}"
+def spread(values: list[float]) -> str:
+    if len(values) == 1:
+        return f"{values[0]:.3f}"
+    return f"{statistics.mean(values):.3f} ± {statistics.stdev(values):.3f}"
 
 
 def main() -> None:
@@ -103,7 +102,7 @@ def main() -> None:
     path = workspace.settings.home / "learning-curves.json"
     done = json.loads(path.read_text()) if path.exists() else {}
 
-    parent = figures(workspace, workspace.scorers.get("neural"), with_msrpc=True)
+    parent = figures(workspace, workspace.scorers.get("neural"))
     results = {(0, ""): [parent]}
     for order in ORDERS:
         for labels, seed in RUNS:

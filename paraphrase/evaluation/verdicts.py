@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraphrase.core.decision import Question, Threshold, is_same
+from paraphrase.core.lazy import once
 from paraphrase.core.pair import LabelledPair
 from paraphrase.corpora.benchmarks import Corpus
 from paraphrase.evaluation import papers
@@ -48,7 +49,7 @@ class PairSet:
         self.topics: Slices = by_topic(self.items)
         self.digest = hashlib.blake2b(repr(self.texts).encode(), digest_size=8).hexdigest()
 
-    @property
+    @once
     def sample_order(self) -> list[int]:
         """The positions in a fixed random order. A corpus's committed predictions cover the start of it."""
         count, positions = len(self._is_labelled), (np.cumsum(self._is_labelled) - 1).tolist()

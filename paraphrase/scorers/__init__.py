@@ -55,3 +55,7 @@ class Judge(Scorer, Protocol):
 
     def verdicts(self, pairs: Sequence[Pair], scores: Scores) -> list[Verdict]:
         """What `judge` gives, for a caller that has kept the pairs' scores."""
+
+
+def probabilities(log_odds: Scores, scale: float, offset: float) -> Scores:
+    return np.asarray(0.5 + np.tanh((scale * log_odds + offset) / 2) / 2)  # a sigmoid that cannot overflow

@@ -14,7 +14,7 @@ import numpy as np
 from paraphrase.core.decision import Band, Question, Verdict, is_clear, is_same
 from paraphrase.core.pair import Pair
 from paraphrase.core.sentences import identity
-from paraphrase.scorers import Scores, TextVectors, checks, passages
+from paraphrase.scorers import Scores, TextVectors, checks, passages, probabilities
 from paraphrase.scorers.checks import Objection
 from paraphrase.scorers.edits import is_telling, small_edits
 from paraphrase.scorers.models import Check, Model, ModelRecord
@@ -232,7 +232,3 @@ class NeuralScorer:
         }
         own = (f"{key}:{value}" for key, value in parts.items() if value)
         return "|".join(["neural", *own, self.transformer.signature])
-
-
-def probabilities(log_odds: Scores, scale: float, offset: float) -> Scores:
-    return np.asarray(0.5 + np.tanh((scale * log_odds + offset) / 2) / 2)  # a sigmoid that cannot overflow

@@ -8,10 +8,10 @@ from scipy.optimize import minimize
 
 from paraphrase.core.pair import LabelledPair
 from paraphrase.core.progress import Progress
-from paraphrase.scorers import Scores
+from paraphrase.scorers import Scores, probabilities
 from paraphrase.scorers.limits import fit_unsure
 from paraphrase.scorers.models import ModelRecord
-from paraphrase.scorers.pipeline import NeuralScorer, probabilities
+from paraphrase.scorers.pipeline import NeuralScorer
 
 PAIRS_AT_ONCE = 32
 PRIOR_SPREAD = 0.25

@@ -9,7 +9,7 @@ import numpy as np
 
 from paraphrase.core.lazy import once
 from paraphrase.core.pair import Pair
-from paraphrase.scorers import Scores
+from paraphrase.scorers import Scores, probabilities
 from paraphrase.scorers.deep.features import ADJECTIVES
 from paraphrase.scorers.deep.inputs import CHUNK_PAIRS, Reader, SimilarityMatrix
 from paraphrase.scorers.deep.model import DeepModel, Layout, load, read_layout, reading
@@ -37,13 +37,11 @@ class DeepScorer:
         return f"{self.name}|code:{REVISION}|weights:{self._digest}|vectors:{self._layout.vectors}{nouns}"
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        from scipy.special import expit
-
         log_odds = np.empty(len(pairs))
         for start in range(0, len(pairs), CHUNK_PAIRS):
             chunk = slice(start, start + CHUNK_PAIRS)
             log_odds[chunk] = self._network.log_odds(self._reader.read(pairs[chunk]))
-        return np.asarray(expit(self._scale * log_odds + self._offset))
+        return probabilities(log_odds, self._scale, self._offset)
 
     def matrix(self, pair: Pair) -> SimilarityMatrix:
         """The word similarities that the network convolves."""

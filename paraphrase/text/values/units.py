@@ -26,6 +26,7 @@ FOOT, INCH = Unit("length", Fraction("0.3048")), Unit("length", Fraction("0.0254
 
 LONGEST_SPELLING = 5  # words and signs
 
+_OFTEN_NO_UNIT = {"b", "B", "F", "H", "J", "VA", "eV", "bps"}  # unless they have a prefix
 _PREFIXES = {"n": ("nano", -9), "µ": ("micro", -6), "m": ("milli", -3), "c": ("centi", -2), "d": ("deci", -1)}
 _PREFIXES |= {"p": ("pico", -12), "": ("", 0), "k": ("kilo", 3), "M": ("mega", 6), "G": ("giga", 9), "T": ("tera", 12)}
 
@@ -140,16 +141,7 @@ def _names() -> Iterator[tuple[str, Unit]]:
 def _symbols() -> Iterator[tuple[str, Unit]]:
     for dimension, size, symbols, _, prefixes in _METRIC:
         for prefix, symbol in product(["", *prefixes], symbols.split()):
-            if prefix + symbol not in (
-                "b",
-                "B",
-                "F",
-                "H",
-                "J",
-                "VA",
-                "eV",
-                "bps",
-            ):  # these are more often something else
+            if prefix + symbol not in _OFTEN_NO_UNIT:
                 yield from ((prefix + symbol, unit) for unit in _prefixed(dimension, size, prefix))
     yield from (("KB", unit) for unit in _prefixed("data", "8", "k"))
     yield from ((f"{prefix}iB", Unit("data", Fraction(8 * 1024**n))) for n, prefix in enumerate("KMGT", 1))
